@@ -1,0 +1,117 @@
+// What the kernel knows of an agent. Each struct is one row of a flat array, indexed by slot.
+// Everything but `pk_agent_def` and the fields marked as derived is state, listed in snapshot.c.
+#ifndef PK_AGENT_H
+#define PK_AGENT_H
+
+#include "grid.h"
+#include "terrain.h"
+
+// A generation above a slot number counted from 1, so that 0 is nobody and the first ids are 1,
+// 2, 3.
+typedef uint64_t pk_id;
+
+#define PK_SLOT_BITS 20
+#define PK_MAX_AGENTS ((1u << PK_SLOT_BITS) - 1)
+#define PK_TEAMS 31
+#define PK_THE_DEAD (1u << PK_TEAMS) // in a team mask
+#define PK_THE_LIVING (PK_THE_DEAD - 1)
+#define PK_MAX_SPEED 100.0f
+#define PK_CONTACTS 8
+#define PK_CORRIDOR 24
+
+typedef struct {
+  float radius, height, crouch_height;
+  uint32_t keys;
+  uint32_t team;
+  float pace; // the speed of an order that gives none
+  float acceleration, turn_rate;
+  float patience;  // seconds without progress before a move counts as stuck
+  uint32_t period; // ticks between looks and between thinks
+  float sight, lose_sight, field_of_view;
+  float hearing;
+  float muffle; // the share of the hearing range that is left behind a wall
+  float memory;
+} pk_agent_def;
+
+typedef struct {
+  uint32_t generation;
+  uint32_t used, dead, crouched;
+  uint32_t woken;
+  uint32_t alarm; // a tick at which to think, or 0
+  uint32_t last_think;
+  uint64_t random;
+} pk_entity;
+
+// What neighbours read.
+typedef struct {
+  pk_grid_point point; // its `teams` is derived
+  vec2s velocity;
+  float radius, height; // derived
+  vec2s intent;         // the direction it is trying to go
+  uint64_t rank;        // who gives way in a jam; see steer.c
+} pk_body;
+
+typedef enum { PK_ORDER_NONE, PK_ORDER_GOAL, PK_ORDER_ROUTE, PK_ORDER_DRIVE } pk_order;
+typedef enum {
+  PK_MOVE_IDLE,
+  PK_MOVE_RUNNING,
+  PK_MOVE_ARRIVED,
+  PK_MOVE_UNREACHABLE,
+  PK_MOVE_STUCK,
+  PK_MOVE_NO_ROUTE
+} pk_move_status;
+typedef enum { PK_FACE_TRAVEL, PK_FACE_ANGLE, PK_FACE_POINT } pk_face_mode;
+
+typedef struct {
+  uint32_t order, status;
+  uint32_t reported; // the script has been told of a failure
+  vec3s asked, goal; // the goal as given, and as moved onto walkable ground; or a velocity to drive
+  float speed, within;
+  uint32_t wants_path;
+  uint32_t next, count; // in the corridor
+  uint32_t partial;     // the corridor ends before the goal
+
+  uint32_t route, route_shape; // its key, and its hash when joined
+  uint32_t route_index;        // derived
+  float along;
+  uint32_t backwards;
+  uint32_t joined; // on the route, not on the way to it
+
+  float lead;    // metres gained since the last point that counted as progress
+  float stalled; // seconds since then
+  uint32_t retries;
+  float pressed;   // seconds it has been held back
+  float calm;      // seconds since it last was
+  uint32_t jammed; // the tick at which that became a jam, plus 1; or 0
+
+  uint32_t face;
+  vec3s face_at; // x is the angle for PK_FACE_ANGLE
+  float facing;
+
+  uint32_t stood_on,
+      planned_on;  // fingerprints of the ground that body and corridor were checked on
+  uint32_t bumped; // derived: a gate touched this tick
+} pk_mover;
+
+typedef struct {
+  vec3s points[PK_CORRIDOR];
+} pk_corridor;
+
+typedef struct {
+  pk_id subject;
+  vec3s position; // where it was last sensed
+  uint32_t tick;  // and when
+  uint32_t visible, hostile;
+} pk_contact;
+
+typedef struct {
+  uint32_t count;
+  pk_contact contacts[PK_CONTACTS];
+  // The noise that most wants looking into; none while its strength is 0.
+  vec3s noise_position;
+  float noise_strength;
+  uint32_t noise_tick;
+  uint32_t hurt; // the tick of the last damage, plus 1; or 0
+} pk_mind;
+
+#endif

@@ -1,0 +1,102 @@
+// What every kernel module shares: status codes, the allocator, growing arrays, hashing and random
+// numbers. Lengths are metres, times seconds and angles degrees; X is east, Y north and Z up.
+#ifndef PK_BASE_H
+#define PK_BASE_H
+
+#include <cglm/struct.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum {
+  PK_OK,
+  PK_NO_MEMORY,
+  PK_BAD_INPUT,
+  PK_STALE,       // the handle names something that is gone
+  PK_LIMIT,       // a stated limit would be passed
+  PK_UNREACHABLE, // there is no way there
+} pk_status;
+
+// No coordinate, length or speed may pass this. It keeps squares and cell numbers in range.
+#define PK_FAR 1e5f
+#define PK_NONE UINT32_MAX
+
+// `resize` works like realloc and frees when `size` is 0. Left null, the C library's is used.
+typedef struct {
+  void *(*resize)(void *user, void *block, size_t size);
+  void *user;
+} pk_heap;
+
+void *pk_resize(const pk_heap *heap, void *block, size_t size);
+void *pk_zeroed(const pk_heap *heap, size_t size);
+void pk_free(const pk_heap *heap, void *block);
+
+#define PK_ARRAY(type)                                                                             \
+  struct {                                                                                         \
+    type *items;                                                                                   \
+    uint32_t count, capacity;                                                                      \
+  }
+
+// Makes room for `wanted` items. False when memory runs out, with the array unchanged.
+#define PK_RESERVE(heap, array, wanted)                                                            \
+  ((wanted) <= (array).capacity ||                                                                 \
+   pk_grow(heap, &(array).items, &(array).capacity, wanted, sizeof *(array).items))
+#define PK_PUSH(heap, array, ...)                                                                  \
+  (PK_RESERVE(heap, array, (array).count + 1) &&                                                   \
+   ((array).items[(array).count++] = (__VA_ARGS__), true))
+#define PK_COUNT(fixed) (sizeof(fixed) / sizeof *(fixed))
+
+bool pk_grow(const pk_heap *heap, void *items, uint32_t *capacity, size_t wanted, size_t size);
+
+uint64_t pk_hash(const void *bytes, size_t size);
+
+// Steps a SplitMix64 stream.
+uint64_t pk_random(uint64_t *stream);
+
+static inline uint64_t pk_mix(uint64_t seed) { return pk_random(&seed); }
+
+// False for NaN too.
+static inline bool pk_in_range(float value, float low, float high) {
+  return value >= low && value <= high;
+}
+
+static inline bool pk_sane(vec3s point) {
+  return fabsf(point.x) <= PK_FAR && fabsf(point.y) <= PK_FAR && fabsf(point.z) <= PK_FAR;
+}
+
+static inline vec2s pk_flat(vec3s point) { return (vec2s){{point.x, point.y}}; }
+static inline vec3s pk_lift(vec2s point, float z) { return (vec3s){{point.x, point.y, z}}; }
+static inline vec2s pk_left(vec2s along) { return (vec2s){{-along.y, along.x}}; }
+
+static inline vec2s pk_along(vec2s from, vec2s direction, float distance) {
+  return glms_vec2_add(from, glms_vec2_scale(direction, distance));
+}
+
+static inline vec2s pk_toward(vec2s from, vec2s to) {
+  return glms_vec2_normalize(glms_vec2_sub(to, from));
+}
+
+static inline vec2s pk_heading(float degrees) {
+  return (vec2s){{cosf(glm_rad(degrees)), sinf(glm_rad(degrees))}};
+}
+
+static inline float pk_degrees(vec2s direction) {
+  return glm_deg(atan2f(direction.y, direction.x));
+}
+
+// Into the range from -180 to 180.
+static inline float pk_wrap_degrees(float degrees) {
+  return fabsf(degrees) <= 180 ? degrees : remainderf(degrees, 360);
+}
+
+// Positive when `point` lies left of the line from `from` to `to`.
+static inline float pk_side(vec2s from, vec2s to, vec2s point) {
+  return glms_vec2_cross(glms_vec2_sub(to, from), glms_vec2_sub(point, from));
+}
+
+// The cell that holds `scaled`, a coordinate in cell units, clamped to a row of `count` cells.
+static inline int pk_cell_of(float scaled, int count) {
+  return (int)glm_clamp(scaled, 0, (float)(count - 1));
+}
+
+#endif

@@ -1,0 +1,22 @@
+// Round bodies against the obstacles and the level's edge.
+#ifndef PK_COLLIDE_H
+#define PK_COLLIDE_H
+
+#include "obstacles.h"
+#include "terrain.h"
+
+// How far a body may sink into a wall and still fit, to absorb rounding.
+#define PK_SLACK 0.001f
+
+bool pk_fits(const pk_obstacles *obstacles, vec2s point, pk_walker walker);
+
+// Pushes `point` out of what it overlaps. False, with `point` unchanged, if it is wedged.
+bool pk_push_out(const pk_obstacles *obstacles, vec2s *point, pk_walker walker);
+
+// Exact beside one obstacle; in a thicket, the best of rings of samples.
+bool pk_nearest_fit(const pk_obstacles *obstacles, vec2s *point, pk_walker walker, float reach);
+
+// Shut gates stop the body like walls. Returns the tag of one that its keys open, or 0.
+uint32_t pk_slide(const pk_obstacles *obstacles, vec2s *point, vec2s step, pk_walker walker);
+
+#endif

@@ -1,0 +1,122 @@
+// Walking a route: joining it, keeping to it, and going round what stands on it.
+#include "orders.h"
+
+#define LOOK_AHEAD 0.5f
+#define AT_END 0.15f
+#define JOIN_TRIES 40
+
+static const pk_spline *spline_of(const pk_kernel *kernel, const pk_mover *mover) {
+  return &kernel->routes[mover->route_index].spline;
+}
+
+static float way_of(const pk_mover *mover) { return mover->backwards ? -1.0f : 1.0f; }
+
+void pk_route_leave(pk_mover *mover) {
+  mover->joined = mover->next = mover->count = 0;
+  mover->wants_path = true;
+}
+
+static pk_status try_joining_at(pk_kernel *kernel, uint32_t slot, float along) {
+  const pk_terrain *terrain = &kernel->def.terrain;
+  pk_mover *mover = &kernel->movers[slot];
+  const pk_spline *spline = spline_of(kernel, mover);
+  vec3s point = pk_spline_point(spline, along);
+  vec3s ahead = pk_spline_point(spline, along + way_of(mover) * LOOK_AHEAD);
+  pk_walker walker = pk_agent_walker(kernel, slot);
+  kernel->path_credit -= 4;
+  if (!terrain->nearest(terrain->self, point, walker, walker.radius / 2, &point) ||
+      !terrain->nearest(terrain->self, ahead, walker, walker.radius / 2, &ahead) ||
+      !pk_agent_straight(kernel, slot, point, ahead))
+    return PK_UNREACHABLE;
+  pk_status status =
+      terrain->reachable(terrain->self, kernel->bodies[slot].point.position, point, walker);
+  if (status) return status;
+  mover->along = pk_spline_wrap(spline, along);
+  pk_agent_head_for(kernel, slot, point);
+  return PK_OK;
+}
+
+// Tries places further and further on, and turns round if the route is shut all the way.
+static pk_status join_from(pk_kernel *kernel, uint32_t slot, float start, float skip) {
+  pk_mover *mover = &kernel->movers[slot];
+  float length = spline_of(kernel, mover)->length;
+  for (int turn = 0; turn < 2; turn++) {
+    float room = spline_of(kernel, mover)->loop ? length / 2
+                 : mover->backwards             ? start
+                                                : length - start;
+    float ahead = skip;
+    for (int i = 0; i < JOIN_TRIES; i++) {
+      pk_status status = try_joining_at(kernel, slot, start + way_of(mover) * glm_min(ahead, room));
+      if (status != PK_UNREACHABLE) return status;
+      if (ahead >= room) break;
+      ahead += glm_max(0.5f, ahead / 4);
+    }
+    mover->backwards = !mover->backwards;
+  }
+  return PK_UNREACHABLE;
+}
+
+pk_status pk_route_join(pk_kernel *kernel, uint32_t slot) {
+  pk_mover *mover = &kernel->movers[slot];
+  const pk_spline *spline = spline_of(kernel, mover);
+  vec3s position = kernel->bodies[slot].point.position;
+  if (mover->route_shape == (spline->hash | 1)) {
+    bool shut_here =
+        glms_vec3_distance(position, pk_spline_point(spline, mover->along)) < 2 * LOOK_AHEAD;
+    return join_from(kernel, slot, mover->along, shut_here ? 2 * LOOK_AHEAD : 0);
+  }
+  float along = pk_spline_nearest(spline, position);
+  mover->route_shape = spline->hash | 1;
+  mover->backwards =
+      glms_vec2_dot(pk_flat(pk_spline_tangent(spline, along)), pk_heading(mover->facing)) < 0;
+  return join_from(kernel, slot, along, 0);
+}
+
+pk_course pk_route_course(pk_kernel *kernel, uint32_t slot, pk_course course) {
+  pk_mover *mover = &kernel->movers[slot];
+  const pk_spline *spline = spline_of(kernel, mover);
+  vec3s position = kernel->bodies[slot].point.position;
+  float radius = kernel->defs[slot].radius, look = LOOK_AHEAD + course.speed * kernel->dt;
+  if (!mover->joined) {
+    bool there = mover->count && !mover->wants_path &&
+                 glms_vec3_distance(position, mover->goal) < look &&
+                 pk_agent_open_to(kernel, slot, mover->goal);
+    if (!there) return course;
+    mover->joined = true;
+    mover->next = mover->count = 0;
+  }
+  float ahead = mover->along + way_of(mover) * look;
+  vec3s target = pk_spline_point(spline, ahead);
+  bool at_end = !spline->loop && (ahead <= 0 || ahead >= spline->length);
+  if (at_end || pk_agent_checks_way(kernel, slot) || mover->pressed > 0) {
+    // A route that only brushes a wall is walked along it.
+    const pk_terrain *terrain = &kernel->def.terrain;
+    terrain->nearest(terrain->self, target, pk_agent_walker(kernel, slot), radius / 2, &target);
+    if (!pk_agent_open_to(kernel, slot, target)) {
+      pk_route_leave(mover);
+      return course;
+    }
+  }
+  if (at_end) course.distance = glms_vec3_distance(position, target);
+  if (course.distance <= AT_END) {
+    if (spline->length <= AT_END) return course;
+    mover->along = pk_spline_wrap(spline, ahead);
+    mover->backwards = !mover->backwards;
+  }
+  course.direction = pk_toward(pk_flat(position), pk_flat(target));
+  return course;
+}
+
+// The place on the route follows the body, and never by more than the body has really moved.
+void pk_route_advance(pk_kernel *kernel, uint32_t slot, float moved) {
+  pk_mover *mover = &kernel->movers[slot];
+  const pk_spline *spline = spline_of(kernel, mover);
+  vec3s position = kernel->bodies[slot].point.position;
+  vec3s offset = glms_vec3_sub(position, pk_spline_point(spline, mover->along));
+  float gain = glms_vec3_dot(offset, pk_spline_tangent(spline, mover->along)) * way_of(mover);
+  // Round a hairpin the body comes abreast of the point ahead without passing the point it is at.
+  vec3s ahead = pk_spline_point(spline, mover->along + way_of(mover) * LOOK_AHEAD);
+  if (glms_vec3_distance(position, ahead) < LOOK_AHEAD / 2) gain = 2 * moved;
+  mover->along =
+      pk_spline_wrap(spline, mover->along + way_of(mover) * glm_clamp(gain, 0, 2 * moved));
+}

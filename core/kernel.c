@@ -1,0 +1,179 @@
+// The agents' arrays, their handles and the schedule of thinks.
+#include "kernel.h"
+
+#include <string.h>
+
+#include "orders.h"
+
+void pk_kernel_init(pk_kernel *kernel, const pk_kernel_def *def) {
+  *kernel = (pk_kernel){.def = *def,
+                        .dt = 1 / def->tick_rate,
+                        .random = pk_mix(def->seed),
+                        .births = pk_mix(~def->seed)};
+}
+
+void pk_kernel_release(pk_kernel *kernel) {
+  void *blocks[] = {kernel->entities,     kernel->defs,         kernel->bodies,
+                    kernel->movers,       kernel->corridors,    kernel->minds,
+                    kernel->plans,        kernel->picked,       kernel->found,
+                    kernel->noises.items, kernel->events.items, kernel->news.items};
+  for (size_t i = 0; i < PK_COUNT(blocks); i++) pk_free(kernel->def.heap, blocks[i]);
+  pk_grid_release(&kernel->grid, kernel->def.heap);
+  *kernel = (pk_kernel){0};
+}
+
+bool pk_kernel_reserve(pk_kernel *kernel, uint32_t slots) {
+  if (slots <= kernel->capacity) return true;
+#define COLUMN(name)                                                                               \
+  { &kernel->name, sizeof *kernel->name }
+  struct {
+    void *items;
+    size_t size;
+  } columns[] = {COLUMN(entities), COLUMN(defs),  COLUMN(bodies), COLUMN(movers), COLUMN(corridors),
+                 COLUMN(minds),    COLUMN(plans), COLUMN(picked), COLUMN(found)};
+#undef COLUMN
+  uint32_t capacity = 0;
+  for (size_t i = 0; i < PK_COUNT(columns); i++) {
+    capacity = kernel->capacity;
+    if (!pk_grow(kernel->def.heap, columns[i].items, &capacity, slots, columns[i].size))
+      return false;
+    char *block;
+    memcpy(&block, columns[i].items, sizeof block);
+    memset(block + kernel->capacity * columns[i].size, 0,
+           (capacity - kernel->capacity) * columns[i].size);
+  }
+  if (!pk_grid_reserve(&kernel->grid, kernel->def.heap, capacity) ||
+      !PK_RESERVE(kernel->def.heap, kernel->events, 4 * capacity) ||
+      !PK_RESERVE(kernel->def.heap, kernel->noises, capacity))
+    return false;
+  kernel->capacity = capacity;
+  return true;
+}
+
+const pk_grid *pk_kernel_index(pk_kernel *kernel) {
+  if (kernel->indexed || !kernel->slots) return &kernel->grid;
+  pk_grid_build(&kernel->grid, &kernel->bodies->point, sizeof(pk_body), kernel->slots);
+  kernel->widest = 0;
+  for (uint32_t slot = 0; slot < kernel->slots; slot++)
+    kernel->widest = glm_max(kernel->widest, kernel->bodies[slot].radius);
+  kernel->indexed = true;
+  return &kernel->grid;
+}
+
+uint32_t pk_kernel_due(pk_kernel *kernel) {
+  uint32_t count = 0;
+  for (uint32_t slot = 0; slot < kernel->slots; slot++) {
+    pk_entity *entity = &kernel->entities[slot];
+    if (!pk_agent_active(kernel, slot)) continue;
+    bool rung = entity->alarm && entity->alarm <= kernel->tick;
+    if (rung) entity->alarm = 0;
+    if (rung || entity->woken || pk_agent_turn(kernel, slot, kernel->defs[slot].period))
+      kernel->picked[count++] = slot;
+    entity->woken = false;
+  }
+  return count;
+}
+
+void pk_agent_wake(pk_kernel *kernel, uint32_t slot, uint32_t ticks) {
+  pk_entity *entity = &kernel->entities[slot];
+  if (!ticks) entity->woken = true;
+  else if (!entity->alarm || kernel->tick + ticks < entity->alarm)
+    entity->alarm = kernel->tick + ticks;
+}
+
+uint32_t pk_agent_slot(const pk_kernel *kernel, pk_id id) {
+  uint32_t slot = (uint32_t)(id & PK_MAX_AGENTS) - 1;
+  bool live =
+      slot < kernel->slots && kernel->entities[slot].used && pk_agent_id(kernel, slot) == id;
+  return live ? slot : PK_NONE;
+}
+
+static void derive_body(pk_kernel *kernel, uint32_t slot) {
+  const pk_entity *entity = &kernel->entities[slot];
+  const pk_agent_def *def = &kernel->defs[slot];
+  pk_body *body = &kernel->bodies[slot];
+  uint32_t teams = entity->dead ? PK_THE_DEAD : 1u << def->team;
+  if (teams != body->point.teams || def->radius != body->radius) kernel->indexed = false;
+  body->point.teams = teams;
+  body->radius = def->radius;
+  body->height = entity->crouched ? glm_min(def->crouch_height, def->height) : def->height;
+  kernel->keenest = glm_max(kernel->keenest, def->hearing);
+}
+
+static bool valid_def(const pk_agent_def *def) {
+  float amounts[] = {def->height,     def->crouch_height, def->acceleration,
+                     def->turn_rate,  def->patience,      def->sight,
+                     def->lose_sight, def->hearing,       def->memory};
+  for (size_t i = 0; i < PK_COUNT(amounts); i++)
+    if (!pk_in_range(amounts[i], 0, PK_FAR)) return false;
+  return pk_in_range(def->radius, PK_MIN_RADIUS, PK_MAX_RADIUS) &&
+         pk_in_range(def->pace, 0, PK_MAX_SPEED) && pk_in_range(def->field_of_view, 0, 360) &&
+         pk_in_range(def->muffle, 0, 1) && def->team < PK_TEAMS && def->period > 0;
+}
+
+pk_status pk_agent_configure(pk_kernel *kernel, uint32_t slot, const pk_agent_def *def) {
+  if (!valid_def(def)) return PK_BAD_INPUT;
+  kernel->defs[slot] = *def;
+  derive_body(kernel, slot);
+  return PK_OK;
+}
+
+pk_status pk_agent_place(pk_kernel *kernel, uint32_t slot, vec3s position) {
+  if (!pk_sane(position)) return PK_BAD_INPUT;
+  pk_mover *mover = &kernel->movers[slot];
+  kernel->bodies[slot].point.position = position;
+  kernel->bodies[slot].velocity = glms_vec2_zero();
+  pk_agent_settle(kernel, slot);
+  mover->planned_on = ~mover->stood_on;
+  if (mover->order == PK_ORDER_ROUTE) mover->route_shape = 0;
+  kernel->indexed = false;
+  return PK_OK;
+}
+
+pk_status pk_agent_spawn(pk_kernel *kernel, const pk_agent_def *def, vec3s position, float facing,
+                         pk_id *id) {
+  if (!valid_def(def) || !pk_sane(position) || !isfinite(facing)) return PK_BAD_INPUT;
+  if (kernel->population >= kernel->def.max_agents || kernel->population >= PK_MAX_AGENTS)
+    return PK_LIMIT;
+  // Always the lowest free slot, so that a restored world hands out the same ids.
+  uint32_t slot = kernel->first_free;
+  while (slot < kernel->slots && kernel->entities[slot].used) slot++;
+  if (!pk_kernel_reserve(kernel, slot + 1)) return PK_NO_MEMORY;
+  if (slot == kernel->slots) kernel->slots++;
+  kernel->first_free = slot + 1;
+  kernel->population++;
+  kernel->entities[slot] = (pk_entity){.generation = kernel->entities[slot].generation,
+                                       .used = true,
+                                       .woken = true,
+                                       .last_think = kernel->tick,
+                                       .random = pk_random(&kernel->births)};
+  kernel->movers[slot].facing = pk_wrap_degrees(facing);
+  pk_agent_configure(kernel, slot, def);
+  pk_agent_place(kernel, slot, position);
+  *id = pk_agent_id(kernel, slot);
+  return PK_OK;
+}
+
+void pk_agent_remove(pk_kernel *kernel, uint32_t slot) {
+  kernel->entities[slot] = (pk_entity){.generation = kernel->entities[slot].generation + 1};
+  kernel->bodies[slot] = (pk_body){0};
+  kernel->movers[slot] = (pk_mover){0};
+  kernel->minds[slot] = (pk_mind){0};
+  if (slot < kernel->first_free) kernel->first_free = slot;
+  kernel->population--;
+  kernel->indexed = false;
+}
+
+void pk_agent_set_crouched(pk_kernel *kernel, uint32_t slot, bool crouched) {
+  kernel->entities[slot].crouched = crouched;
+  derive_body(kernel, slot);
+}
+
+void pk_agent_set_dead(pk_kernel *kernel, uint32_t slot, bool dead) {
+  kernel->entities[slot].dead = dead;
+  kernel->entities[slot].woken = true;
+  kernel->minds[slot] = (pk_mind){0};
+  kernel->bodies[slot].velocity = glms_vec2_zero();
+  pk_agent_stop(kernel, slot);
+  derive_body(kernel, slot);
+}

@@ -1,0 +1,163 @@
+// The kernel: agents in flat arrays, and the phases of a tick.
+//
+// A tick is pk_kernel_sense, then the owner's thinking for the agents that pk_kernel_due lists,
+// then pk_kernel_search and pk_kernel_move. Once the arrays have grown to fit, none of these
+// allocates. Each parallel phase writes only the rows of its own agents and reads only what no
+// other thread writes, so the thread count cannot change the result.
+#ifndef PK_KERNEL_H
+#define PK_KERNEL_H
+
+#include "agent.h"
+#include "spline.h"
+
+typedef void (*pk_task)(void *context, uint32_t begin, uint32_t end);
+
+// Must cover [0, count) with calls of `task`, on any threads, before it returns.
+typedef struct {
+  void (*run)(void *user, uint32_t count, pk_task task, void *context);
+  void *user;
+} pk_parallel;
+
+typedef struct {
+  uint32_t key; // names it across changes of level
+  pk_spline spline;
+} pk_route;
+
+typedef struct {
+  const pk_heap *heap;
+  pk_terrain terrain;
+  pk_parallel parallel; // optional
+  float tick_rate;
+  uint32_t max_agents;
+  int32_t path_budget; // search work a tick
+  uint64_t seed;
+} pk_kernel_def;
+
+typedef enum {
+  PK_EVENT_SEEN,
+  PK_EVENT_LOST,
+  PK_EVENT_FORGOTTEN,
+  PK_EVENT_HEARD,
+  PK_EVENT_GATE
+} pk_event_kind;
+
+typedef struct {
+  pk_event_kind kind;
+  uint32_t tag; // of the gate
+  pk_id agent, subject;
+  vec3s position;
+} pk_kernel_event;
+
+typedef struct {
+  vec3s position;
+  float loudness; // multiplies the listener's range
+  pk_id source;   // or 0
+  uint32_t team;  // of the source
+  uint32_t alarm; // heeded even by those who are not hostile to the source
+} pk_noise;
+
+// One look can lose and forget every contact, and see as many again.
+typedef struct {
+  uint32_t count;
+  pk_kernel_event events[3 * PK_CONTACTS];
+} pk_news;
+
+// What steering decided, kept apart until every agent has read its neighbours.
+typedef struct {
+  vec2s velocity, push, intent, heading;
+  uint64_t rank;
+  bool crowded;
+} pk_plan;
+
+typedef struct {
+  pk_kernel_def def;
+  float dt;
+  uint32_t tick;
+  uint64_t random, births;
+  uint32_t hostile[PK_TEAMS]; // by team: a mask of the teams it is hostile to
+
+  uint32_t slots, capacity, population, first_free;
+  pk_entity *entities;
+  pk_agent_def *defs;
+  pk_body *bodies;
+  pk_mover *movers;
+  pk_corridor *corridors;
+  pk_mind *minds;
+
+  const pk_route *routes; // borrowed
+  uint32_t route_count;
+  PK_ARRAY(pk_noise) noises; // made since the last pk_kernel_sense
+  int32_t path_credit;
+  uint32_t path_cursor;
+
+  pk_grid grid;
+  bool indexed;
+  float widest, keenest; // no radius and no hearing range is above these
+
+  PK_ARRAY(pk_kernel_event) events; // the owner empties it
+  pk_plan *plans;
+  uint32_t *picked; // slots: who looks, then who thinks
+  pk_neighbour *found;
+  PK_ARRAY(pk_news) news;
+} pk_kernel;
+
+void pk_kernel_init(pk_kernel *kernel, const pk_kernel_def *def);
+void pk_kernel_release(pk_kernel *kernel);
+bool pk_kernel_reserve(pk_kernel *kernel, uint32_t slots);
+
+// Followers find their route again by its key, and fail if it is gone.
+void pk_kernel_set_routes(pk_kernel *kernel, const pk_route *routes, uint32_t count);
+
+// Brings the neighbour grid up to date, if it is not.
+const pk_grid *pk_kernel_index(pk_kernel *kernel);
+pk_status pk_kernel_sense(pk_kernel *kernel);
+// Lists in `picked` the slots of the agents that think this tick, and returns how many.
+uint32_t pk_kernel_due(pk_kernel *kernel);
+pk_status pk_kernel_search(pk_kernel *kernel);
+// Steers, moves and turns every agent, and ends the tick.
+pk_status pk_kernel_move(pk_kernel *kernel);
+
+// The agent is put on the nearest walkable ground.
+pk_status pk_agent_spawn(pk_kernel *kernel, const pk_agent_def *def, vec3s position, float facing,
+                         pk_id *id);
+
+// The slot of an agent, or PK_NONE if the id is stale. The rest of the API takes slots from here.
+uint32_t pk_agent_slot(const pk_kernel *kernel, pk_id id);
+void pk_agent_remove(pk_kernel *kernel, uint32_t slot);
+pk_status pk_agent_configure(pk_kernel *kernel, uint32_t slot, const pk_agent_def *def);
+pk_status pk_agent_place(pk_kernel *kernel, uint32_t slot, vec3s position);
+void pk_agent_set_crouched(pk_kernel *kernel, uint32_t slot, bool crouched);
+// The dead lie where they fell: they do not sense, think, move or stand in anyone's way.
+void pk_agent_set_dead(pk_kernel *kernel, uint32_t slot, bool dead);
+// Asks for an extra think so many ticks from now. Of several, the earliest counts.
+void pk_agent_wake(pk_kernel *kernel, uint32_t slot, uint32_t ticks);
+
+static inline pk_id pk_agent_id(const pk_kernel *kernel, uint32_t slot) {
+  return (pk_id)kernel->entities[slot].generation << PK_SLOT_BITS | (slot + 1);
+}
+
+static inline bool pk_agent_active(const pk_kernel *kernel, uint32_t slot) {
+  return kernel->entities[slot].used && !kernel->entities[slot].dead;
+}
+
+static inline pk_walker pk_agent_walker(const pk_kernel *kernel, uint32_t slot) {
+  return (pk_walker){kernel->defs[slot].radius, kernel->defs[slot].keys};
+}
+
+static inline vec3s pk_agent_eye(const pk_kernel *kernel, uint32_t slot) {
+  const pk_body *body = &kernel->bodies[slot];
+  return pk_lift(pk_flat(body->point.position), body->point.position.z + body->height * 0.92f);
+}
+
+// Spreads work that recurs every `period` ticks evenly over them.
+static inline bool pk_agent_turn(const pk_kernel *kernel, uint32_t slot, uint32_t period) {
+  return (kernel->tick + slot) % period == 0;
+}
+
+static inline void pk_kernel_for(pk_kernel *kernel, uint32_t count, pk_task task, void *context) {
+  if (kernel->def.parallel.run)
+    kernel->def.parallel.run(kernel->def.parallel.user, count, task, context);
+  else task(context, 0, count);
+}
+
+#endif

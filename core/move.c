@@ -1,0 +1,107 @@
+// Carrying out what steering decided: moving, turning, and noticing that an agent gets nowhere.
+#include "orders.h"
+
+#define PROGRESS 0.25f // metres
+#define JAM_AFTER 0.25f
+#define JAM_ENDS_AFTER 0.5f
+
+static void watch_for_jam(pk_mover *mover, const pk_plan *plan, bool held, float dt,
+                          uint32_t tick) {
+  mover->pressed = held ? mover->pressed + dt : glm_max(0, mover->pressed - dt);
+  mover->pressed = glm_min(mover->pressed, JAM_AFTER);
+  mover->calm = held || plan->crowded ? 0 : glm_min(mover->calm + dt, JAM_ENDS_AFTER);
+  if (!mover->jammed && mover->pressed >= JAM_AFTER) mover->jammed = tick + 1;
+  if (mover->calm >= JAM_ENDS_AFTER) mover->jammed = 0;
+}
+
+// An agent that is stuck tries one new path before it gives up. Waiting its turn in a crowd, or
+// winning back ground, counts for less than standing at a wall.
+static void watch_progress(pk_kernel *kernel, uint32_t slot, vec2s moved) {
+  pk_mover *mover = &kernel->movers[slot];
+  const pk_plan *plan = &kernel->plans[slot];
+  float speed = glms_vec2_norm(plan->heading), dt = kernel->dt,
+        patience = kernel->defs[slot].patience;
+  if (speed == 0 || mover->order == PK_ORDER_DRIVE) return;
+  float gain = glms_vec2_dot(moved, plan->heading) / speed;
+  bool held = gain < speed * dt * 0.3f;
+  watch_for_jam(mover, plan, held, dt, kernel->tick);
+  mover->lead = glm_max(mover->lead + gain, -PK_FAR);
+  mover->stalled += plan->crowded || !held ? dt / 8 : dt;
+  if (mover->lead >= glm_min(PROGRESS, speed * patience / 8)) {
+    mover->lead = mover->stalled = 0;
+    mover->retries = 0;
+  } else if (mover->stalled >= patience / 2 && !mover->retries) {
+    mover->retries = 1;
+    if (mover->joined) pk_route_leave(mover);
+    mover->wants_path = true;
+  } else if (mover->stalled >= patience) {
+    pk_agent_finish(kernel, slot, PK_MOVE_STUCK);
+  }
+}
+
+static void turn(pk_kernel *kernel, uint32_t slot) {
+  pk_mover *mover = &kernel->movers[slot];
+  const pk_body *body = &kernel->bodies[slot];
+  // Half the way it wants and half the way it goes, so that a jostled agent does not spin.
+  vec2s direction = glms_vec2_add(kernel->plans[slot].heading, body->velocity);
+  if (mover->face == PK_FACE_POINT)
+    direction = pk_flat(glms_vec3_sub(mover->face_at, body->point.position));
+  bool by_angle = mover->face == PK_FACE_ANGLE;
+  bool resting = mover->face == PK_FACE_TRAVEL && glms_vec2_norm2(kernel->plans[slot].heading) == 0;
+  if (!by_angle && (resting || glms_vec2_norm2(direction) < 1e-4f)) return;
+  float most = kernel->defs[slot].turn_rate * kernel->dt;
+  float change =
+      pk_wrap_degrees((by_angle ? mover->face_at.x : pk_degrees(direction)) - mover->facing);
+  mover->facing = pk_wrap_degrees(mover->facing + glm_clamp(change, -most, most));
+}
+
+static void move_one(pk_kernel *kernel, uint32_t slot) {
+  const pk_terrain *terrain = &kernel->def.terrain;
+  const pk_plan *plan = &kernel->plans[slot];
+  pk_body *body = &kernel->bodies[slot];
+  pk_mover *mover = &kernel->movers[slot];
+  vec2s step = pk_along(plan->push, plan->velocity, kernel->dt),
+        from = pk_flat(body->point.position);
+  if (glms_vec2_norm2(step) > 1e-12f) {
+    uint32_t gate =
+        terrain->slide(terrain->self, &body->point.position, step, pk_agent_walker(kernel, slot));
+    if (mover->status == PK_MOVE_RUNNING && mover->order != PK_ORDER_DRIVE) mover->bumped = gate;
+  }
+  vec2s moved = glms_vec2_sub(pk_flat(body->point.position), from);
+  // A wall takes speed away, but being pushed adds none.
+  bool free = glms_vec2_distance2(moved, step) < 1e-7f;
+  body->velocity = free ? plan->velocity : glms_vec2_scale(moved, kernel->def.tick_rate);
+  body->intent = plan->intent;
+  body->rank = plan->rank;
+  if (mover->joined) pk_route_advance(kernel, slot, glms_vec2_norm(moved));
+  watch_progress(kernel, slot, moved);
+  turn(kernel, slot);
+}
+
+static void move_range(void *context, uint32_t begin, uint32_t end) {
+  pk_kernel *kernel = context;
+  uint32_t ground = kernel->def.terrain.fingerprint(kernel->def.terrain.self);
+  for (uint32_t slot = begin; slot < end; slot++) {
+    if (!pk_agent_active(kernel, slot)) continue;
+    if (kernel->movers[slot].stood_on != ground) pk_agent_settle(kernel, slot);
+    move_one(kernel, slot);
+  }
+}
+
+pk_status pk_kernel_move(pk_kernel *kernel) {
+  pk_kernel_index(kernel);
+  pk_kernel_for(kernel, kernel->slots, pk_steer, kernel);
+  pk_kernel_for(kernel, kernel->slots, move_range, kernel);
+  kernel->indexed = false;
+  kernel->tick++;
+  pk_status status = PK_OK;
+  for (uint32_t slot = 0; slot < kernel->slots; slot++) {
+    pk_mover *mover = &kernel->movers[slot];
+    if (!mover->bumped) continue;
+    pk_kernel_event event = {
+        .kind = PK_EVENT_GATE, .tag = mover->bumped, .agent = pk_agent_id(kernel, slot)};
+    if (!PK_PUSH(kernel->def.heap, kernel->events, event)) status = PK_NO_MEMORY;
+    mover->bumped = 0;
+  }
+  return status;
+}

@@ -1,0 +1,143 @@
+// Keeps the layers in step with the obstacles: which tiles to rebuild, and how tiles join up.
+#include "nav.h"
+
+#include <string.h>
+
+void pk_nav_init(pk_nav *nav, const pk_obstacles *obstacles) {
+  *nav = (pk_nav){.heap = obstacles->heap,
+                  .obstacles = obstacles,
+                  .columns = (int)ceilf(obstacles->size.x / PK_NAV_TILE),
+                  .rows = (int)ceilf(obstacles->size.y / PK_NAV_TILE)};
+}
+
+static void release_layer(pk_nav *nav, pk_nav_layer *layer) {
+  for (int i = 0; layer->tiles && i < nav->columns * nav->rows; i++)
+    pk_free(nav->heap, layer->tiles[i].nodes);
+  pk_free(nav->heap, layer->tiles);
+  pk_free(nav->heap, layer->portals.items);
+  pk_free(nav->heap, layer->region.items);
+  *layer = (pk_nav_layer){0};
+}
+
+void pk_nav_release(pk_nav *nav) {
+  for (int i = 0; i < PK_NAV_LAYERS; i++) release_layer(nav, &nav->layers[i]);
+  void *blocks[] = {nav->from_start.visits.items,
+                    nav->from_start.heap.items,
+                    nav->from_goal.visits.items,
+                    nav->from_goal.heap.items,
+                    nav->across.visits.items,
+                    nav->across.heap.items,
+                    nav->entered.items,
+                    nav->waypoints.items,
+                    nav->pulled.items,
+                    nav->snags.items,
+                    nav->points.items};
+  for (size_t i = 0; i < PK_COUNT(blocks); i++) pk_free(nav->heap, blocks[i]);
+  *nav = (pk_nav){0};
+}
+
+void pk_nav_touch(pk_nav *nav, pk_bounds bounds) {
+  for (pk_nav_layer *layer = nav->layers; layer < nav->layers + PK_NAV_LAYERS; layer++) {
+    if (!layer->tiles) continue;
+    pk_bounds near = pk_widen(bounds, layer->walker.radius * PK_NAV_BULGE + 0.2f);
+    pk_cell_range range = pk_cells_under(near, PK_NAV_TILE, nav->columns, nav->rows);
+    for (int row = range.bottom; row <= range.top; row++)
+      for (int column = range.left; column <= range.right; column++)
+        layer->tiles[row * nav->columns + column].checked = false;
+    layer->checked = false;
+  }
+}
+
+static bool check_tiles(pk_nav *nav, pk_nav_layer *layer) {
+  for (int i = 0; i < nav->columns * nav->rows; i++) {
+    pk_nav_tile *tile = &layer->tiles[i], built;
+    if (tile->checked) continue;
+    int column = i % nav->columns, row = i / nav->columns;
+    uint64_t fingerprint = pk_nav_tile_fingerprint(nav, layer->walker, column, row);
+    if (fingerprint != tile->fingerprint) {
+      if (!pk_nav_tile_build(nav, layer->walker, column, row, &built)) return false;
+      pk_free(nav->heap, tile->nodes);
+      *tile = built;
+      tile->fingerprint = fingerprint;
+      layer->linked = false;
+      nav->tiles_built++;
+    }
+    tile->checked = true;
+  }
+  return true;
+}
+
+static uint32_t root_of(uint32_t *region, uint32_t group) {
+  while (region[group] != group) group = region[group] = region[region[group]];
+  return group;
+}
+
+// Joins a tile's west or south portals to the same ones in the tile on that side.
+static void join(pk_nav_layer *layer, uint32_t here, uint32_t there, int side) {
+  pk_nav_tile *near = &layer->tiles[here], *far = &layer->tiles[there];
+  uint32_t *region = layer->region.items, twin = far->side_start[side + 2];
+  for (uint32_t node = near->side_start[side]; node < near->side_start[side + 1]; node++, twin++) {
+    near->portal_id[node] = far->portal_id[twin] = layer->portals.count;
+    layer->portals.items[layer->portals.count++] =
+        (pk_nav_portal){near->nodes[node].point, {here, there}, {node, twin}};
+    uint32_t joined = root_of(region, far->first_group + far->group[twin]);
+    region[root_of(region, near->first_group + near->group[node])] = joined;
+  }
+}
+
+// Room for any but a labyrinthine path, so that the first long one does not allocate in mid-game.
+static bool reserve_paths(pk_nav *nav) {
+  enum { POINTS = 1024 };
+  return PK_RESERVE(nav->heap, nav->waypoints, POINTS) &&
+         PK_RESERVE(nav->heap, nav->pulled, POINTS) && PK_RESERVE(nav->heap, nav->snags, POINTS) &&
+         PK_RESERVE(nav->heap, nav->points, POINTS);
+}
+
+static bool link_tiles(pk_nav *nav, pk_nav_layer *layer) {
+  uint32_t columns = (uint32_t)nav->columns, tiles = columns * (uint32_t)nav->rows;
+  uint32_t portals = 0, groups = 0;
+  for (uint32_t i = 0; i < tiles; i++) {
+    layer->tiles[i].first_group = groups;
+    groups += layer->tiles[i].group_count;
+    portals += layer->tiles[i].side_start[PK_EAST];
+  }
+  if (!PK_RESERVE(nav->heap, layer->portals, portals) ||
+      !PK_RESERVE(nav->heap, layer->region, groups) ||
+      !PK_RESERVE(nav->heap, nav->entered, portals) ||
+      !pk_queue_reserve(&nav->across, nav->heap, portals))
+    return false;
+  if (!reserve_paths(nav)) return false;
+  while (nav->entered.count < portals) nav->entered.items[nav->entered.count++] = 0;
+  for (uint32_t i = 0; i < groups; i++) layer->region.items[i] = i;
+  layer->portals.count = 0;
+  for (uint32_t i = 0; i < tiles; i++) {
+    if (i % columns) join(layer, i, i - 1, PK_WEST);
+    if (i >= columns) join(layer, i, i - columns, PK_SOUTH);
+  }
+  for (uint32_t i = 0; i < groups; i++) layer->region.items[i] = root_of(layer->region.items, i);
+  return true;
+}
+
+static pk_nav_layer *find_layer(pk_nav *nav, pk_walker walker) {
+  pk_nav_layer *oldest = nav->layers;
+  for (pk_nav_layer *layer = nav->layers; layer < nav->layers + PK_NAV_LAYERS; layer++) {
+    if (layer->tiles && layer->walker.radius == walker.radius && layer->walker.keys == walker.keys)
+      return layer;
+    if (layer->last_use < oldest->last_use) oldest = layer;
+  }
+  release_layer(nav, oldest);
+  oldest->walker = walker;
+  oldest->tiles = pk_zeroed(nav->heap, sizeof(pk_nav_tile) * nav->columns * nav->rows);
+  return oldest->tiles ? oldest : NULL;
+}
+
+pk_nav_layer *pk_nav_layer_for(pk_nav *nav, pk_walker walker) {
+  walker.radius = ceilf(glm_clamp(walker.radius, PK_MIN_RADIUS, PK_MAX_RADIUS) * 20 - 1e-3f) / 20;
+  pk_nav_layer *layer = find_layer(nav, walker);
+  if (!layer) return NULL;
+  layer->last_use = ++nav->uses;
+  layer->checked = layer->checked || check_tiles(nav, layer);
+  if (!layer->checked) return NULL;
+  layer->linked = layer->linked || link_tiles(nav, layer);
+  return layer->linked ? layer : NULL;
+}

@@ -1,0 +1,114 @@
+// Paths over the obstacles.
+//
+// The level is cut into square tiles. Each tile holds a visibility graph of the obstacle corners in
+// it, pushed out by the body's radius, and of portals: points on the open stretches of its border.
+// A search crosses tiles from portal to portal by distances worked out beforehand, and the result
+// is pulled taut around the corners. A tile depends only on the obstacles near it, so a change
+// rebuilds a few tiles and history leaves no trace. There is one layer of tiles for each kind of
+// walker, built when first asked for.
+#ifndef PK_NAV_H
+#define PK_NAV_H
+
+#include "obstacles.h"
+#include "queue.h"
+#include "terrain.h"
+
+#define PK_NAV_TILE 16.0f
+#define PK_NAV_LAYERS 16
+#define PK_NAV_MARGIN 0.004f // between a path's corners and the least clearance
+// Corners are rounded in steps of at most 45 degrees, which stand out by 1 / cos(22.5 degrees).
+#define PK_NAV_BULGE 1.083f
+
+enum { PK_WEST, PK_SOUTH, PK_EAST, PK_NORTH };
+
+typedef struct {
+  vec2s point;
+  vec2s before, after; // outward normals of the two edges at a corner; zero for a portal
+} pk_nav_node;
+
+typedef struct {
+  uint32_t to;
+  float length;
+} pk_nav_edge;
+
+typedef struct {
+  uint32_t node_count;
+  uint32_t portal_count; // the first nodes, side by side
+  uint32_t side_start[5];
+  uint32_t group_count;
+  pk_nav_node *nodes; // also the block that the other arrays lie in
+  pk_nav_edge *edges;
+  uint32_t *first_edge; // by node, and one more
+  uint32_t *group;      // by node: which connected part of the tile it is in
+  float *distance;      // by portal and portal; FLT_MAX if there is no way inside the tile
+  uint32_t *toward;     // by portal and node: the next node on the way to that portal
+  uint32_t *portal_id;  // by portal: its place in the layer's list
+  uint32_t first_group; // in the layer's list
+  uint64_t fingerprint; // of the pieces it was built from
+  bool checked;
+} pk_nav_tile;
+
+typedef struct {
+  vec2s point;
+  uint32_t tile[2], node[2]; // as each of its two tiles knows it
+} pk_nav_portal;
+
+typedef struct {
+  pk_walker walker;
+  pk_nav_tile *tiles; // null in a free layer
+  PK_ARRAY(pk_nav_portal) portals;
+  PK_ARRAY(uint32_t) region; // by group: equal where there is a way between
+  bool checked, linked;
+  uint64_t last_use;
+} pk_nav_layer;
+
+typedef struct {
+  vec2s point;
+  const pk_nav_node *corner; // null unless it is one
+  bool settled;
+} pk_waypoint;
+
+typedef PK_ARRAY(pk_waypoint) pk_waypoints;
+
+typedef struct {
+  const pk_heap *heap;
+  const pk_obstacles *obstacles;
+  int columns, rows;
+  pk_nav_layer layers[PK_NAV_LAYERS];
+  uint64_t uses, tiles_built;
+  // Working space, kept so that a search allocates nothing.
+  pk_queue from_start, from_goal, across;
+  PK_ARRAY(uint32_t) entered; // by portal: the search that last met it, doubled, plus the side
+  uint32_t search;
+  pk_waypoints waypoints, pulled, snags;
+  PK_ARRAY(vec3s) points;
+} pk_nav;
+
+void pk_nav_init(pk_nav *nav, const pk_obstacles *obstacles);
+void pk_nav_release(pk_nav *nav);
+
+// Says that obstacles changed within `bounds`.
+void pk_nav_touch(pk_nav *nav, pk_bounds bounds);
+
+// The layer for a walker, brought up to date. Radii are rounded up to 5 cm. Null without memory.
+pk_nav_layer *pk_nav_layer_for(pk_nav *nav, pk_walker walker);
+
+// The walker must fit at both points.
+pk_status pk_nav_reachable(pk_nav *nav, vec2s from, vec2s to, pk_walker walker);
+pk_status pk_nav_path(pk_nav *nav, vec2s from, vec2s to, pk_walker walker, pk_path *path);
+
+// Between the nav files.
+uint64_t pk_nav_tile_fingerprint(const pk_nav *nav, pk_walker walker, int column, int row);
+bool pk_nav_tile_build(pk_nav *nav, pk_walker walker, int column, int row, pk_nav_tile *tile);
+void pk_nav_tile_flood(const pk_nav_tile *tile, pk_queue *queue);
+bool pk_nav_pull_taut(pk_nav *nav, const pk_nav_layer *layer, uint32_t *work);
+
+// A shortest path only ever grazes a corner, so lines that run at one head-on can be skipped.
+static inline bool pk_nav_grazes(const pk_nav_node *node, vec2s from, float radius) {
+  vec2s offset = glms_vec2_sub(from, node->point);
+  float before = glms_vec2_dot(offset, node->before), after = glms_vec2_dot(offset, node->after);
+  return glm_min(before, after) <= 2 * PK_NAV_MARGIN &&
+         glm_max(before, after) >= -(radius * (PK_NAV_BULGE - 1) + 2 * PK_NAV_MARGIN);
+}
+
+#endif

@@ -1,0 +1,107 @@
+// Pulls a path taut. A slack bend is replaced by the hull of the corners that lie inside it, and
+// every new segment is swept before it is accepted, so the path stays clear at every step.
+#include "nav.h"
+
+#include "rays.h"
+
+#define MAX_PASSES 8
+
+typedef struct {
+  pk_nav *nav;
+  const pk_nav_layer *layer;
+  vec2s from, bend, to;
+  float turn; // 1 if the bend lies left of the line from `from` to `to`, else -1
+} triangle;
+
+// Whether the path presses on the corner's obstacle, which lies behind both of its normals.
+static bool presses(const triangle *triangle, const pk_nav_node *corner) {
+  vec2s in = pk_toward(triangle->from, triangle->bend),
+        out = pk_toward(triangle->bend, triangle->to);
+  return glms_vec2_dot(glms_vec2_sub(in, out), glms_vec2_add(corner->before, corner->after)) > 0 &&
+         pk_nav_grazes(corner, triangle->from, 0) && pk_nav_grazes(corner, triangle->to, 0);
+}
+
+static bool inside(const triangle *triangle, vec2s point) {
+  return (pk_side(triangle->from, triangle->to, point) * triangle->turn > 1e-5f) &
+         (pk_side(triangle->from, triangle->bend, point) * triangle->turn <= 1e-3f) &
+         (pk_side(triangle->bend, triangle->to, point) * triangle->turn <= 1e-3f);
+}
+
+static bool list_snags(const triangle *triangle) {
+  pk_nav *nav = triangle->nav;
+  pk_bounds bounds = {glms_vec2_minv(triangle->bend, glms_vec2_minv(triangle->from, triangle->to)),
+                      glms_vec2_maxv(triangle->bend, glms_vec2_maxv(triangle->from, triangle->to))};
+  pk_cell_range range = pk_cells_under(bounds, PK_NAV_TILE, nav->columns, nav->rows);
+  nav->snags.count = 0;
+  for (int row = range.bottom; row <= range.top; row++)
+    for (int column = range.left; column <= range.right; column++) {
+      const pk_nav_tile *tile = &triangle->layer->tiles[row * nav->columns + column];
+      for (const pk_nav_node *node = tile->nodes + tile->portal_count;
+           node < tile->nodes + tile->node_count; node++)
+        if (inside(triangle, node->point) && glms_vec2_distance2(node->point, triangle->bend) > 0 &&
+            !PK_PUSH(nav->heap, nav->snags, (pk_waypoint){.point = node->point, .corner = node}))
+          return false;
+    }
+  return true;
+}
+
+// Appends the hull of the snags to the pulled path. False if it cannot be walked.
+static bool wrap(const triangle *triangle) {
+  pk_nav *nav = triangle->nav;
+  pk_waypoints *snags = &nav->snags;
+  for (vec2s here = triangle->from;;) {
+    vec2s next = triangle->to;
+    uint32_t outermost = PK_NONE;
+    for (uint32_t i = 0; i < snags->count; i++) {
+      if (pk_side(here, next, snags->items[i].point) * triangle->turn <= 1e-5f) continue;
+      next = snags->items[i].point;
+      outermost = i;
+    }
+    if (!pk_sweep(nav->obstacles, here, next, triangle->layer->walker)) return false;
+    if (outermost == PK_NONE) return true;
+    nav->pulled.items[nav->pulled.count++] = snags->items[outermost];
+    snags->items[outermost] = snags->items[--snags->count];
+    here = next;
+  }
+}
+
+// Appends `bend`, or something shorter in its place and sets `changed`. False without memory.
+static bool pull(pk_nav *nav, const pk_nav_layer *layer, pk_waypoint *bend, bool *changed) {
+  pk_waypoints *pulled = &nav->pulled;
+  uint32_t before = pulled->count;
+  triangle triangle = {nav, layer, pulled->items[before - 1].point, bend->point, bend[1].point, 1};
+  if (!bend->settled && !(bend->corner && presses(&triangle, bend->corner))) {
+    bool shorter = pk_sweep(nav->obstacles, triangle.from, triangle.to, layer->walker);
+    if (!shorter) {
+      if (pk_side(triangle.from, triangle.to, triangle.bend) < 0) triangle.turn = -1;
+      if (!list_snags(&triangle) || !PK_RESERVE(nav->heap, *pulled, before + nav->snags.count))
+        return false;
+      shorter = nav->snags.count && wrap(&triangle);
+    }
+    if (shorter) {
+      pulled->items[before - 1].settled = bend[1].settled = false;
+      *changed = true;
+      return true;
+    }
+    pulled->count = before;
+  }
+  bend->settled = true;
+  return PK_PUSH(nav->heap, *pulled, *bend);
+}
+
+bool pk_nav_pull_taut(pk_nav *nav, const pk_nav_layer *layer, uint32_t *work) {
+  bool changed = true;
+  for (int pass = 0; changed && pass < MAX_PASSES; pass++) {
+    pk_waypoints slack = nav->waypoints;
+    changed = false;
+    nav->pulled.count = 0;
+    if (!PK_PUSH(nav->heap, nav->pulled, slack.items[0])) return false;
+    for (uint32_t i = 1; i + 1 < slack.count; i++)
+      if (!pull(nav, layer, &slack.items[i], &changed)) return false;
+    if (!PK_PUSH(nav->heap, nav->pulled, slack.items[slack.count - 1])) return false;
+    nav->waypoints = nav->pulled;
+    nav->pulled = slack;
+    *work += slack.count;
+  }
+  return true;
+}

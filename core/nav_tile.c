@@ -1,0 +1,280 @@
+// Builds one tile's graph from the obstacles near it.
+#include "nav.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "collide.h"
+#include "rays.h"
+
+#define PORTAL_SPACING 4.0f
+#define MAX_ROUNDED 12 // eight steps make a full turn, and each corner may round one up
+#define TILE_CELLS 8   // a side: the tile's own and those within the largest radius of it
+
+typedef struct {
+  float low, high;
+} stretch;
+
+typedef struct {
+  uint32_t from;
+  pk_nav_edge edge;
+} link;
+
+typedef struct {
+  pk_nav *nav;
+  pk_walker walker;
+  pk_bounds bounds;
+  PK_ARRAY(pk_nav_node) rounded; // the outlines of the pieces near the tile, pushed out
+  PK_ARRAY(uint32_t) outline_end;
+  PK_ARRAY(stretch) shut;
+  PK_ARRAY(pk_nav_node) nodes;
+  PK_ARRAY(link) links;
+  uint32_t side_start[5];
+} builder;
+
+typedef struct {
+  const pk_piece *items[TILE_CELLS * TILE_CELLS * PK_MAX_CELL_PIECES];
+  uint32_t count;
+} piece_list;
+
+static pk_bounds tile_bounds(int column, int row) {
+  vec2s low = {{(float)column * PK_NAV_TILE, (float)row * PK_NAV_TILE}};
+  return (pk_bounds){low, glms_vec2_adds(low, PK_NAV_TILE)};
+}
+
+// A piece is listed once for each of its cells.
+static void list_pieces(const pk_obstacles *obstacles, pk_walker walker, pk_bounds bounds,
+                        piece_list *list) {
+  bounds = pk_widen(bounds, walker.radius * PK_NAV_BULGE + 0.1f);
+  pk_cell_range range =
+      pk_cells_under(bounds, PK_OBSTACLE_CELL, obstacles->columns, obstacles->rows);
+  list->count = 0;
+  for (int row = range.bottom; row <= range.top; row++)
+    for (int column = range.left; column <= range.right; column++) {
+      pk_cell cell = obstacles->cells[row * obstacles->columns + column];
+      for (uint32_t i = 0; i < cell.count; i++) {
+        const pk_piece *piece = pk_cell_piece(obstacles, cell, i);
+        if (pk_piece_blocks(piece, walker.keys) && pk_overlap(piece->bounds, bounds))
+          list->items[list->count++] = piece;
+      }
+    }
+}
+
+uint64_t pk_nav_tile_fingerprint(const pk_nav *nav, pk_walker walker, int column, int row) {
+  piece_list list;
+  list_pieces(nav->obstacles, walker, tile_bounds(column, row), &list);
+  uint64_t sum = 1;
+  for (uint32_t i = 0; i < list.count; i++) sum += list.items[i]->hash;
+  return sum;
+}
+
+static void round_piece(builder *builder, const pk_piece *piece) {
+  for (int i = 0, j = 3; i < 4; j = i++) {
+    vec2s corner = {{piece->x[i], piece->y[i]}};
+    vec2s before = {{piece->normal_x[j], piece->normal_y[j]}};
+    vec2s last = {{piece->normal_x[i], piece->normal_y[i]}};
+    float turn = fabsf(atan2f(glms_vec2_cross(before, last), glms_vec2_dot(before, last)));
+    int steps = (int)ceilf(turn / GLM_PI_4f - 1e-3f);
+    for (int step = 1; step <= steps; step++) {
+      vec2s after = step == steps ? last : glms_vec2_rotate(before, turn / (float)steps);
+      float out = (builder->walker.radius + PK_NAV_MARGIN) / (1 + glms_vec2_dot(before, after));
+      builder->rounded.items[builder->rounded.count++] =
+          (pk_nav_node){pk_along(corner, glms_vec2_add(before, after), out), before, after};
+      before = after;
+    }
+  }
+}
+
+static int by_hash(const void *a, const void *b) {
+  uint64_t first = (*(const pk_piece *const *)a)->hash,
+           second = (*(const pk_piece *const *)b)->hash;
+  return (first > second) - (first < second);
+}
+
+static bool round_pieces(builder *builder) {
+  const pk_heap *heap = builder->nav->heap;
+  piece_list list;
+  list_pieces(builder->nav->obstacles, builder->walker, builder->bounds, &list);
+  qsort(list.items, list.count, sizeof(const pk_piece *), by_hash);
+  for (uint32_t i = 0; i < list.count; i++) {
+    if (i && list.items[i]->hash == list.items[i - 1]->hash) continue;
+    if (!PK_RESERVE(heap, builder->rounded, builder->rounded.count + MAX_ROUNDED)) return false;
+    round_piece(builder, list.items[i]);
+    if (!PK_PUSH(heap, builder->outline_end, builder->rounded.count)) return false;
+  }
+  return true;
+}
+
+// Where a rounded outline covers the line on which coordinate `across` is `line`.
+static stretch covered(const pk_nav_node *outline, uint32_t count, int across, float line) {
+  stretch found = {FLT_MAX, -FLT_MAX};
+  for (uint32_t i = 0, j = count - 1; i < count; j = i++) {
+    vec2s a = outline[j].point, b = outline[i].point;
+    if ((a.raw[across] > line) == (b.raw[across] > line)) continue;
+    float fraction = (line - a.raw[across]) / (b.raw[across] - a.raw[across]);
+    float place = glm_lerp(a.raw[!across], b.raw[!across], fraction);
+    found = (stretch){glm_min(found.low, place), glm_max(found.high, place)};
+  }
+  return found;
+}
+
+static int by_low(const void *a, const void *b) {
+  float first = ((const stretch *)a)->low, second = ((const stretch *)b)->low;
+  return (first > second) - (first < second);
+}
+
+static bool add_portals_on(builder *builder, stretch open, int across, float line) {
+  if (open.high - open.low < 0.001f) return true;
+  int count = (int)ceilf((open.high - open.low) / PORTAL_SPACING);
+  for (int i = 0; i < count; i++) {
+    pk_nav_node portal = {0};
+    portal.point.raw[across] = line;
+    portal.point.raw[!across] = glm_lerp(open.low, open.high, ((float)i + 0.5f) / (float)count);
+    if (!PK_PUSH(builder->nav->heap, builder->nodes, portal)) return false;
+  }
+  return true;
+}
+
+// The two tiles at a border see the same pieces on it, and so find the same portals.
+static bool add_portals(builder *builder, int side) {
+  int across = side == PK_SOUTH || side == PK_NORTH;
+  vec2s size = builder->nav->obstacles->size;
+  float line = (side < PK_EAST ? builder->bounds.low : builder->bounds.high).raw[across];
+  float edge = builder->walker.radius + PK_NAV_MARGIN;
+  if (line < edge || line > size.raw[across] - edge) return true;
+  float place = glm_max(builder->bounds.low.raw[!across], edge);
+  float end = glm_min(builder->bounds.high.raw[!across], size.raw[!across] - edge);
+
+  builder->shut.count = 0;
+  if (!PK_PUSH(builder->nav->heap, builder->shut, (stretch){end, FLT_MAX})) return false;
+  for (uint32_t i = 0, start = 0; i < builder->outline_end.count;
+       start = builder->outline_end.items[i++]) {
+    stretch shut = covered(builder->rounded.items + start, builder->outline_end.items[i] - start,
+                           across, line);
+    if (shut.low <= shut.high && !PK_PUSH(builder->nav->heap, builder->shut, shut)) return false;
+  }
+  qsort(builder->shut.items, builder->shut.count, sizeof(stretch), by_low);
+  for (uint32_t i = 0; i < builder->shut.count; i++) {
+    if (!add_portals_on(builder, (stretch){place, builder->shut.items[i].low}, across, line))
+      return false;
+    place = glm_max(place, builder->shut.items[i].high);
+  }
+  return true;
+}
+
+// Where pieces join in a flat wall or a nook, no path bends: one edge runs straight into the other
+// piece.
+static bool sticks_out(const builder *builder, const pk_nav_node *corner) {
+  const pk_obstacles *obstacles = builder->nav->obstacles;
+  return pk_fits(obstacles, corner->point, builder->walker) &&
+         pk_fits(obstacles, pk_along(corner->point, pk_left(corner->after), 0.01f),
+                 builder->walker) &&
+         pk_fits(obstacles, pk_along(corner->point, pk_left(corner->before), -0.01f),
+                 builder->walker);
+}
+
+static bool add_nodes(builder *builder) {
+  for (int side = 0; side < 4; side++) {
+    if (!add_portals(builder, side)) return false;
+    builder->side_start[side + 1] = builder->nodes.count;
+  }
+  for (uint32_t i = 0; i < builder->rounded.count; i++) {
+    const pk_nav_node *corner = &builder->rounded.items[i];
+    bool wanted = pk_overlap((pk_bounds){corner->point, corner->point}, builder->bounds) &&
+                  sticks_out(builder, corner);
+    if (wanted && !PK_PUSH(builder->nav->heap, builder->nodes, *corner)) return false;
+  }
+  return true;
+}
+
+static bool add_links(builder *builder) {
+  float radius = builder->walker.radius;
+  for (uint32_t i = 0; i < builder->nodes.count; i++)
+    for (uint32_t j = 0; j < i; j++) {
+      const pk_nav_node *a = &builder->nodes.items[i], *b = &builder->nodes.items[j];
+      if (!pk_nav_grazes(a, b->point, radius) || !pk_nav_grazes(b, a->point, radius) ||
+          !pk_sweep(builder->nav->obstacles, a->point, b->point, builder->walker))
+        continue;
+      link found = {i, {j, glms_vec2_distance(a->point, b->point)}};
+      if (!PK_PUSH(builder->nav->heap, builder->links, found)) return false;
+    }
+  return true;
+}
+
+static bool lay_out(const builder *builder, pk_nav_tile *tile) {
+  size_t nodes = builder->nodes.count, portals = builder->side_start[4];
+  size_t edges = (size_t)builder->links.count * 2;
+  size_t words = 2 * nodes + 1 + portals * (portals + nodes + 1);
+  *tile = (pk_nav_tile){.node_count = (uint32_t)nodes, .portal_count = (uint32_t)portals};
+  tile->nodes = pk_zeroed(builder->nav->heap,
+                          nodes * sizeof(pk_nav_node) + edges * sizeof(pk_nav_edge) + words * 4);
+  if (!tile->nodes) return false;
+  tile->edges = (pk_nav_edge *)(tile->nodes + nodes);
+  tile->distance = (float *)(tile->edges + edges);
+  tile->portal_id = (uint32_t *)(tile->distance + portals * portals);
+  tile->first_edge = tile->portal_id + portals;
+  tile->group = tile->first_edge + nodes + 1;
+  tile->toward = tile->group + nodes;
+  memcpy(tile->side_start, builder->side_start, sizeof tile->side_start);
+  for (uint32_t i = 0; i < nodes; i++) tile->nodes[i] = builder->nodes.items[i];
+
+  const link *links = builder->links.items;
+  for (uint32_t i = 0; i < builder->links.count; i++) {
+    tile->first_edge[links[i].from]++;
+    tile->first_edge[links[i].edge.to]++;
+  }
+  for (uint32_t i = 0; i < nodes; i++) tile->first_edge[i + 1] += tile->first_edge[i];
+  for (uint32_t i = 0; i < builder->links.count; i++) {
+    tile->edges[--tile->first_edge[links[i].from]] = links[i].edge;
+    tile->edges[--tile->first_edge[links[i].edge.to]] =
+        (pk_nav_edge){links[i].from, links[i].edge.length};
+  }
+  return true;
+}
+
+void pk_nav_tile_flood(const pk_nav_tile *tile, pk_queue *queue) {
+  while (queue->heap.count) {
+    pk_queued here = pk_queue_pop(queue);
+    for (uint32_t i = tile->first_edge[here.node]; i < tile->first_edge[here.node + 1]; i++) {
+      pk_nav_edge edge = tile->edges[i];
+      float cost = here.priority + edge.length;
+      if (cost < queue->visits.items[edge.to].cost)
+        pk_queue_improve(queue, edge.to, here.node, cost, 0);
+    }
+  }
+}
+
+// Floods from each portal for the tables, and from any node that no flood reached for its group.
+static void measure(pk_nav_tile *tile, pk_queue *queue) {
+  uint32_t nodes = tile->node_count, portals = tile->portal_count;
+  memset(tile->group, 0xff, nodes * sizeof *tile->group);
+  for (uint32_t source = 0; source < nodes; source++) {
+    bool grouped = tile->group[source] != PK_NONE;
+    if (source >= portals && grouped) continue;
+    pk_queue_reset(queue, nodes);
+    pk_queue_improve(queue, source, PK_NONE, 0, 0);
+    pk_nav_tile_flood(tile, queue);
+    for (uint32_t i = 0; i < nodes; i++) {
+      pk_visit visit = queue->visits.items[i];
+      if (!grouped && visit.cost < FLT_MAX) tile->group[i] = tile->group_count;
+      if (source < portals) tile->toward[source * nodes + i] = visit.parent;
+      if (source < portals && i < portals) tile->distance[source * portals + i] = visit.cost;
+    }
+    tile->group_count += !grouped;
+  }
+}
+
+bool pk_nav_tile_build(pk_nav *nav, pk_walker walker, int column, int row, pk_nav_tile *tile) {
+  builder builder = {.nav = nav, .walker = walker, .bounds = tile_bounds(column, row)};
+  bool built = round_pieces(&builder) && add_nodes(&builder) && add_links(&builder) &&
+               pk_queue_reserve(&nav->from_start, nav->heap, builder.nodes.count) &&
+               pk_queue_reserve(&nav->from_goal, nav->heap, builder.nodes.count) &&
+               lay_out(&builder, tile);
+  if (built) measure(tile, &nav->from_start);
+  pk_free(nav->heap, builder.rounded.items);
+  pk_free(nav->heap, builder.outline_end.items);
+  pk_free(nav->heap, builder.shut.items);
+  pk_free(nav->heap, builder.nodes.items);
+  pk_free(nav->heap, builder.links.items);
+  return built;
+}

@@ -1,0 +1,197 @@
+#include "obstacles.h"
+
+#include <string.h>
+
+// Bounds the memory that a few enormous obstacles can take.
+#define MAX_ENTRIES (4u << 20)
+
+pk_status pk_obstacles_init(pk_obstacles *obstacles, const pk_heap *heap, vec2s size) {
+  *obstacles = (pk_obstacles){.heap = heap, .size = size, .free_piece = PK_NONE};
+  if (!pk_in_range(size.x, 1, PK_MAX_LEVEL) || !pk_in_range(size.y, 1, PK_MAX_LEVEL))
+    return PK_BAD_INPUT;
+  obstacles->columns = (int)ceilf(size.x / PK_OBSTACLE_CELL);
+  obstacles->rows = (int)ceilf(size.y / PK_OBSTACLE_CELL);
+  obstacles->fingerprint = pk_hash(&size, sizeof size);
+  obstacles->cells = pk_zeroed(heap, sizeof(pk_cell) * obstacles->columns * obstacles->rows);
+  return obstacles->cells ? PK_OK : PK_NO_MEMORY;
+}
+
+void pk_obstacles_release(pk_obstacles *obstacles) {
+  pk_free(obstacles->heap, obstacles->cells);
+  pk_free(obstacles->heap, obstacles->entries.items);
+  pk_free(obstacles->heap, obstacles->pieces.items);
+  *obstacles = (pk_obstacles){0};
+}
+
+static pk_piece make_piece(const pk_quad *quad, const pk_obstacle_def *def) {
+  pk_piece piece = {.height = def->height,
+                    .gate = def->gate,
+                    .tag = def->tag,
+                    .solid = def->solid,
+                    .used = true,
+                    .bounds = {quad->corners[0], quad->corners[0]}};
+  for (int i = 0; i < 4; i++) {
+    vec2s corner = quad->corners[i], next = quad->corners[(i + 1) % 4];
+    bool repeated = glms_vec2_distance2(corner, next) == 0;
+    vec2s along =
+        repeated ? pk_toward(quad->corners[(i + 3) % 4], corner) : pk_toward(corner, next);
+    piece.x[i] = corner.x;
+    piece.y[i] = corner.y;
+    piece.normal_x[i] = along.y;
+    piece.normal_y[i] = -along.x;
+    piece.bounds.low = glms_vec2_minv(piece.bounds.low, corner);
+    piece.bounds.high = glms_vec2_maxv(piece.bounds.high, corner);
+  }
+  piece.hash = pk_mix(pk_hash(quad, sizeof *quad) + ((uint64_t)def->gate << 32 | def->tag)) ^
+               pk_hash(&def->height, sizeof def->height);
+  return piece;
+}
+
+static pk_cell_range cells_of(const pk_obstacles *obstacles, const pk_piece *piece) {
+  return pk_cells_under(piece->bounds, PK_OBSTACLE_CELL, obstacles->columns, obstacles->rows);
+}
+
+// A long diagonal wall misses most of the cells under its bounds.
+static bool touches_cell(const pk_piece *piece, int column, int row) {
+  float half = PK_OBSTACLE_CELL / 2;
+  float x = (float)column * PK_OBSTACLE_CELL + half, y = (float)row * PK_OBSTACLE_CELL + half;
+  for (int i = 0; i < 4; i++) {
+    float out = (x - piece->x[i]) * piece->normal_x[i] + (y - piece->y[i]) * piece->normal_y[i];
+    if (out > half * (fabsf(piece->normal_x[i]) + fabsf(piece->normal_y[i])) + 0.01f) return false;
+  }
+  return true;
+}
+
+static pk_status enter_cell(pk_obstacles *obstacles, pk_cell *cell, uint32_t slot) {
+  if (cell->count == PK_MAX_CELL_PIECES) return PK_LIMIT;
+  if (cell->count == cell->capacity) {
+    uint32_t start = obstacles->entries.count, capacity = cell->capacity ? cell->capacity * 2u : 2;
+    if (start + capacity > MAX_ENTRIES) return PK_LIMIT;
+    if (!PK_RESERVE(obstacles->heap, obstacles->entries, start + capacity)) return PK_NO_MEMORY;
+    uint32_t *entries = obstacles->entries.items;
+    memcpy(entries + start, entries + cell->start, cell->count * sizeof *entries);
+    obstacles->entries.count += capacity;
+    cell->start = start;
+    cell->capacity = (uint16_t)capacity;
+  }
+  uint32_t *list = obstacles->entries.items + cell->start, place = cell->count++;
+  const pk_piece *pieces = obstacles->pieces.items;
+  for (; place && pieces[list[place - 1]].hash > pieces[slot].hash; place--)
+    list[place] = list[place - 1];
+  list[place] = slot;
+  return PK_OK;
+}
+
+static void leave_cell(pk_obstacles *obstacles, pk_cell *cell, uint32_t slot) {
+  uint16_t kept = 0;
+  for (uint32_t i = 0; i < cell->count; i++) {
+    uint32_t *list = obstacles->entries.items + cell->start;
+    if (list[i] != slot) list[kept++] = list[i];
+  }
+  cell->count = kept;
+}
+
+static pk_status enter_cells(pk_obstacles *obstacles, uint32_t slot) {
+  const pk_piece *piece = &obstacles->pieces.items[slot];
+  pk_cell_range range = cells_of(obstacles, piece);
+  for (int row = range.bottom; row <= range.top; row++)
+    for (int column = range.left; column <= range.right; column++) {
+      if (!touches_cell(piece, column, row)) continue;
+      pk_status status =
+          enter_cell(obstacles, &obstacles->cells[row * obstacles->columns + column], slot);
+      if (status) return status;
+    }
+  return PK_OK;
+}
+
+static void remove_pieces(pk_obstacles *obstacles, uint32_t slot) {
+  while (slot != PK_NONE) {
+    pk_piece *piece = &obstacles->pieces.items[slot];
+    pk_cell_range range = cells_of(obstacles, piece);
+    for (int row = range.bottom; row <= range.top; row++)
+      for (int column = range.left; column <= range.right; column++)
+        leave_cell(obstacles, &obstacles->cells[row * obstacles->columns + column], slot);
+    if (piece->solid) obstacles->fingerprint -= piece->hash;
+    uint32_t next = piece->next;
+    *piece = (pk_piece){.generation = piece->generation + 1, .next = obstacles->free_piece};
+    obstacles->free_piece = slot;
+    obstacles->piece_count--;
+    slot = next;
+  }
+}
+
+static uint32_t store_piece(pk_obstacles *obstacles, pk_piece piece) {
+  uint32_t slot = obstacles->free_piece;
+  if (slot == PK_NONE) {
+    slot = obstacles->pieces.count++;
+  } else {
+    piece.generation = obstacles->pieces.items[slot].generation;
+    obstacles->free_piece = obstacles->pieces.items[slot].next;
+  }
+  obstacles->pieces.items[slot] = piece;
+  obstacles->piece_count++;
+  if (piece.solid) obstacles->fingerprint += piece.hash;
+  return slot;
+}
+
+pk_status pk_obstacles_add(pk_obstacles *obstacles, const pk_obstacle_def *def,
+                           pk_obstacle *added) {
+  if (!pk_in_range(def->height, 0, PK_FAR)) return PK_BAD_INPUT;
+  for (uint32_t i = 0; i < def->count; i++)
+    if (!pk_sane(pk_lift(def->outline[i], 0))) return PK_BAD_INPUT;
+  pk_quad quads[PK_MAX_OUTLINE];
+  uint32_t count = pk_polygon_divide(def->outline, def->count, quads), first = PK_NONE;
+  if (!count) return PK_BAD_INPUT;
+  if (obstacles->piece_count + count > PK_MAX_PIECES) return PK_LIMIT;
+  if (!PK_RESERVE(obstacles->heap, obstacles->pieces, obstacles->piece_count + count))
+    return PK_NO_MEMORY;
+  for (uint32_t i = 0; i < count; i++) {
+    pk_piece piece = make_piece(&quads[i], def);
+    piece.next = first;
+    first = store_piece(obstacles, piece);
+    pk_status status = enter_cells(obstacles, first);
+    if (status) {
+      remove_pieces(obstacles, first);
+      return status;
+    }
+  }
+  *added = (uint64_t)obstacles->pieces.items[first].generation << 32 | (first + 1);
+  return PK_OK;
+}
+
+static uint32_t first_piece(const pk_obstacles *obstacles, pk_obstacle obstacle) {
+  uint32_t slot = (uint32_t)obstacle - 1;
+  if (slot >= obstacles->pieces.count) return PK_NONE;
+  const pk_piece *piece = &obstacles->pieces.items[slot];
+  return piece->used && piece->generation == obstacle >> 32 ? slot : PK_NONE;
+}
+
+pk_status pk_obstacles_remove(pk_obstacles *obstacles, pk_obstacle obstacle) {
+  uint32_t slot = first_piece(obstacles, obstacle);
+  if (slot == PK_NONE) return PK_STALE;
+  remove_pieces(obstacles, slot);
+  return PK_OK;
+}
+
+pk_status pk_obstacles_set_solid(pk_obstacles *obstacles, pk_obstacle obstacle, bool solid) {
+  uint32_t slot = first_piece(obstacles, obstacle);
+  if (slot == PK_NONE) return PK_STALE;
+  for (; slot != PK_NONE; slot = obstacles->pieces.items[slot].next) {
+    pk_piece *piece = &obstacles->pieces.items[slot];
+    if (piece->solid != solid) obstacles->fingerprint += solid ? piece->hash : -piece->hash;
+    piece->solid = solid;
+  }
+  return PK_OK;
+}
+
+pk_status pk_obstacles_bounds(const pk_obstacles *obstacles, pk_obstacle obstacle,
+                              pk_bounds *bounds) {
+  uint32_t slot = first_piece(obstacles, obstacle);
+  if (slot == PK_NONE) return PK_STALE;
+  *bounds = obstacles->pieces.items[slot].bounds;
+  for (; slot != PK_NONE; slot = obstacles->pieces.items[slot].next) {
+    bounds->low = glms_vec2_minv(bounds->low, obstacles->pieces.items[slot].bounds.low);
+    bounds->high = glms_vec2_maxv(bounds->high, obstacles->pieces.items[slot].bounds.high);
+  }
+  return PK_OK;
+}

@@ -1,0 +1,95 @@
+// The obstacles of a level: prisms that stand on the ground, kept as convex pieces in a grid.
+// Each cell lists its pieces in the order of their hashes, so that no query can tell in what order
+// they were added.
+#ifndef PK_OBSTACLES_H
+#define PK_OBSTACLES_H
+
+#include "polygon.h"
+
+#define PK_MAX_LEVEL 2048.0f // a side; floats still resolve a quarter of a millimetre there
+#define PK_MAX_PIECES 50000
+#define PK_MAX_CELL_PIECES 64
+#define PK_OBSTACLE_CELL 4.0f
+
+typedef uint64_t pk_obstacle; // a generation and a slot; 0 is none
+
+typedef struct {
+  vec2s low, high;
+} pk_bounds;
+
+typedef struct {
+  const vec2s *outline; // a simple polygon
+  uint32_t count;
+  float height;
+  uint32_t gate; // one bit for a door: bodies with that key plan as if it were open
+  uint32_t tag;  // the owner's, handed back by rays and by bodies that touch it
+  bool solid;
+} pk_obstacle_def;
+
+typedef struct {
+  float x[4], y[4];
+  float normal_x[4], normal_y[4]; // outward, of the edge from each corner to the next
+  pk_bounds bounds;
+  float height;
+  uint32_t gate, tag;
+  bool solid, used;
+  uint64_t hash;
+  uint32_t generation;
+  uint32_t next; // the obstacle's next piece, or the next free slot
+} pk_piece;
+
+typedef struct {
+  uint32_t start;
+  uint16_t count, capacity;
+} pk_cell;
+
+typedef struct {
+  const pk_heap *heap;
+  vec2s size;
+  int columns, rows;
+  pk_cell *cells;
+  PK_ARRAY(uint32_t) entries;
+  PK_ARRAY(pk_piece) pieces;
+  uint32_t free_piece, piece_count;
+  uint64_t fingerprint; // of the size and the solid pieces, whatever their history
+} pk_obstacles;
+
+typedef struct {
+  int left, right, bottom, top; // inclusive
+} pk_cell_range;
+
+pk_status pk_obstacles_init(pk_obstacles *obstacles, const pk_heap *heap, vec2s size);
+void pk_obstacles_release(pk_obstacles *obstacles);
+
+// PK_BAD_INPUT for an outline that is not simple, PK_LIMIT for too many pieces in all or in a cell.
+pk_status pk_obstacles_add(pk_obstacles *obstacles, const pk_obstacle_def *def, pk_obstacle *added);
+pk_status pk_obstacles_remove(pk_obstacles *obstacles, pk_obstacle obstacle);
+pk_status pk_obstacles_set_solid(pk_obstacles *obstacles, pk_obstacle obstacle, bool solid);
+pk_status pk_obstacles_bounds(const pk_obstacles *obstacles, pk_obstacle obstacle,
+                              pk_bounds *bounds);
+
+static inline pk_bounds pk_widen(pk_bounds bounds, float by) {
+  return (pk_bounds){glms_vec2_subs(bounds.low, by), glms_vec2_adds(bounds.high, by)};
+}
+
+static inline bool pk_overlap(pk_bounds a, pk_bounds b) {
+  return (a.low.x <= b.high.x) & (b.low.x <= a.high.x) & (a.low.y <= b.high.y) &
+         (b.low.y <= a.high.y);
+}
+
+static inline pk_cell_range pk_cells_under(pk_bounds bounds, float cell, int columns, int rows) {
+  return (pk_cell_range){
+      pk_cell_of(bounds.low.x / cell, columns), pk_cell_of(bounds.high.x / cell, columns),
+      pk_cell_of(bounds.low.y / cell, rows), pk_cell_of(bounds.high.y / cell, rows)};
+}
+
+static inline const pk_piece *pk_cell_piece(const pk_obstacles *obstacles, pk_cell cell,
+                                            uint32_t i) {
+  return &obstacles->pieces.items[obstacles->entries.items[cell.start + i]];
+}
+
+static inline bool pk_piece_blocks(const pk_piece *piece, uint32_t keys) {
+  return piece->solid && !(piece->gate & keys);
+}
+
+#endif

@@ -1,0 +1,267 @@
+// Orders to move, the budgeted searches that serve them, and progress along a corridor.
+#include "orders.h"
+
+#include <string.h>
+
+#define SAME_GOAL 0.01f
+#define CORNER_RANGE 1.5f // from this near a waypoint, the one after it is tried
+
+static vec3s position_of(const pk_kernel *kernel, uint32_t slot) {
+  return kernel->bodies[slot].point.position;
+}
+
+static void clear_way(pk_mover *mover) {
+  mover->wants_path = mover->next = mover->count = mover->partial = mover->joined = 0;
+  mover->retries = mover->jammed = 0;
+  mover->lead = mover->stalled = mover->pressed = mover->calm = 0;
+}
+
+void pk_agent_stop(pk_kernel *kernel, uint32_t slot) {
+  pk_mover *mover = &kernel->movers[slot];
+  clear_way(mover);
+  mover->order = PK_ORDER_NONE;
+  mover->status = PK_MOVE_IDLE;
+}
+
+void pk_agent_finish(pk_kernel *kernel, uint32_t slot, pk_move_status status) {
+  pk_mover *mover = &kernel->movers[slot];
+  clear_way(mover);
+  mover->status = status;
+  mover->reported = false;
+  kernel->entities[slot].woken = true;
+}
+
+void pk_agent_settle(pk_kernel *kernel, uint32_t slot) {
+  const pk_terrain *terrain = &kernel->def.terrain;
+  vec3s *position = &kernel->bodies[slot].point.position;
+  terrain->nearest(terrain->self, *position, (pk_walker){.radius = kernel->defs[slot].radius},
+                   2 * PK_FAR, position);
+  kernel->movers[slot].stood_on = terrain->fingerprint(terrain->self);
+}
+
+static bool onto_ground(const pk_kernel *kernel, vec3s *point, pk_walker walker, float within) {
+  const pk_terrain *terrain = &kernel->def.terrain;
+  return terrain->nearest(terrain->self, *point, walker,
+                          walker.radius + glm_max(within, PK_GOAL_REACH), point);
+}
+
+pk_status pk_kernel_find_path(pk_kernel *kernel, vec3s from, vec3s to, pk_walker walker,
+                              pk_path *path) {
+  *path = (pk_path){0};
+  if (!pk_sane(from) || !pk_sane(to)) return PK_BAD_INPUT;
+  if (!onto_ground(kernel, &from, walker, 0) || !onto_ground(kernel, &to, walker, 0))
+    return PK_UNREACHABLE;
+  return kernel->def.terrain.path(kernel->def.terrain.self, from, to, walker, path);
+}
+
+static bool has_arrived(const pk_kernel *kernel, uint32_t slot) {
+  const pk_mover *mover = &kernel->movers[slot];
+  float within = glm_max(mover->within, 0.02f);
+  return glms_vec3_distance2(position_of(kernel, slot), mover->goal) <= within * within &&
+         pk_agent_open_to(kernel, slot, mover->goal);
+}
+
+// A straight way needs no search. Otherwise the agent keeps to its old corridor until it is served.
+void pk_agent_head_for(pk_kernel *kernel, uint32_t slot, vec3s goal) {
+  pk_mover *mover = &kernel->movers[slot];
+  mover->goal = goal;
+  mover->wants_path = !pk_agent_straight(kernel, slot, position_of(kernel, slot), goal);
+  if (mover->wants_path) return;
+  kernel->corridors[slot].points[0] = goal;
+  mover->next = mover->partial = 0;
+  mover->count = 1;
+  mover->planned_on = kernel->def.terrain.fingerprint(kernel->def.terrain.self);
+}
+
+// Whether a repeated order needs no more done: it is still running, or has a failure to hand back.
+static bool stands(pk_mover *mover) {
+  if (mover->status == PK_MOVE_RUNNING) return true;
+  bool untold = mover->status > PK_MOVE_ARRIVED && !mover->reported;
+  mover->reported = true;
+  return untold;
+}
+
+static void conclude_at_once(pk_mover *mover, pk_move_status status) {
+  clear_way(mover);
+  mover->status = status;
+  mover->reported = true;
+}
+
+pk_status pk_agent_move_to(pk_kernel *kernel, uint32_t slot, vec3s goal, float speed,
+                           float within) {
+  if (!pk_sane(goal) || !pk_in_range(speed, -1, PK_MAX_SPEED) || !pk_in_range(within, 0, PK_FAR))
+    return PK_BAD_INPUT;
+  pk_mover *mover = &kernel->movers[slot];
+  mover->speed = speed;
+  mover->within = within;
+  if (mover->order == PK_ORDER_GOAL) {
+    // A chase gives a new goal every think, and must still hear that it is stuck.
+    bool same = glms_vec3_distance(goal, mover->asked) <= SAME_GOAL;
+    if ((same || mover->status == PK_MOVE_STUCK) && stands(mover)) return PK_OK;
+  }
+  if (mover->order != PK_ORDER_GOAL) clear_way(mover);
+  mover->order = PK_ORDER_GOAL;
+  mover->status = PK_MOVE_RUNNING;
+  mover->asked = mover->goal = goal;
+  pk_walker walker = pk_agent_walker(kernel, slot);
+  if (mover->stood_on != kernel->def.terrain.fingerprint(kernel->def.terrain.self)) {
+    pk_agent_settle(kernel, slot);
+    kernel->indexed = false;
+  }
+  pk_status status = onto_ground(kernel, &mover->goal, walker, within) ? PK_OK : PK_UNREACHABLE;
+  if (!status && has_arrived(kernel, slot)) {
+    conclude_at_once(mover, PK_MOVE_ARRIVED);
+    return PK_OK;
+  }
+  if (!status) pk_agent_head_for(kernel, slot, mover->goal);
+  if (!status && mover->wants_path)
+    status = kernel->def.terrain.reachable(kernel->def.terrain.self, position_of(kernel, slot),
+                                           mover->goal, walker);
+  if (status) conclude_at_once(mover, PK_MOVE_UNREACHABLE);
+  return status == PK_UNREACHABLE ? PK_OK : status;
+}
+
+static uint32_t find_route(const pk_kernel *kernel, uint32_t key) {
+  for (uint32_t i = 0; i < kernel->route_count; i++)
+    if (kernel->routes[i].key == key) return i;
+  return PK_NONE;
+}
+
+pk_status pk_agent_follow(pk_kernel *kernel, uint32_t slot, uint32_t route_key, float speed) {
+  if (!pk_in_range(speed, -1, PK_MAX_SPEED)) return PK_BAD_INPUT;
+  pk_mover *mover = &kernel->movers[slot];
+  mover->speed = speed;
+  if (mover->order == PK_ORDER_ROUTE && mover->route == route_key && stands(mover)) return PK_OK;
+  clear_way(mover);
+  mover->order = PK_ORDER_ROUTE;
+  mover->status = PK_MOVE_RUNNING;
+  mover->route = route_key;
+  mover->route_index = find_route(kernel, route_key);
+  mover->route_shape = 0;
+  if (mover->route_index == PK_NONE) conclude_at_once(mover, PK_MOVE_NO_ROUTE);
+  return PK_OK;
+}
+
+void pk_kernel_set_routes(pk_kernel *kernel, const pk_route *routes, uint32_t count) {
+  kernel->routes = routes;
+  kernel->route_count = count;
+  for (uint32_t slot = 0; slot < kernel->slots; slot++) {
+    pk_mover *mover = &kernel->movers[slot];
+    if (mover->order != PK_ORDER_ROUTE) continue;
+    mover->route_index = find_route(kernel, mover->route);
+    if (mover->route_index == PK_NONE && mover->status == PK_MOVE_RUNNING)
+      pk_agent_finish(kernel, slot, PK_MOVE_NO_ROUTE);
+  }
+}
+
+pk_status pk_agent_drive(pk_kernel *kernel, uint32_t slot, vec2s velocity) {
+  if (!pk_in_range(glms_vec2_norm(velocity), 0, PK_MAX_SPEED)) return PK_BAD_INPUT;
+  pk_mover *mover = &kernel->movers[slot];
+  clear_way(mover);
+  mover->order = PK_ORDER_DRIVE;
+  mover->status = PK_MOVE_RUNNING;
+  mover->goal = pk_lift(velocity, 0);
+  return PK_OK;
+}
+
+pk_status pk_agent_face(pk_kernel *kernel, uint32_t slot, pk_face_mode mode, vec3s at) {
+  if (!pk_sane(at)) return PK_BAD_INPUT;
+  kernel->movers[slot].face = mode;
+  kernel->movers[slot].face_at = at;
+  return PK_OK;
+}
+
+static pk_status search_for(pk_kernel *kernel, uint32_t slot) {
+  pk_mover *mover = &kernel->movers[slot];
+  pk_path path;
+  pk_status status = pk_kernel_find_path(kernel, position_of(kernel, slot), mover->goal,
+                                         pk_agent_walker(kernel, slot), &path);
+  kernel->path_credit -= (int32_t)path.work + 1;
+  if (status) return status;
+  uint32_t count = path.count - 1;
+  mover->goal = path.points[count];
+  mover->partial = count > PK_CORRIDOR;
+  mover->count = mover->partial ? PK_CORRIDOR : count;
+  mover->next = mover->wants_path = 0;
+  mover->planned_on = kernel->def.terrain.fingerprint(kernel->def.terrain.self);
+  memcpy(kernel->corridors[slot].points, path.points + 1, mover->count * sizeof(vec3s));
+  return PK_OK;
+}
+
+static pk_status serve(pk_kernel *kernel, uint32_t slot) {
+  pk_mover *mover = &kernel->movers[slot];
+  if (mover->status != PK_MOVE_RUNNING) return PK_OK;
+  bool follows = mover->order == PK_ORDER_ROUTE;
+  if (follows && mover->route_shape != (kernel->routes[mover->route_index].spline.hash | 1))
+    pk_route_leave(mover);
+  if (!mover->wants_path) return PK_OK;
+  pk_status status = follows ? pk_route_join(kernel, slot) : PK_OK;
+  if (!status && mover->wants_path) status = search_for(kernel, slot);
+  if (status == PK_NO_MEMORY) return status;
+  if (status) pk_agent_finish(kernel, slot, PK_MOVE_UNREACHABLE);
+  return PK_OK;
+}
+
+// Agents are served in turn from where the last tick stopped. A search always runs whole, and what
+// it overspends is owed by the ticks after it.
+pk_status pk_kernel_search(pk_kernel *kernel) {
+  kernel->path_credit =
+      (kernel->path_credit < 0 ? kernel->path_credit : 0) + kernel->def.path_budget;
+  for (uint32_t i = 0; i < kernel->slots && kernel->path_credit > 0; i++) {
+    if (++kernel->path_cursor >= kernel->slots) kernel->path_cursor = 0;
+    pk_status status = serve(kernel, kernel->path_cursor);
+    if (status) return status;
+  }
+  return PK_OK;
+}
+
+// A push can put a wall before the next waypoint; only a change of ground can cut a later leg.
+static void check_corridor(pk_kernel *kernel, uint32_t slot, uint32_t ground) {
+  pk_mover *mover = &kernel->movers[slot];
+  const vec3s *points = kernel->corridors[slot].points;
+  bool open = pk_agent_open_to(kernel, slot, points[mover->next]);
+  if (!open) mover->next = mover->count = 0;
+  for (uint32_t i = mover->next + 1; open && mover->planned_on != ground && i < mover->count; i++)
+    open = pk_agent_straight(kernel, slot, points[i - 1], points[i]);
+  mover->planned_on = ground;
+  mover->wants_path |= !open;
+}
+
+static pk_course corridor_course(pk_kernel *kernel, uint32_t slot, uint32_t ground,
+                                 pk_course course) {
+  pk_mover *mover = &kernel->movers[slot];
+  const vec3s *points = kernel->corridors[slot].points;
+  vec3s position = position_of(kernel, slot);
+  if (mover->count && pk_agent_checks_way(kernel, slot)) check_corridor(kernel, slot, ground);
+  if (!mover->count) return course;
+  float stride = course.speed * kernel->dt;
+  for (; mover->next + 1 < mover->count; mover->next++) {
+    float distance = glms_vec3_distance(position, points[mover->next]);
+    if (distance > CORNER_RANGE + stride) break;
+    if (distance > stride / 2 + 0.01f && !pk_agent_open_to(kernel, slot, points[mover->next + 1]))
+      break;
+  }
+  if (mover->partial && mover->next + 2 >= mover->count) mover->wants_path = true;
+  course.direction = pk_toward(pk_flat(position), pk_flat(points[mover->next]));
+  if (mover->next + 1 == mover->count)
+    course.distance = glms_vec3_distance(position, points[mover->next]);
+  return course;
+}
+
+pk_course pk_agent_course(pk_kernel *kernel, uint32_t slot, uint32_t ground) {
+  pk_mover *mover = &kernel->movers[slot];
+  pk_course course = {.speed = mover->speed < 0 ? kernel->defs[slot].pace : mover->speed,
+                      .distance = PK_FAR};
+  if (mover->status != PK_MOVE_RUNNING) return course;
+  if (mover->order == PK_ORDER_DRIVE)
+    return (pk_course){glms_vec2_normalize(pk_flat(mover->goal)),
+                       glm_min(glms_vec3_norm(mover->goal), PK_MAX_SPEED), PK_FAR};
+  if (mover->order == PK_ORDER_ROUTE) {
+    pk_course on_route = pk_route_course(kernel, slot, course);
+    if (mover->joined) return on_route;
+  } else if (has_arrived(kernel, slot)) {
+    pk_agent_finish(kernel, slot, PK_MOVE_ARRIVED);
+    return course;
+  }
+  return corridor_course(kernel, slot, ground, course);
+}

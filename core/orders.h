@@ -1,0 +1,61 @@
+// Telling an agent where to go, and keeping it on its way.
+#ifndef PK_ORDERS_H
+#define PK_ORDERS_H
+
+#include "kernel.h"
+
+// How far a goal inside an obstacle may be moved to get it out, beyond the body's own radius.
+#define PK_GOAL_REACH 1.5f
+
+// A negative speed means the agent's pace. Giving the order that is already running changes only
+// its speed. Each failure is handed back once, to the next order for the same place, so that a
+// script may repeat its order every think and still learn how it ended. The outcome is in the
+// mover's `status`; an unreachable goal shows there at once.
+pk_status pk_agent_move_to(pk_kernel *kernel, uint32_t slot, vec3s goal, float speed, float within);
+pk_status pk_agent_follow(pk_kernel *kernel, uint32_t slot, uint32_t route_key, float speed);
+// Walks at a velocity, without paths or sidestepping, as a player does.
+pk_status pk_agent_drive(pk_kernel *kernel, uint32_t slot, vec2s velocity);
+void pk_agent_stop(pk_kernel *kernel, uint32_t slot);
+pk_status pk_agent_face(pk_kernel *kernel, uint32_t slot, pk_face_mode mode, vec3s at);
+
+// A path between any two points, each first moved onto walkable ground. It ignores the budget.
+pk_status pk_kernel_find_path(pk_kernel *kernel, vec3s from, vec3s to, pk_walker walker,
+                              pk_path *path);
+
+// Between the kernel's files.
+
+// Where an agent is heading just now.
+typedef struct {
+  vec2s direction; // zero if it should stand
+  float speed;
+  float distance; // to where it stops, or PK_FAR
+} pk_course;
+
+void pk_agent_settle(pk_kernel *kernel, uint32_t slot);
+void pk_agent_finish(pk_kernel *kernel, uint32_t slot, pk_move_status status);
+void pk_agent_head_for(pk_kernel *kernel, uint32_t slot, vec3s goal);
+pk_course pk_agent_course(pk_kernel *kernel, uint32_t slot, uint32_t ground);
+pk_course pk_route_course(pk_kernel *kernel, uint32_t slot, pk_course course);
+void pk_route_advance(pk_kernel *kernel, uint32_t slot, float moved);
+pk_status pk_route_join(pk_kernel *kernel, uint32_t slot);
+void pk_route_leave(pk_mover *mover);
+void pk_steer(void *context, uint32_t begin, uint32_t end);
+
+static inline bool pk_agent_straight(const pk_kernel *kernel, uint32_t slot, vec3s from, vec3s to) {
+  return kernel->def.terrain.straight(kernel->def.terrain.self, from, to,
+                                      pk_agent_walker(kernel, slot));
+}
+
+// The same for a body in a crowd, which can count on sliding round a corner that it clips.
+static inline bool pk_agent_open_to(const pk_kernel *kernel, uint32_t slot, vec3s to) {
+  pk_walker slim = {kernel->defs[slot].radius * 0.8f, kernel->defs[slot].keys};
+  return kernel->def.terrain.straight(kernel->def.terrain.self, kernel->bodies[slot].point.position,
+                                      to, slim);
+}
+
+// Whether this is one of the five ticks a second on which the agent checks that its way is open.
+static inline bool pk_agent_checks_way(const pk_kernel *kernel, uint32_t slot) {
+  return pk_agent_turn(kernel, slot, 1 + (uint32_t)(kernel->def.tick_rate / 5));
+}
+
+#endif

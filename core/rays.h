@@ -1,0 +1,15 @@
+// Lines through the obstacles: rays, which have height, and sweeps, which have width.
+#ifndef PK_RAYS_H
+#define PK_RAYS_H
+
+#include "obstacles.h"
+#include "terrain.h"
+
+// Obstacles are closed sets, so walls that only touch let nothing through. The level's edge stops a
+// ray too.
+pk_hit pk_ray_cast(const pk_obstacles *obstacles, pk_ray ray, bool nearest);
+
+// Whether a walker can go straight between two points, given that it fits at both.
+bool pk_sweep(const pk_obstacles *obstacles, vec2s from, vec2s to, pk_walker walker);
+
+#endif

@@ -1,0 +1,53 @@
+// Sight, hearing and damage, and the memory of where others were last sensed.
+//
+// An agent keeps a few contacts of any team: hostiles first, then those in sight, then the nearest.
+// Only hostiles raise events, and every event wakes the agent.
+#ifndef PK_SENSES_H
+#define PK_SENSES_H
+
+#include "kernel.h"
+
+// It is heard at the next pk_kernel_sense.
+pk_status pk_kernel_noise(pk_kernel *kernel, pk_noise noise);
+
+// Tells an agent that it was hurt from `origin`. `attacker` may be 0.
+pk_status pk_agent_hurt(pk_kernel *kernel, uint32_t slot, pk_id attacker, vec3s origin);
+
+// Whether a point is in range, in view and not hidden. The obstacle tagged `tag` hides nothing.
+bool pk_agent_sees(const pk_kernel *kernel, uint32_t slot, vec3s point, uint32_t tag);
+
+// The contact for `subject`, or null. One whose subject was removed is already gone.
+const pk_contact *pk_agent_contact(const pk_kernel *kernel, uint32_t slot, pk_id subject);
+
+// The hostile that matters most: the nearest in sight, or else the one sensed last. Null if none.
+const pk_contact *pk_agent_target(const pk_kernel *kernel, uint32_t slot);
+
+// Between the kernel's files.
+void pk_look(pk_kernel *kernel, uint32_t slot, pk_news *news);
+pk_contact *pk_mind_admit(pk_kernel *kernel, uint32_t slot, pk_contact contact, pk_news *news);
+bool pk_mind_has_room(const pk_kernel *kernel, uint32_t slot, const pk_contact *contact);
+void pk_mind_drop(pk_kernel *kernel, uint32_t slot, pk_contact *contact, pk_news *news);
+void pk_mind_tell(pk_kernel *kernel, uint32_t slot, pk_event_kind kind, const pk_contact *contact,
+                  pk_news *news);
+
+static inline pk_contact *pk_mind_find(pk_mind *mind, pk_id subject) {
+  for (uint32_t i = 0; i < mind->count; i++)
+    if (mind->contacts[i].subject == subject) return &mind->contacts[i];
+  return NULL;
+}
+
+static inline bool pk_hostile(const pk_kernel *kernel, uint32_t slot, uint32_t team) {
+  return kernel->hostile[kernel->defs[slot].team] >> team & 1;
+}
+
+static inline float pk_age(const pk_kernel *kernel, uint32_t tick) {
+  return (float)(kernel->tick - tick) * kernel->dt;
+}
+
+static inline bool pk_clear_line(const pk_kernel *kernel, vec3s from, vec3s to) {
+  pk_hit hit;
+  kernel->def.terrain.rays(kernel->def.terrain.self, &(pk_ray){from, to}, 1, false, &hit);
+  return !hit.blocked;
+}
+
+#endif

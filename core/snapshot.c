@@ -1,0 +1,196 @@
+#include "snapshot.h"
+
+#include <string.h>
+
+typedef enum { WORD, WIDE, REAL } number_type;
+
+// Which rows a column has.
+typedef enum { ONCE, SLOTS, AGENTS, WAYPOINTS, CONTACTS, NOISES } extent;
+
+typedef struct {
+  const char *name; // part of the format: never rename or reuse one
+  extent extent;
+  size_t array, stride, offset; // of the array in the kernel, its rows, and the field in a row
+  number_type type;
+  uint32_t width; // numbers in a row
+  double most;    // in size
+} column;
+
+#define OF_KERNEL(field) ONCE, 0, 0, offsetof(pk_kernel, field)
+#define ROW(extent, array, type, field)                                                            \
+  extent, offsetof(pk_kernel, array), sizeof(type), offsetof(type, field)
+#define ENTITY(field) ROW(AGENTS, entities, pk_entity, field)
+#define BODY(field) ROW(AGENTS, bodies, pk_body, field)
+#define MOVER(field) ROW(AGENTS, movers, pk_mover, field)
+#define MIND(field) ROW(AGENTS, minds, pk_mind, field)
+#define CONTACT(field) ROW(CONTACTS, minds, pk_mind, contacts[0].field)
+#define NOISE(field) ROW(NOISES, noises.items, pk_noise, field)
+#define FLAG WORD, 1, 1
+#define UP_TO(most) WORD, 1, most
+#define ANY_WORD WORD, 1, UINT32_MAX
+#define ANY_WIDE WIDE, 1, 0x1p64
+#define AMOUNT(most) REAL, 1, most
+#define POINT REAL, 3, PK_FAR
+
+// A column that says how many rows others have comes before them.
+static const column columns[] = {
+    {"tick", OF_KERNEL(tick), ANY_WORD},
+    {"random", OF_KERNEL(random), ANY_WIDE},
+    {"births", OF_KERNEL(births), ANY_WIDE},
+    {"path_credit", OF_KERNEL(path_credit), ANY_WORD},
+    {"path_cursor", OF_KERNEL(path_cursor), UP_TO(PK_MAX_AGENTS)},
+    {"generation", ROW(SLOTS, entities, pk_entity, generation), ANY_WORD},
+    {"used", ROW(SLOTS, entities, pk_entity, used), FLAG},
+    {"dead", ENTITY(dead), FLAG},
+    {"crouched", ENTITY(crouched), FLAG},
+    {"woken", ENTITY(woken), FLAG},
+    {"alarm", ENTITY(alarm), ANY_WORD},
+    {"last_think", ENTITY(last_think), ANY_WORD},
+    {"stream", ENTITY(random), ANY_WIDE},
+    {"position", BODY(point.position), POINT},
+    {"velocity", BODY(velocity), REAL, 2, 20 * PK_MAX_SPEED},
+    {"intent", BODY(intent), REAL, 2, 2},
+    {"rank", BODY(rank), ANY_WIDE},
+    {"order", MOVER(order), UP_TO(PK_ORDER_DRIVE)},
+    {"status", MOVER(status), UP_TO(PK_MOVE_NO_ROUTE)},
+    {"reported", MOVER(reported), FLAG},
+    {"asked", MOVER(asked), POINT},
+    {"goal", MOVER(goal), POINT},
+    {"speed", MOVER(speed), AMOUNT(PK_MAX_SPEED)},
+    {"within", MOVER(within), AMOUNT(PK_FAR)},
+    {"wants_path", MOVER(wants_path), FLAG},
+    {"waypoint", MOVER(next), UP_TO(PK_CORRIDOR - 1)},
+    {"waypoints", MOVER(count), UP_TO(PK_CORRIDOR)},
+    {"partial", MOVER(partial), FLAG},
+    {"corridor", ROW(WAYPOINTS, corridors, pk_corridor, points), POINT},
+    {"route", MOVER(route), ANY_WORD},
+    {"route_shape", MOVER(route_shape), ANY_WORD},
+    {"along", MOVER(along), AMOUNT(PK_FAR)},
+    {"backwards", MOVER(backwards), FLAG},
+    {"joined", MOVER(joined), FLAG},
+    {"lead", MOVER(lead), AMOUNT(PK_FAR)},
+    {"stalled", MOVER(stalled), AMOUNT(2 * PK_FAR)},
+    {"retries", MOVER(retries), FLAG},
+    {"pressed", MOVER(pressed), AMOUNT(PK_FAR)},
+    {"calm", MOVER(calm), AMOUNT(PK_FAR)},
+    {"jammed", MOVER(jammed), ANY_WORD},
+    {"face", MOVER(face), UP_TO(PK_FACE_POINT)},
+    {"face_at", MOVER(face_at), POINT},
+    {"facing", MOVER(facing), AMOUNT(180)},
+    {"stood_on", MOVER(stood_on), ANY_WORD},
+    {"planned_on", MOVER(planned_on), ANY_WORD},
+    {"contacts", MIND(count), UP_TO(PK_CONTACTS)},
+    {"contact_subject", CONTACT(subject), ANY_WIDE},
+    {"contact_position", CONTACT(position), POINT},
+    {"contact_tick", CONTACT(tick), ANY_WORD},
+    {"contact_visible", CONTACT(visible), FLAG},
+    {"contact_hostile", CONTACT(hostile), FLAG},
+    {"heard_position", MIND(noise_position), POINT},
+    {"heard_strength", MIND(noise_strength), AMOUNT(1)},
+    {"heard_tick", MIND(noise_tick), ANY_WORD},
+    {"hurt", MIND(hurt), ANY_WORD},
+    {"noise_position", NOISE(position), POINT},
+    {"noise_loudness", NOISE(loudness), AMOUNT(PK_FAR)},
+    {"noise_source", NOISE(source), ANY_WIDE},
+    {"noise_team", NOISE(team), UP_TO(PK_TEAMS - 1)},
+    {"noise_alarm", NOISE(alarm), FLAG},
+};
+
+// Exactly one of the two is set.
+typedef struct {
+  pk_writer *writer;
+  pk_reader *reader;
+} stream;
+
+static void transfer_number(stream stream, const column *column, char *place) {
+  uint32_t word;
+  uint64_t wide;
+  if (stream.writer) {
+    if (column->type == WIDE) memcpy(&wide, place, 8);
+    else wide = *(uint32_t *)memcpy(&word, place, 4);
+    if (column->type == REAL) pk_write_fixed(stream.writer, wide, 4);
+    else pk_write_count(stream.writer, wide);
+    return;
+  }
+  wide = column->type == REAL ? pk_read_fixed(stream.reader, 4) : pk_read_count(stream.reader);
+  word = (uint32_t)wide;
+  float real;
+  memcpy(&real, &word, 4);
+  if (!((column->type == REAL ? fabs((double)real) : (double)wide) <= column->most))
+    stream.reader->failed = true;
+  else if (column->type == WIDE) memcpy(place, &wide, 8);
+  else memcpy(place, &word, 4);
+}
+
+static uint32_t items_in_row(const pk_kernel *kernel, extent extent, uint32_t row) {
+  if (extent == WAYPOINTS) return kernel->movers[row].count;
+  if (extent == CONTACTS) return kernel->minds[row].count;
+  return extent == AGENTS ? kernel->entities[row].used : 1;
+}
+
+static void transfer_column(stream stream, const pk_kernel *kernel, const column *column) {
+  char *array = (char *)kernel;
+  if (column->extent != ONCE) memcpy(&array, array + column->array, sizeof array);
+  uint32_t rows = column->extent == ONCE     ? 1
+                  : column->extent == NOISES ? kernel->noises.count
+                                             : kernel->slots;
+  size_t item_size = column->extent == CONTACTS ? sizeof(pk_contact) : sizeof(vec3s);
+  for (uint32_t row = 0; row < rows; row++)
+    for (uint32_t item = 0, items = items_in_row(kernel, column->extent, row); item < items; item++)
+      for (size_t i = 0; i < column->width; i++)
+        transfer_number(stream, column,
+                        array + row * column->stride + column->offset + item * item_size + i * 4);
+}
+
+void pk_snapshot_write(const pk_kernel *kernel, pk_writer *writer) {
+  pk_write_count(writer, kernel->slots);
+  pk_write_count(writer, kernel->noises.count);
+  for (const column *column = columns; column < columns + PK_COUNT(columns); column++) {
+    pk_write_text(writer, column->name, strlen(column->name));
+    uint32_t block = pk_begin_block(writer);
+    transfer_column((stream){.writer = writer}, kernel, column);
+    pk_end_block(writer, block);
+  }
+}
+
+// What the ranges of single values cannot say.
+static bool consistent(const pk_mover *mover) {
+  bool running = mover->status == PK_MOVE_RUNNING;
+  return (mover->next < mover->count || mover->next == 0) && mover->within >= 0 &&
+         (!running || mover->order != PK_ORDER_NONE) &&
+         (!mover->joined || (running && mover->order == PK_ORDER_ROUTE));
+}
+
+static pk_status read_columns(pk_kernel *kernel, pk_reader *reader) {
+  const column *column = columns, *end = columns + PK_COUNT(columns);
+  while (reader->left && !reader->failed) {
+    size_t size;
+    const char *name = pk_read_text(reader, &size);
+    while (column < end && (strlen(column->name) != size || memcmp(column->name, name, size) != 0))
+      column++;
+    if (column == end) return PK_BAD_INPUT;
+    pk_reader block = pk_read_block(reader);
+    transfer_column((stream){.reader = &block}, kernel, column++);
+    if (block.failed || block.left) return PK_BAD_INPUT;
+  }
+  return reader->failed ? PK_BAD_INPUT : PK_OK;
+}
+
+pk_status pk_snapshot_read(pk_kernel *kernel, pk_reader *reader) {
+  uint64_t slots = pk_read_count(reader), noises = pk_read_count(reader);
+  if (slots > reader->left || noises > reader->left / 16) return PK_BAD_INPUT;
+  if (slots > kernel->def.max_agents) return PK_LIMIT;
+  if (!pk_kernel_reserve(kernel, (uint32_t)slots) ||
+      !PK_RESERVE(kernel->def.heap, kernel->noises, noises))
+    return PK_NO_MEMORY;
+  kernel->slots = (uint32_t)slots;
+  while (kernel->noises.count < noises)
+    kernel->noises.items[kernel->noises.count++] = (pk_noise){0};
+  pk_status status = read_columns(kernel, reader);
+  if (status) return status;
+  for (uint32_t slot = 0; slot < kernel->slots; slot++) {
+    if (!consistent(&kernel->movers[slot])) return PK_BAD_INPUT;
+    kernel->population += kernel->entities[slot].used;
+  }
+  return kernel->path_credit > -(1 << 24) ? PK_OK : PK_BAD_INPUT;
+}

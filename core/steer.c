@@ -1,0 +1,182 @@
+// Choosing a velocity among neighbours.
+//
+// In the open, agents sidestep collisions that they see coming, and never close in faster than the
+// gap allows. That alone deadlocks in a doorway, so an agent that is held back declares a jam and
+// takes a rank from when it did. Whoever stands in the way of a higher rank backs off, and borrows
+// that rank for the moment, so that those behind it back off too.
+#include "orders.h"
+
+#define NEIGHBOURS 8
+#define SIDESTEP_RANGE 2.5f // between bodies
+#define HORIZON 1.5f        // seconds
+#define BERTH 0.12f         // room wanted when passing
+#define CONTACT 0.3f
+#define PART_SPEED 2.0f // at which overlapping bodies come apart
+#define LOANS 15u       // how often a rank can be borrowed; counted down in its low bits
+
+typedef struct {
+  const pk_body *body;
+  uint32_t slot;
+  vec2s offset, toward;
+  float gap;
+} neighbour;
+
+typedef struct {
+  const pk_kernel *kernel;
+  uint32_t slot;
+  const pk_body *body;
+  pk_course course;
+  neighbour near[NEIGHBOURS];
+  uint32_t count;
+} scene;
+
+// Bodies on one point part along a line drawn from their two slots.
+static vec2s tie_break(uint32_t mine, uint32_t theirs) {
+  uint64_t pair = mine < theirs ? (uint64_t)mine << 32 | theirs : (uint64_t)theirs << 32 | mine;
+  return pk_heading((float)(pk_mix(pair) % 360 + (mine < theirs ? 0 : 180)));
+}
+
+static void gather(scene *scene, float range) {
+  const pk_kernel *kernel = scene->kernel;
+  const pk_body *body = scene->body;
+  pk_query query = {.center = body->point.position,
+                    .radius = body->radius + kernel->widest + range,
+                    .teams = PK_THE_LIVING,
+                    .skip = scene->slot};
+  pk_neighbour found[NEIGHBOURS];
+  uint32_t count = pk_grid_nearest(&kernel->grid, &query, found, NEIGHBOURS);
+  for (uint32_t i = 0; i < count; i++) {
+    const pk_body *other = &kernel->bodies[found[i].index];
+    vec3s offset = glms_vec3_sub(other->point.position, body->point.position);
+    if (offset.z > body->height || -offset.z > other->height) continue;
+    float distance = glms_vec2_norm(pk_flat(offset));
+    vec2s toward = distance > 1e-4f ? glms_vec2_scale(pk_flat(offset), 1 / distance)
+                                    : tie_break(scene->slot, found[i].index);
+    scene->near[scene->count++] = (neighbour){other, found[i].index, pk_flat(offset), toward,
+                                              distance - body->radius - other->radius};
+  }
+}
+
+static vec2s sidestep(const scene *scene, vec2s wanted) {
+  vec2s swerve = {0};
+  for (const neighbour *other = scene->near; other < scene->near + scene->count; other++) {
+    vec2s closing = glms_vec2_sub(wanted, other->body->velocity);
+    float speed = glms_vec2_norm(closing), room = scene->body->radius + other->body->radius + BERTH;
+    if (speed < 0.05f || other->gap > scene->course.distance) continue;
+    vec2s line = glms_vec2_scale(closing, 1 / speed);
+    float ahead = glms_vec2_dot(other->offset, line), beside = glms_vec2_cross(line, other->offset);
+    if (ahead <= 0 || fabsf(beside) >= room) continue;
+    float time = glm_max(0, ahead - sqrtf(room * room - beside * beside)) / speed;
+    if (time > HORIZON) continue;
+    // Both see the same `beside`, so they agree on a side; dead ahead, both keep right.
+    float side = beside > -0.02f ? -1.0f : 1.0f;
+    float share = glms_vec2_norm2(other->body->velocity) > 0.01f ? 0.7f : 1.2f;
+    swerve = pk_along(swerve, pk_left(line), side * share * (room - fabsf(beside)) / (time + 0.2f));
+  }
+  vec2s velocity = glms_vec2_add(wanted, swerve);
+  float top = glms_vec2_norm(wanted), speed = glms_vec2_norm(velocity);
+  return speed > top ? glms_vec2_scale(velocity, top / speed) : velocity;
+}
+
+// The highest rank that is pressing towards this agent and that it must make way for.
+static const neighbour *find_senior(const scene *scene, uint64_t rank) {
+  const pk_kernel *kernel = scene->kernel;
+  const neighbour *senior = NULL;
+  bool idle = kernel->movers[scene->slot].status != PK_MOVE_RUNNING;
+  uint32_t foes = idle ? kernel->hostile[kernel->defs[scene->slot].team] : 0;
+  for (const neighbour *other = scene->near; other < scene->near + scene->count; other++) {
+    if ((other->body->rank & ~(uint64_t)LOANS) <= rank || !(other->body->rank & LOANS)) continue;
+    if (other->gap > CONTACT || other->body->point.teams & foes) continue;
+    if (glms_vec2_dot(other->body->intent, other->toward) >= 0) continue;
+    if (!senior || other->body->rank > senior->body->rank) senior = other;
+  }
+  return senior;
+}
+
+static vec2s give_way(const scene *scene, const neighbour *senior) {
+  vec2s away = glms_vec2_negate(senior->toward), their_way = senior->body->intent;
+  if (glms_vec2_dot(scene->course.direction, their_way) > 0.5f &&
+      glms_vec2_dot(scene->course.direction, away) > 0.3f)
+    return scene->course.direction;
+  float side = glms_vec2_cross(their_way, away) >= 0 ? 0.8f : -0.8f;
+  return glms_vec2_normalize(pk_along(away, pk_left(their_way), side));
+}
+
+// Each of two bodies may use half the gap between them in a tick.
+static vec2s keep_clear(const scene *scene, vec2s velocity) {
+  float rate = scene->kernel->def.tick_rate / 2, share = 1;
+  for (int pass = 0; pass < 2; pass++)
+    for (const neighbour *other = scene->near; other < scene->near + scene->count; other++) {
+      float closing = glms_vec2_dot(velocity, other->toward), most = glm_max(other->gap, 0) * rate;
+      if (closing <= most + 1e-3f) continue;
+      if (pass == 0) velocity = pk_along(velocity, other->toward, most - closing);
+      else share = glm_min(share, most / closing);
+    }
+  return glms_vec2_scale(velocity, share);
+}
+
+static vec2s limited(vec2s vector, float most) {
+  float length2 = glms_vec2_norm2(vector);
+  return length2 > most * most ? glms_vec2_scale(vector, most / sqrtf(length2)) : vector;
+}
+
+static vec2s part(const scene *scene) {
+  vec2s push = {0};
+  for (const neighbour *other = scene->near; other < scene->near + scene->count; other++)
+    if (other->gap < -0.001f) push = pk_along(push, other->toward, other->gap * 0.4f);
+  return limited(push, PART_SPEED * scene->kernel->dt);
+}
+
+// Whether somebody close ahead is going somewhere else, or making way.
+static bool is_crowded(const scene *scene) {
+  for (const neighbour *other = scene->near; other < scene->near + scene->count; other++)
+    if (other->gap < 2 * CONTACT && glms_vec2_dot(other->toward, scene->course.direction) > 0 &&
+        glms_vec2_norm2(other->body->intent) > 0)
+      return true;
+  return false;
+}
+
+static pk_plan plan_for(pk_kernel *kernel, uint32_t slot, uint32_t ground) {
+  const pk_agent_def *def = &kernel->defs[slot];
+  const pk_mover *mover = &kernel->movers[slot];
+  scene scene;
+  scene.kernel = kernel;
+  scene.slot = slot;
+  scene.body = &kernel->bodies[slot];
+  scene.course = pk_agent_course(kernel, slot, ground);
+  scene.count = 0;
+  pk_course course = scene.course;
+  bool going = glms_vec2_norm2(course.direction) > 0 && course.speed > 0;
+  bool driven = mover->order == PK_ORDER_DRIVE;
+  gather(&scene, going ? glm_min(SIDESTEP_RANGE, course.speed + CONTACT) : CONTACT);
+
+  float speed = glm_min(course.speed, course.distance * kernel->def.tick_rate);
+  speed = glm_min(speed, sqrtf(def->acceleration * course.distance));
+  vec2s wanted = glms_vec2_scale(course.direction, speed);
+  pk_plan plan = {.intent = going ? course.direction : glms_vec2_zero(),
+                  .heading = wanted,
+                  .crowded = is_crowded(&scene)};
+  if (mover->jammed)
+    plan.rank = (uint64_t)(UINT32_MAX - mover->jammed) << 24 | (uint64_t)slot << 4 | LOANS;
+  const neighbour *senior = driven ? NULL : find_senior(&scene, plan.rank);
+  if (senior) {
+    plan.rank = senior->body->rank - 1;
+    plan.intent = give_way(&scene, senior);
+    plan.crowded = true;
+    wanted = glms_vec2_scale(plan.intent, going ? course.speed : def->pace);
+  } else if (going && !driven && !(mover->jammed && plan.crowded)) {
+    wanted = sidestep(&scene, wanted);
+  }
+  vec2s change =
+      limited(glms_vec2_sub(wanted, scene.body->velocity), def->acceleration * kernel->dt);
+  plan.velocity = keep_clear(&scene, glms_vec2_add(scene.body->velocity, change));
+  plan.push = part(&scene);
+  return plan;
+}
+
+void pk_steer(void *context, uint32_t begin, uint32_t end) {
+  pk_kernel *kernel = context;
+  uint32_t ground = kernel->def.terrain.fingerprint(kernel->def.terrain.self);
+  for (uint32_t slot = begin; slot < end; slot++)
+    if (pk_agent_active(kernel, slot)) kernel->plans[slot] = plan_for(kernel, slot, ground);
+}

@@ -1,0 +1,41 @@
+#include "trace.h"
+
+#define TALLEST 10.0f // how far below the ray a body's feet are looked for
+
+// The fraction at which the ray enters the body, or a number above 1.
+static float enter_body(const pk_body *body, pk_ray ray) {
+  vec3s along = glms_vec3_sub(ray.to, ray.from),
+        start = glms_vec3_sub(ray.from, body->point.position);
+  float length2 = glms_vec2_norm2(pk_flat(along)) + 1e-12f;
+  float closest = -glms_vec2_dot(pk_flat(start), pk_flat(along)) / length2;
+  float inside = body->radius * body->radius -
+                 glms_vec2_norm2(pk_along(pk_flat(start), pk_flat(along), closest));
+  if (inside < 0) return 2;
+  float half = sqrtf(inside / length2), enter = glm_max(closest - half, 0), leave = closest + half;
+  if (along.z != 0) {
+    float feet = -start.z / along.z, head = (body->height - start.z) / along.z;
+    enter = glm_max(enter, glm_min(feet, head));
+    leave = glm_min(leave, glm_max(feet, head));
+  } else if (!pk_in_range(start.z, 0, body->height)) {
+    return 2;
+  }
+  return enter <= leave ? enter : 2;
+}
+
+pk_hit pk_kernel_trace(pk_kernel *kernel, pk_ray ray, uint32_t teams, uint32_t skip,
+                       uint32_t *struck) {
+  pk_hit hit;
+  kernel->def.terrain.rays(kernel->def.terrain.self, &ray, 1, true, &hit);
+  const pk_grid *grid = pk_kernel_index(kernel);
+  vec3s middle = glms_vec3_lerp(ray.from, ray.to, hit.fraction / 2);
+  float reach = glms_vec3_distance(ray.from, middle) + kernel->widest + TALLEST;
+  pk_query query = {.center = middle, .radius = reach, .teams = teams, .skip = skip};
+  *struck = PK_NONE;
+  for (uint32_t i = 0, count = pk_grid_within(grid, &query, kernel->found); i < count; i++) {
+    float fraction = enter_body(&kernel->bodies[kernel->found[i].index], ray);
+    if (fraction >= hit.fraction) continue;
+    hit = (pk_hit){.blocked = true, .fraction = fraction};
+    *struck = kernel->found[i].index;
+  }
+  return hit;
+}

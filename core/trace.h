@@ -1,0 +1,12 @@
+// Rays that stop at bodies as well as at the terrain.
+#ifndef PK_TRACE_H
+#define PK_TRACE_H
+
+#include "kernel.h"
+
+// Bodies are upright cylinders. Only those on `teams` count, and never the one in slot `skip`.
+// `struck` is the slot of the body that was hit, or PK_NONE.
+pk_hit pk_kernel_trace(pk_kernel *kernel, pk_ray ray, uint32_t teams, uint32_t skip,
+                       uint32_t *struck);
+
+#endif

@@ -1,0 +1,80 @@
+#include <stdlib.h>
+
+#include "scene.h"
+
+#define POINTS 600
+
+static int by_distance(const void *a, const void *b) {
+  const pk_neighbour *first = a, *second = b;
+  return pk_nearer(*second, *first) - pk_nearer(*first, *second);
+}
+
+// Returns false if a point lies so close to the cone's edge that rounding decides.
+static bool brute_force(const pk_grid_point *points, uint32_t count, const pk_query *query,
+                        pk_neighbour *found, uint32_t *matches) {
+  *matches = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    vec3s offset = glms_vec3_sub(points[i].position, query->center);
+    if (i == query->skip || !(points[i].teams & query->teams) ||
+        glms_vec3_norm2(offset) > query->radius * query->radius)
+      continue;
+    if (glms_vec2_norm(query->forward) > 0 && glms_vec2_norm(pk_flat(offset)) > 0) {
+      float off = fabsf(remainderf(pk_degrees(pk_flat(offset)) - pk_degrees(query->forward), 360));
+      float half = glm_deg(acosf(query->cosine));
+      if (fabsf(off - half) < 0.02f) return false;
+      if (off > half) continue;
+    }
+    found[(*matches)++] = (pk_neighbour){glms_vec3_norm2(offset), i};
+  }
+  qsort(found, *matches, sizeof *found, by_distance);
+  return true;
+}
+
+static void agrees_with_brute_force(void **state) {
+  (void)state;
+  uint32_t compared = 0;
+  for (uint64_t seed = 1; seed <= 60; seed++) {
+    scene *scene = scene_new(10, 10, seed);
+    // From a heap on one point and a thin line to a wide plain.
+    float width = (float[]){0, 3, 60, 900}[seed % 4], depth = (float[]){0, 40, 300}[seed % 3];
+    uint32_t count = (uint32_t)uniform(scene, 1, POINTS);
+    pk_grid_point points[POINTS];
+    for (uint32_t i = 0; i < count; i++) {
+      points[i].position = v3(uniform(scene, -width, width), uniform(scene, 0, depth),
+                              i % 5 ? 0 : uniform(scene, 0, 9));
+      points[i].teams = i % 17 ? 1u << i % 3 : 0;
+    }
+    pk_grid grid = {0};
+    assert_true(pk_grid_reserve(&grid, &scene->heap, count));
+    pk_grid_build(&grid, points, sizeof *points, count);
+    for (uint32_t i = 0; i < 200; i++) {
+      pk_query query = {.center = points[i % count].position,
+                        .radius = uniform(scene, 0, 20 + width / 4),
+                        .teams = 1 + i % 7,
+                        .skip = i % 2 ? i % count : PK_NONE};
+      if (i % 3 == 0) query.center.x += uniform(scene, -30, 30);
+      if (i % 5 < 2) {
+        query.forward = pk_heading(uniform(scene, 0, 360));
+        query.cosine = cosf(glm_rad(uniform(scene, 2, 178)));
+      }
+      pk_neighbour expected[POINTS], found[POINTS];
+      uint32_t matches, most = 1 + i % 24;
+      if (!brute_force(points, count, &query, expected, &matches)) continue;
+      assert_int_equal(pk_grid_within(&grid, &query, found), matches);
+      qsort(found, matches, sizeof *found, by_distance);
+      assert_memory_equal(found, expected, matches * sizeof *found);
+      uint32_t nearest = pk_grid_nearest(&grid, &query, found, most);
+      assert_int_equal(nearest, matches < most ? matches : most);
+      assert_memory_equal(found, expected, nearest * sizeof *found);
+      compared += matches > 0;
+    }
+    pk_grid_release(&grid, &scene->heap);
+    scene_free(scene);
+  }
+  assert_true(compared > 8000);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_brute_force)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,136 @@
+#include "core/rays.h"
+#include "scene.h"
+
+// The first fraction at which a ray is inside a shape: at its start, at a side, or through the top.
+static double enters(const shape *shape, pk_ray ray) {
+  vec3s along = glms_vec3_sub(ray.to, ray.from);
+  if (ray.from.z <= shape->height && shape_holds(shape, ray.from.x, ray.from.y)) return 0;
+  double first = 2, top = (shape->height - ray.from.z) / along.z;
+  if (top >= 0 && top <= 1 &&
+      shape_holds(shape, ray.from.x + top * along.x, ray.from.y + top * along.y))
+    first = top;
+  for (uint32_t i = 0, j = shape->count - 1; i < shape->count; j = i++) {
+    vec2s a = shape->outline[i], b = shape->outline[j];
+    double before = pk_side(a, b, pk_flat(ray.from)), after = pk_side(a, b, pk_flat(ray.to));
+    bool crosses = before * after < 0 && pk_side(pk_flat(ray.from), pk_flat(ray.to), a) *
+                                                 pk_side(pk_flat(ray.from), pk_flat(ray.to), b) <=
+                                             0;
+    double fraction = before / (before - after);
+    if (crosses && fraction < first && ray.from.z + fraction * along.z <= shape->height)
+      first = fraction;
+  }
+  return first;
+}
+
+static void rays_agree_with_brute_force(void **state) {
+  (void)state;
+  uint32_t blocked = 0, clear = 0;
+  for (uint64_t seed = 1; seed <= 20; seed++) {
+    scene *scene = scene_new(70, 50, seed);
+    add_clutter(scene, 90);
+    for (uint32_t i = 0; i < 90; i += 3) remove_shape(scene, &scene->shapes[i]);
+    add_clutter(scene, 10);
+    for (int i = 0; i < 2000; i++) {
+      pk_ray ray = {{{uniform(scene, 0, 70), uniform(scene, 0, 50), uniform(scene, 0, 4)}},
+                    {{uniform(scene, 0, 70), uniform(scene, 0, 50), uniform(scene, 0, 4)}}};
+      if (i % 10 == 0) ray.to.x = ray.from.x;
+      if (i % 10 == 1) ray.to.y = ray.from.y = 4 * floorf(ray.from.y / 4);
+      double first = 2;
+      for (uint32_t j = 0; j < scene->shape_count; j++)
+        if (scene->shapes[j].handle) first = fmin(first, enters(&scene->shapes[j], ray));
+      pk_hit hit = pk_ray_cast(&scene->ground.obstacles, ray, true);
+      assert_int_equal(hit.blocked, first <= 1);
+      assert_int_equal(pk_ray_cast(&scene->ground.obstacles, ray, false).blocked, first <= 1);
+      assert_float_equal(hit.fraction, fmin(first, 1), 1e-3);
+      blocked += hit.blocked;
+      clear += !hit.blocked;
+    }
+    scene_free(scene);
+  }
+  assert_true(blocked > 5000 && clear > 5000);
+}
+
+static void sweeps_and_fits_agree_with_brute_force(void **state) {
+  (void)state;
+  for (uint64_t seed = 1; seed <= 10; seed++) {
+    scene *scene = scene_new(70, 50, seed);
+    add_clutter(scene, 40);
+    pk_terrain terrain = pk_ground_terrain(&scene->ground);
+    for (int i = 0; i < 2000; i++) {
+      pk_walker walker = {.radius = uniform(scene, 0.1f, 1.5f)};
+      vec3s from = free_point(scene, walker.radius), to = from;
+      to.x += uniform(scene, -12, 12);
+      to.y += i % 8 ? uniform(scene, -12, 12) : 0;
+      double room = clearance(scene, pk_flat(from), pk_flat(to));
+      if (fabs(room - walker.radius) > 0.003)
+        assert_int_equal(terrain.straight(terrain.self, from, to, walker), room > walker.radius);
+      assert_true(terrain.nearest(terrain.self, to, walker, 100, &to));
+      assert_true(clearance(scene, pk_flat(to), pk_flat(to)) > walker.radius - 0.002);
+    }
+    scene_free(scene);
+  }
+}
+
+static void no_push_goes_through_a_wall(void **state) {
+  (void)state;
+  scene *scene = scene_new(40, 40, 1);
+  add_box(scene, 20, 20, 80, 0.01f, 30);
+  add_clutter(scene, 30);
+  for (int i = 0; i < 300; i++) {
+    vec2s point = pk_flat(free_point(scene, 0.4f));
+    bool above = glms_vec2_cross(pk_heading(30), glms_vec2_subs(point, 20)) > 0;
+    for (int j = 0; j < 40; j++) {
+      vec2s step = glms_vec2_scale(pk_heading(uniform(scene, 0, 360)), 3);
+      pk_slide(&scene->ground.obstacles, &point, step, (pk_walker){.radius = 0.4f});
+      assert_true(clearance(scene, point, point) > 0.398);
+      assert_int_equal(glms_vec2_cross(pk_heading(30), glms_vec2_subs(point, 20)) > 0, above);
+    }
+  }
+  scene_free(scene);
+}
+
+static void walls_that_touch_at_a_corner_stop_a_ray(void **state) {
+  (void)state;
+  scene *scene = scene_new(20, 20, 1);
+  add_box(scene, 7.5f, 8.5f, 1, 1, 0);
+  add_box(scene, 8.5f, 7.5f, 1, 1, 90);
+  assert_true(
+      pk_ray_cast(&scene->ground.obstacles, (pk_ray){v3(6, 6, 1), v3(10, 10, 1)}, false).blocked);
+  pk_hit edge = pk_ray_cast(&scene->ground.obstacles, (pk_ray){v3(15, 2, 1), v3(25, 2, 1)}, true);
+  assert_true(edge.blocked);
+  assert_float_equal(edge.fraction, 0.5, 1e-6);
+  scene_free(scene);
+}
+
+static void bad_outlines_and_stale_handles_are_refused(void **state) {
+  (void)state;
+  scene *scene = scene_new(20, 20, 1);
+  const vec2s outlines[][4] = {{{{1, 1}}, {{3, 3}}, {{3, 1}}, {{1, 3}}},
+                               {{{1, 1}}, {{2, 2}}, {{3, 3}}, {{4, 4}}},
+                               {{{1, 1}}, {{NAN, 1}}, {{3, 3}}, {{1, 3}}}};
+  pk_obstacle added;
+  for (size_t i = 0; i < PK_COUNT(outlines); i++)
+    assert_int_equal(
+        pk_ground_add(&scene->ground, &(pk_obstacle_def){outlines[i], 4, 1, .solid = true}, &added),
+        PK_BAD_INPUT);
+  pk_obstacle first = add_box(scene, 6, 6, 1, 1, 0)->handle;
+  remove_shape(scene, scene->shapes);
+  for (int i = 0; i < PK_MAX_CELL_PIECES; i++) add_box(scene, 6, 6, 1, 1, (float)i);
+  assert_int_equal(pk_ground_remove(&scene->ground, first), PK_STALE);
+  uint64_t before = scene->ground.obstacles.fingerprint;
+  assert_int_equal(pk_ground_add(&scene->ground,
+                                 &(pk_obstacle_def){scene->shapes->outline, 4, 1, .solid = true},
+                                 &added),
+                   PK_LIMIT);
+  assert_true(scene->ground.obstacles.fingerprint == before);
+  scene_free(scene);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {cmocka_unit_test(rays_agree_with_brute_force),
+                                     cmocka_unit_test(sweeps_and_fits_agree_with_brute_force),
+                                     cmocka_unit_test(no_push_goes_through_a_wall),
+                                     cmocka_unit_test(walls_that_touch_at_a_corner_stop_a_ray),
+                                     cmocka_unit_test(bad_outlines_and_stale_handles_are_refused)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
