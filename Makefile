@@ -4,35 +4,124 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 LUA ?= lua5.4
 PKG_CONFIG ?= pkg-config
+LUA_PACKAGE ?= lua5.4
+SDL_PACKAGES = sdl2 SDL2_ttf SDL2_mixer SDL2_image
 
-# Set here and asked for only when a recipe runs, so that `make setup` can come first in one call.
+# These run only when a recipe does, so that `make setup` can come first in the same call.
 flags = $(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null | sed 's/-I/-isystem /g')
 libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
 
 # Fused multiply-adds would make results depend on how the compiler grouped an expression.
 ALL_CFLAGS = -std=c11 -Wall -Wextra -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno \
-	-I. -I$(BUILD) $(call flags,cglm) $(EXTRA_CFLAGS) $(CFLAGS)
+	-I. -I$(BUILD) $(call flags,cglm $(PACKAGES)) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+SCRIPTS := $(sort $(wildcard scripts/*.lua scripts/tree/*.lua))
 CORE := $(call objects,$(wildcard core/*.c))
-KERNEL_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard spec/kernel/*_test.c))
+LIBRARY := $(CORE) $(call objects,$(filter-out bindings/module.c,$(wildcard bindings/*.c))) \
+	$(BUILD)/scripts.o
+DEMO := $(call objects,$(wildcard demo/*.c))
+C_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard spec/kernel/*_test.c spec/embedding/*_test.c))
+C_FILES := $(wildcard core/*.[ch] bindings/*.[ch] demo/*.[ch] spec/*/*.[ch])
+LUA_FOLDERS := behaviors bindings demo profiles scripts spec
 
-.PHONY: all test test-kernel clean
+# What runs against the build is told where it is. PRELOAD is for the sanitizers' runtime.
+RUN_LUA = PICKET_BUILD='$(BUILD)' LUA_CPATH='$(BUILD)/?.so;;' LD_PRELOAD='$(PRELOAD)' $(LUA)
+TOOLS = PATH="$$PWD/build/tools/bin:$$PATH"
+
+.PHONY: all library run setup setup-lint test test-c test-lua test-sanitized conformance bench \
+	reference lint format clean FORCE
 .SECONDARY:
 
-all: $(CORE)
+all: library $(BUILD)/picket
 
-$(BUILD)/%.o: %.c Makefile
+library: $(BUILD)/libpicket.a $(BUILD)/libpicket.so $(BUILD)/picket.so
+
+run: $(BUILD)/picket
+	$(BUILD)/picket play $(PACK)
+
+setup:
+	@sh .ci/setup
+
+setup-lint:
+	@sh .ci/setup lint
+
+# With `setup` among the goals, nothing is built until it is done, even under -j.
+FIRST := $(filter setup,$(MAKECMDGOALS))
+
+$(BUILD)/bindings/%.o $(BUILD)/scripts.o: PACKAGES = $(LUA_PACKAGE)
+$(BUILD)/demo/%.o: PACKAGES = $(SDL_PACKAGES)
+
+$(BUILD)/%.o: %.c Makefile | $(FIRST) $(BUILD)/paths.h
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
 
+# Where the stock pack and the demos are. It is rewritten only when the checkout has moved.
+$(BUILD)/paths.h: FORCE
+	@mkdir -p $(@D)
+	@printf '#define PK_DATA_FOLDER "%s"\n' "$$(pwd | sed 's/["\\]/\\&/g')" > $@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+$(BUILD)/scripts.c: bindings/embed.lua $(SCRIPTS) | $(FIRST) $(BUILD)/paths.h
+	$(LUA) $^ > $@.new && mv $@.new $@
+
+$(BUILD)/scripts.o: $(BUILD)/scripts.c
+	$(CC) $(ALL_CFLAGS) -c $< -o $@
+
+$(BUILD)/libpicket.a: $(LIBRARY)
+	rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/libpicket.so: $(LIBRARY)
+	$(LINK) -shared $^ $(call libs,$(LUA_PACKAGE)) -lm -o $@
+
+# The module takes Lua from the interpreter that loads it.
+$(BUILD)/picket.so: $(BUILD)/bindings/module.o $(LIBRARY)
+	$(LINK) -shared $^ -lm -o $@
+
+$(BUILD)/picket: $(DEMO) $(BUILD)/libpicket.a
+	$(LINK) $^ $(call libs,$(LUA_PACKAGE) $(SDL_PACKAGES)) -lm -o $@
+
 $(BUILD)/spec/kernel/%_test: $(BUILD)/spec/kernel/%_test.o $(BUILD)/spec/kernel/scene.o $(CORE)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(call libs,cmocka) -lm -o $@
+	$(LINK) $^ $(call libs,cmocka) -lm -o $@
 
-test: test-kernel
+$(BUILD)/spec/embedding/%_test: $(BUILD)/spec/embedding/%_test.o $(BUILD)/libpicket.a
+	$(LINK) $^ $(call libs,cmocka $(LUA_PACKAGE)) -lm -o $@
 
-test-kernel: $(KERNEL_TESTS)
+test: test-c test-lua
+
+test-c: $(C_TESTS)
 	@failed=0; for test in $^; do $$test || failed=1; done; exit $$failed
+
+test-lua: all
+	$(RUN_LUA) "$$(command -v busted)" $(SPEC)
+
+test-sanitized:
+	$(MAKE) test BUILD=build/sanitized PRELOAD="$$($(CC) -print-file-name=libasan.so)" \
+		CFLAGS='-O1 -g -Werror -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+
+conformance: library
+	@test -d '$(DATA)' || { echo 'usage: make conformance DATA=FOLDER (which holds movingai/)'; exit 2; }
+	$(RUN_LUA) spec/conformance.lua '$(DATA)'
+
+bench: library
+	$(RUN_LUA) spec/bench/main.lua
+
+reference: | $(FIRST)
+	$(LUA) spec/reference.lua
+
+lint: $(BUILD)/paths.h
+	clang-format --dry-run --Werror $(C_FILES)
+	printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P 2 -I FILE clang-tidy --quiet FILE -- \
+		$(ALL_CFLAGS) $(call flags,$(LUA_PACKAGE) $(SDL_PACKAGES))
+	luacheck --quiet .
+	$(TOOLS) stylua --check $(LUA_FOLDERS)
+	$(TOOLS) lua-language-server --check . --checklevel Warning --logpath $(BUILD)/luals \
+		--metapath $(BUILD)/luals/meta
+
+format:
+	clang-format -i $(C_FILES)
+	$(TOOLS) stylua $(LUA_FOLDERS)
 
 clean:
 	rm -rf $(BUILD)

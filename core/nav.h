@@ -14,7 +14,7 @@
 #include "terrain.h"
 
 #define PK_NAV_TILE 16.0f
-#define PK_NAV_LAYERS 16
+#define PK_NAV_LAYERS 32
 #define PK_NAV_MARGIN 0.004f // between a path's corners and the least clearance
 // Corners are rounded in steps of at most 45 degrees, which stand out by 1 / cos(22.5 degrees).
 #define PK_NAV_BULGE 1.083f

@@ -1,0 +1,63 @@
+-- Small actions that any tree can use.
+
+---@param _ Agent
+---@param run table
+local function start_clock(_, run)
+  run.started = ai.now()
+end
+
+---@param agent Agent
+---@param run table
+---@return Status?
+local function wait_out(agent, run)
+  local left = run.started + run.seconds - ai.now()
+  if left < 1e-9 then return "success" end
+  agent:wake(left)
+end
+
+ai.action "wait" {
+  params = { seconds = 1 },
+  enter = start_clock,
+  update = wait_out,
+}
+
+-- Asks the host for an animation, and waits while it plays.
+ai.action "play" {
+  params = { name = "", seconds = 1 },
+  required = { "name" },
+  enter = function(agent, run)
+    start_clock(agent, run)
+    ai.emit("animation", { agent = agent, animation = run.name, seconds = run.seconds })
+  end,
+  update = wait_out,
+}
+
+-- `to` is a position or a marker's name.
+ai.action "move_to" {
+  params = { to = false, speed = false, within = 0.25 },
+  required = { "to" },
+  update = function(agent, run)
+    local to = type(run.to) == "string" and ai.marker(run.to) or run.to
+    if not ai.is_position(to) then return "failure" end
+    return (agent:move_to(to, run))
+  end,
+}
+
+-- Keeps to a place beside a leader, an agent or its name, until the leader is dead or gone.
+-- `offset` is ahead of the leader and to its left, and `speed` is the most it hurries.
+ai.action "follow" {
+  params = { leader = false, offset = { -1.5, 0 }, speed = 5 },
+  required = { "leader" },
+  update = function(agent, run)
+    local leader = type(run.leader) == "string" and ai.agent(run.leader) or run.leader
+    if not leader or not leader.alive then return "failure" end
+    if leader.position ~= run.leader_at or leader.facing ~= run.leader_facing then
+      run.leader_at, run.leader_facing = leader.position, leader.facing
+      run.place = leader.position + ai.vector(run.offset):rotated(leader.facing)
+    end
+    -- Faster the further behind it is, so that it keeps up.
+    run.order = run.order or {}
+    run.order.speed = math.min(1 + 3 * agent:distance_to(run.place), run.speed)
+    agent:move_to(run.place, run.order)
+  end,
+}

@@ -1,0 +1,153 @@
+-- Resolves `attack` events into noise, flight and damage. A host that does this itself turns it off
+-- with `weapons = false`, and only the noise is left.
+
+---An attack under way. It keeps its weapon's numbers, so that it outlasts a reload that drops them.
+---@class Strike
+---@field agent Agent
+---@field weapon WeaponFields|{ name: string }
+---@field foes? integer the team whose foes it harms; nothing if it harms anyone
+---@field from Vector
+---@field to Vector
+---@field id? integer
+---@field started? number
+---@field seconds? number
+
+local THROW_HEIGHT = 2 -- a throw clears what is lower than this
+
+---@param strike Strike
+---@param victim Agent
+---@param share number
+local function wound(strike, victim, share)
+  if not victim.valid or strike.weapon.damage * share <= 0 then return end
+  local from = ai.vector(strike.from.x, strike.from.y)
+  victim:damage(strike.weapon.damage * share, { attacker = strike.agent, from = from, weapon = strike.weapon.name })
+end
+
+---Carries the aim on to the weapon's full range, and scatters it.
+---@param strike Strike
+local function scatter(strike)
+  local turn = (ai.random() - 0.5) * strike.weapon.spread
+  strike.to = strike.from + (strike.to - strike.from):normalized():rotated(turn) * strike.weapon.range
+end
+
+---@param strike Strike
+---@param from Vector
+---@param to Vector
+---@return RayHit?
+local function cast(strike, from, to)
+  return ai.raycast(from, to, { ignore = strike.agent, hostile_to = strike.foes })
+end
+
+---@param strike Strike
+local function launch(strike)
+  local memory = ai.memory
+  memory.launched, memory.flying = (memory.launched or 0) + 1, memory.flying or {}
+  strike.id, strike.started = memory.launched, ai.now()
+  strike.seconds = strike.from:distance(strike.to) / strike.weapon.speed
+  table.insert(memory.flying, strike)
+  ai.emit("launched", { id = strike.id, agent = strike.agent, weapon = strike.weapon.name, from = strike.from, to = strike.to, seconds = strike.seconds })
+end
+
+---@type table<string, fun(strike: Strike)>
+local KINDS = {}
+
+function KINDS.hitscan(strike)
+  scatter(strike)
+  local hit = cast(strike, strike.from, strike.to)
+  ai.emit("shot", { agent = strike.agent, weapon = strike.weapon.name, from = strike.from, to = hit and hit.position or strike.to, hit = hit and hit.agent })
+  if hit and hit.agent then wound(strike, hit.agent, 1) end
+end
+
+function KINDS.melee(strike)
+  local agent, weapon = strike.agent, strike.weapon
+  if not agent.valid then return end
+  ai.emit("swing", { agent = agent, weapon = weapon.name, from = strike.from, to = strike.to })
+  local arc = { facing = (strike.to - strike.from):angle(), width = math.max(weapon.spread, 30), hostile_to = strike.foes }
+  for _, victim in ipairs(ai.near(agent, weapon.range, arc)) do
+    if ai.line_of_sight(agent, victim) then return wound(strike, victim, 1) end
+  end
+end
+
+function KINDS.projectile(strike)
+  scatter(strike)
+  launch(strike)
+end
+
+function KINDS.blast(strike)
+  local from = ai.vector(strike.from.x, strike.from.y, THROW_HEIGHT)
+  local way = ai.vector(strike.to.x, strike.to.y, THROW_HEIGHT) - from
+  local direction = way:normalized():rotated((ai.random() - 0.5) * strike.weapon.spread)
+  local distance = math.min(way:length(), strike.weapon.range)
+  local wall = ai.raycast(from, from + direction * distance, { agents = false })
+  local landing = from + direction * (wall and math.max(0, from:distance(wall.position) - 0.3) or distance)
+  strike.to = ai.vector(landing.x, landing.y)
+  launch(strike)
+end
+
+ai.hook "resolve_attacks" {
+  on = "attack",
+  run = function(event)
+    local weapon = ai.definition("weapon", event.weapon)
+    if not weapon then return end
+    if weapon.loudness > 0 then
+      ai.noise { at = { event.from.x, event.from.y }, source = event.agent, loudness = weapon.loudness, alarm = true }
+    end
+    if not ai.settings.weapons then return end
+    local foes = not weapon.friendly_fire and event.team or nil
+    KINDS[weapon.kind] { agent = event.agent, weapon = weapon, foes = foes, from = event.from, to = event.to }
+  end,
+}
+
+---Damage falls off to nothing at the edge, and walls shelter.
+---@param strike Strike
+---@param place Vector
+local function land(strike, place)
+  local weapon, ground = strike.weapon, ai.vector(place.x, place.y)
+  ai.emit("impact", { id = strike.id, position = place })
+  if weapon.impact_loudness > 0 then ai.noise { at = ground, loudness = weapon.impact_loudness } end
+  if weapon.radius == 0 then return end
+  ai.emit("blast", { position = ground, radius = weapon.radius })
+  -- On top of a crate, if that is where it landed.
+  local top = ai.raycast(ground + { 0, 0, THROW_HEIGHT }, ground, { agents = false })
+  local centre = weapon.kind == "blast" and (top and top.position or ground) + { 0, 0, 0.3 } or place
+  for _, victim in ipairs(ai.near(ground, weapon.radius, { hostile_to = strike.foes })) do
+    if victim.valid and ai.line_of_sight(centre, victim) then
+      wound(strike, victim, 1 - victim:distance_to(ground) / weapon.radius)
+    end
+  end
+end
+
+---@param strike Strike
+---@param dt number
+---@return boolean flying
+local function fly(strike, dt)
+  local age, way = ai.now() - strike.started, strike.to - strike.from
+  if strike.weapon.kind == "blast" then
+    if age < strike.seconds + strike.weapon.fuse then return true end
+    land(strike, strike.to)
+    return false
+  end
+  local function place_at(time)
+    return strike.from + way * (time < strike.seconds and time / strike.seconds or 1)
+  end
+  local hit = cast(strike, place_at(age), place_at(age + dt))
+  if not hit and age + dt < strike.seconds then return true end
+  if hit and hit.agent and strike.weapon.radius == 0 then wound(strike, hit.agent, 1) end
+  land(strike, hit and hit.position - way:normalized() * 0.05 or strike.to)
+  return false
+end
+
+ai.hook "fly_projectiles" {
+  on = "tick",
+  run = function(event)
+    local flying, kept = ai.memory.flying, 0
+    for index = 1, flying and #flying or 0 do
+      local strike = flying[index]
+      flying[index] = nil
+      if fly(strike, event.dt) then
+        kept = kept + 1
+        flying[kept] = strike
+      end
+    end
+  end,
+}

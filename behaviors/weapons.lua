@@ -1,0 +1,65 @@
+ai.weapon "rifle" {
+  kind = "hitscan",
+  damage = 10,
+  range = 12,
+  cooldown = 0.4,
+  spread = 10,
+  magazine = 6,
+  reload = 1.8,
+  ammo = 90,
+}
+
+ai.weapon "pistol" {
+  kind = "hitscan",
+  damage = 34,
+  range = 18,
+  cooldown = 0.25,
+  spread = 2,
+  magazine = 8,
+  reload = 1.2,
+  ammo = 48,
+}
+
+ai.weapon "crossbow" {
+  kind = "projectile",
+  damage = 35,
+  range = 18,
+  cooldown = 1.5,
+  speed = 22,
+  ammo = 20,
+  loudness = 0.3,
+  impact_loudness = 0.3,
+}
+
+ai.weapon "knife" {
+  kind = "melee",
+  damage = 25,
+  range = 1.6,
+  cooldown = 0.7,
+  spread = 90,
+  loudness = 0.3,
+}
+
+ai.weapon "grenade" {
+  kind = "blast",
+  damage = 90,
+  range = 16,
+  radius = 4,
+  speed = 12,
+  fuse = 0.8,
+  cooldown = 1,
+  loudness = 0,
+  impact_loudness = 4,
+  friendly_fire = true,
+}
+
+-- It harms nobody, and makes a noise where it lands.
+ai.weapon "stone" {
+  kind = "blast",
+  damage = 0,
+  range = 14,
+  speed = 14,
+  cooldown = 0.8,
+  loudness = 0,
+  impact_loudness = 0.8,
+}

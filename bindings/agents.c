@@ -1,0 +1,174 @@
+// Binds core/kernel.h: making and changing agents, and the schedule of thinks.
+#include "natives.h"
+#include "objects.h"
+#include "world.h"
+
+void pk_check_status(lua_State *state, pk_status status) {
+  static const char *const reasons[] = {[PK_NO_MEMORY] = "there is not enough memory",
+                                        [PK_BAD_INPUT] = "a number is out of range",
+                                        [PK_STALE] = "that is gone",
+                                        [PK_LIMIT] = "a limit has been reached",
+                                        [PK_UNREACHABLE] = "there is no way there"};
+  if (status) pk_fail(state, "%s", reasons[status]);
+}
+
+static lua_Number number_field(lua_State *state, int table, const char *name) {
+  lua_getfield(state, table, name);
+  lua_Number number = luaL_checknumber(state, -1);
+  lua_pop(state, 1);
+  return number;
+}
+
+static pk_agent_def read_def(lua_State *state, int table) {
+#define FIELD(name, type) .name = (type)number_field(state, table, #name)
+  return (pk_agent_def){
+      FIELD(radius, float),        FIELD(height, float),    FIELD(crouch_height, float),
+      FIELD(keys, uint32_t),       FIELD(team, uint32_t),   FIELD(pace, float),
+      FIELD(acceleration, float),  FIELD(turn_rate, float), FIELD(patience, float),
+      FIELD(period, uint32_t),     FIELD(sight, float),     FIELD(lose_sight, float),
+      FIELD(field_of_view, float), FIELD(hearing, float),   FIELD(muffle, float),
+      FIELD(memory, float)};
+#undef FIELD
+}
+
+static int spawn(lua_State *state) {
+  pk_agent_def def = read_def(state, 1);
+  pk_kernel *kernel = pk_kernel_of(state);
+  pk_id id;
+  pk_status status = pk_agent_spawn(kernel, &def, pk_check_point(state, 2, "at"),
+                                    (float)luaL_checknumber(state, 3), &id);
+  if (status == PK_LIMIT)
+    pk_fail(state, "the world already has its limit of %d agents", (int)kernel->def.max_agents);
+  pk_check_status(state, status);
+  pk_charge(state, 100);
+  pk_push_agent(state, id);
+  return 1;
+}
+
+static int bind(lua_State *state) {
+  lua_settop(state, 3);
+  luaL_checktype(state, 1, LUA_TUSERDATA);
+  lua_setiuservalue(state, 1, PK_DEFINITION);
+  lua_setiuservalue(state, 1, PK_RECORD);
+  return 0;
+}
+
+static int configure(lua_State *state) {
+  pk_agent_def def = read_def(state, 2);
+  pk_check_status(state, pk_agent_configure(pk_kernel_of(state), pk_check_agent(state, 1), &def));
+  return 0;
+}
+
+static int remove_agent(lua_State *state) {
+  pk_agent_remove(pk_kernel_of(state), pk_check_agent(state, 1));
+  return 0;
+}
+
+static int place(lua_State *state) {
+  vec3s position = pk_check_point(state, 2, "the place");
+  pk_charge(state, 100);
+  pk_check_status(state, pk_agent_place(pk_kernel_of(state), pk_check_agent(state, 1), position));
+  return 0;
+}
+
+static int set_crouched(lua_State *state) {
+  pk_agent_set_crouched(pk_kernel_of(state), pk_check_agent(state, 1), lua_toboolean(state, 2));
+  return 0;
+}
+
+static int set_dead(lua_State *state) {
+  pk_agent_set_dead(pk_kernel_of(state), pk_check_agent(state, 1), lua_toboolean(state, 2));
+  return 0;
+}
+
+static int set_hostile(lua_State *state) {
+  lua_Integer team = luaL_checkinteger(state, 1);
+  luaL_argcheck(state, team >= 0 && team < PK_TEAMS, 1, "no such team");
+  pk_kernel_of(state)->hostile[team] = (uint32_t)luaL_checkinteger(state, 2);
+  return 0;
+}
+
+static int wake(lua_State *state) {
+  pk_kernel *kernel = pk_kernel_of(state);
+  uint32_t slot = pk_check_agent(state, 1);
+  lua_Number seconds = luaL_optnumber(state, 2, 0);
+  if (isnan(seconds)) pk_fail(state, "the seconds until an agent wakes must be a number, not nan");
+  pk_agent_wake(kernel, slot,
+                (uint32_t)fmin(fmax(ceil(seconds * kernel->def.tick_rate - 1e-6), 0), 1e9));
+  return 0;
+}
+
+static int due(lua_State *state) {
+  pk_kernel *kernel = pk_kernel_of(state);
+  uint32_t count = pk_kernel_due(kernel);
+  for (uint32_t i = 0; i < count; i++) {
+    lua_pushinteger(state, (lua_Integer)pk_agent_id(kernel, kernel->picked[i]));
+    lua_rawseti(state, 1, i + 1);
+  }
+  lua_pushinteger(state, count);
+  return 1;
+}
+
+static int begin_think(lua_State *state) {
+  pk_world *world = pk_world_of(state);
+  uint32_t slot = pk_check_agent(state, 1);
+  world->thinker = pk_agent_id(&world->kernel, slot);
+  pk_push_time(state, world->kernel.tick - world->kernel.entities[slot].last_think);
+  world->kernel.entities[slot].last_think = world->kernel.tick;
+  return 1;
+}
+
+static int ids(lua_State *state) {
+  const pk_kernel *kernel = pk_kernel_of(state);
+  pk_charge(state, kernel->slots);
+  lua_createtable(state, (int)kernel->population, 0);
+  for (uint32_t slot = 0, count = 0; slot < kernel->slots; slot++) {
+    if (!kernel->entities[slot].used) continue;
+    lua_pushinteger(state, (lua_Integer)pk_agent_id(kernel, slot));
+    lua_rawseti(state, -2, ++count);
+  }
+  return 1;
+}
+
+static int now(lua_State *state) {
+  pk_need_world(state, "ai.now");
+  pk_push_time(state, pk_kernel_of(state)->tick);
+  return 1;
+}
+
+static int ticks(lua_State *state) {
+  lua_pushinteger(state, pk_kernel_of(state)->tick);
+  return 1;
+}
+
+static int population(lua_State *state) {
+  lua_pushinteger(state, pk_kernel_of(state)->population);
+  return 1;
+}
+
+static int reset(lua_State *state) {
+  pk_kernel *kernel = pk_kernel_of(state);
+  pk_kernel_def def = kernel->def;
+  pk_kernel_release(kernel);
+  pk_kernel_init(kernel, &def);
+  pk_world_of(state)->started = true;
+  return 0;
+}
+
+const luaL_Reg pk_agent_natives[] = {{"spawn", spawn},
+                                     {"bind", bind},
+                                     {"configure", configure},
+                                     {"remove_agent", remove_agent},
+                                     {"place", place},
+                                     {"set_crouched", set_crouched},
+                                     {"set_dead", set_dead},
+                                     {"set_hostile", set_hostile},
+                                     {"wake", wake},
+                                     {"due", due},
+                                     {"begin_think", begin_think},
+                                     {"ids", ids},
+                                     {"now", now},
+                                     {"ticks", ticks},
+                                     {"population", population},
+                                     {"reset", reset},
+                                     {NULL, NULL}};

@@ -1,0 +1,268 @@
+#include "codec.h"
+
+#include <string.h>
+
+#include "objects.h"
+
+// These numbers are part of the save format.
+enum {
+  FALSE_TAG,
+  TRUE_TAG,
+  INTEGER_TAG,
+  FLOAT_TAG,
+  TEXT_TAG,
+  SAME_TEXT_TAG,
+  TABLE_TAG,
+  SAME_TABLE_TAG,
+  FROZEN_TAG,
+  OBJECT_TAG
+};
+
+#define PATH_STEPS 12
+
+// The ints are places on the stack of tables that are indexed by a table's or a text's number.
+typedef struct {
+  lua_State *state;
+  pk_writer *writer;
+  int numbers; // the other way round: by table or text
+  int tables, parents, keys;
+  lua_Integer table_count, text_count, current;
+} encoder;
+
+static _Noreturn void refuse(encoder *encoder, int key, const char *problem) {
+  lua_State *state = encoder->state;
+  lua_pushliteral(state, "");
+  lua_pushvalue(state, key);
+  for (lua_Integer table = encoder->current, steps = 0; table && steps < PATH_STEPS; steps++) {
+    int path = lua_gettop(state) - 1;
+    bool named = lua_type(state, -1) == LUA_TSTRING;
+    const char *text = lua_istable(state, -1) ? "table" : pk_push_text_of(state, -1);
+    lua_pushfstring(state, named ? ".%s%s" : "[%s]%s", text, lua_tostring(state, path));
+    lua_replace(state, path);
+    lua_settop(state, path);
+    lua_rawgeti(state, encoder->keys, table);
+    lua_rawgeti(state, encoder->parents, table);
+    table = lua_tointeger(state, -1);
+    lua_pop(state, 1);
+  }
+  pk_fail(state,
+          "%s %s, which cannot be saved: state holds only booleans, numbers, strings, vectors, "
+          "handles and plain tables",
+          lua_tostring(state, -2) + (*lua_tostring(state, -2) == '.'), problem);
+}
+
+static void write_float(pk_writer *writer, double number) {
+  uint64_t bits = 0x7ff8000000000000u; // one NaN stands for all
+  if (!isnan(number)) memcpy(&bits, &number, sizeof bits);
+  pk_write_fixed(writer, bits, sizeof bits);
+}
+
+static void write_object(pk_writer *writer, const pk_object *object) {
+  pk_write_count(writer, OBJECT_TAG + object->kind);
+  if (object->kind == PK_A_VECTOR) {
+    write_float(writer, object->vector.x);
+    write_float(writer, object->vector.y);
+    write_float(writer, object->vector.z);
+    return;
+  }
+  pk_write_count(writer, object->id);
+  if (object->kind == PK_A_CONTACT) pk_write_count(writer, object->subject);
+}
+
+// Writes a reference if the value has been met before. Otherwise gives it `number` and returns
+// false.
+static bool write_same(encoder *encoder, int index, int tag, lua_Integer number) {
+  lua_State *state = encoder->state;
+  lua_pushvalue(state, index);
+  bool met = lua_rawget(state, encoder->numbers) != LUA_TNIL;
+  if (met) {
+    pk_write_count(encoder->writer, (uint64_t)tag);
+    pk_write_count(encoder->writer, (uint64_t)lua_tointeger(state, -1));
+  } else {
+    lua_pushvalue(state, index);
+    lua_pushinteger(state, number);
+    lua_rawset(state, encoder->numbers);
+  }
+  lua_pop(state, 1);
+  return met;
+}
+
+// A read-only table is a value like a vector: nothing can tell whether two are shared.
+static void write_table(encoder *encoder, int index, int key) {
+  lua_State *state = encoder->state;
+  int top = lua_gettop(state);
+  bool frozen = pk_thaw(state, index);
+  if (!frozen && lua_getmetatable(state, index) &&
+      luaL_getmetafield(state, index, "__run") == LUA_TNIL)
+    refuse(encoder, key, "is a table with a metatable");
+  lua_settop(state, top);
+  if (!frozen && write_same(encoder, index, SAME_TABLE_TAG, encoder->table_count + 1)) return;
+  pk_write_count(encoder->writer, frozen ? FROZEN_TAG : TABLE_TAG);
+  lua_pushvalue(state, index);
+  lua_rawseti(state, encoder->tables, ++encoder->table_count);
+  lua_pushinteger(state, encoder->current);
+  lua_rawseti(state, encoder->parents, encoder->table_count);
+  lua_pushvalue(state, key);
+  lua_rawseti(state, encoder->keys, encoder->table_count);
+}
+
+static void write_value(encoder *encoder, int index, int key) {
+  lua_State *state = encoder->state;
+  pk_writer *writer = encoder->writer;
+  switch (lua_type(state, index)) {
+  case LUA_TBOOLEAN:
+    pk_write_count(writer, lua_toboolean(state, index) ? TRUE_TAG : FALSE_TAG);
+    break;
+  case LUA_TUSERDATA: write_object(writer, lua_touserdata(state, index)); break;
+  case LUA_TTABLE: write_table(encoder, index, key); break;
+  case LUA_TNUMBER: {
+    lua_Integer integer = lua_tointeger(state, index);
+    pk_write_count(writer, lua_isinteger(state, index) ? INTEGER_TAG : FLOAT_TAG);
+    if (lua_isinteger(state, index))
+      pk_write_count(writer, (uint64_t)integer << 1 ^ (integer < 0 ? UINT64_MAX : 0));
+    else write_float(writer, lua_tonumber(state, index));
+    break;
+  }
+  case LUA_TSTRING:
+    if (write_same(encoder, index, SAME_TEXT_TAG, encoder->text_count + 1)) break;
+    encoder->text_count++;
+    pk_write_count(writer, TEXT_TAG);
+    pk_write_text(writer, lua_tostring(state, index), lua_rawlen(state, index));
+    break;
+  default: refuse(encoder, key, "is a function");
+  }
+}
+
+static int push_table(lua_State *state) {
+  lua_newtable(state);
+  return lua_gettop(state);
+}
+
+void pk_encode(lua_State *state, int table, pk_writer *writer) {
+  luaL_checkstack(state, 24, NULL);
+  encoder encoder = {.state = state, .writer = writer, .table_count = 1};
+  encoder.numbers = push_table(state);
+  encoder.tables = push_table(state);
+  encoder.parents = push_table(state);
+  encoder.keys = push_table(state);
+  lua_pushvalue(state, table);
+  lua_rawseti(state, encoder.tables, 1);
+  int contents = encoder.keys + 1, keys = contents + 1, key = keys + 1;
+  for (encoder.current = 1; encoder.current <= encoder.table_count; encoder.current++) {
+    lua_rawgeti(state, encoder.tables, encoder.current);
+    lua_Integer count = pk_push_keys(state, contents, false);
+    if (count < 0)
+      refuse(&encoder, keys, lua_pushfstring(state, "has %s as its key", pk_describe(state, keys)));
+    pk_write_count(writer, (uint64_t)count);
+    for (lua_Integer i = 1; i <= count; i++) {
+      lua_rawgeti(state, keys, i);
+      lua_pushvalue(state, key);
+      lua_rawget(state, contents);
+      write_value(&encoder, key, key);
+      write_value(&encoder, key + 1, key);
+      lua_settop(state, keys);
+    }
+    lua_settop(state, encoder.keys);
+  }
+  lua_settop(state, encoder.numbers - 1);
+}
+
+typedef struct {
+  lua_State *state;
+  pk_reader *reader;
+  int tables, shareable, texts;
+  lua_Integer table_count, text_count;
+} decoder;
+
+static void require_that(const decoder *decoder, bool sound) {
+  if (!sound || decoder->reader->failed)
+    pk_fail(decoder->state, "the save is damaged: its script data cannot be read");
+}
+
+static double read_float(pk_reader *reader) {
+  uint64_t bits = pk_read_fixed(reader, sizeof bits);
+  double number;
+  memcpy(&number, &bits, sizeof number);
+  return number;
+}
+
+static void read_object(decoder *decoder, uint64_t kind) {
+  require_that(decoder, kind < PK_KINDS);
+  pk_object object = {.kind = (pk_kind)kind};
+  if (kind == PK_A_VECTOR) {
+    object.vector.x = read_float(decoder->reader);
+    object.vector.y = read_float(decoder->reader);
+    object.vector.z = read_float(decoder->reader);
+  } else {
+    object.id = pk_read_count(decoder->reader);
+    object.subject = kind == PK_A_CONTACT ? pk_read_count(decoder->reader) : 0;
+  }
+  pk_push_object(decoder->state, object);
+}
+
+static void read_value(decoder *decoder) {
+  lua_State *state = decoder->state;
+  pk_reader *reader = decoder->reader;
+  uint64_t tag = pk_read_count(reader), bits;
+  size_t size;
+  switch (tag) {
+  case FALSE_TAG:
+  case TRUE_TAG: lua_pushboolean(state, tag == TRUE_TAG); break;
+  case FLOAT_TAG: lua_pushnumber(state, read_float(reader)); break;
+  case INTEGER_TAG:
+    bits = pk_read_count(reader);
+    lua_pushinteger(state, (lua_Integer)(bits >> 1 ^ (bits & 1 ? UINT64_MAX : 0)));
+    break;
+  case TEXT_TAG: {
+    const char *text = pk_read_text(reader, &size);
+    lua_pushlstring(state, text, size);
+    lua_pushvalue(state, -1);
+    lua_rawseti(state, decoder->texts, ++decoder->text_count);
+    break;
+  }
+  case SAME_TEXT_TAG:
+  case SAME_TABLE_TAG:
+    lua_rawgeti(state, tag == SAME_TEXT_TAG ? decoder->texts : decoder->shareable,
+                (lua_Integer)pk_read_count(reader));
+    break;
+  case TABLE_TAG:
+  case FROZEN_TAG:
+    lua_newtable(state);
+    lua_pushvalue(state, -1);
+    lua_rawseti(state, decoder->tables, ++decoder->table_count);
+    if (tag == FROZEN_TAG) {
+      pk_freeze(state);
+      break;
+    }
+    lua_pushvalue(state, -1);
+    lua_rawseti(state, decoder->shareable, decoder->table_count);
+    break;
+  default: read_object(decoder, tag - OBJECT_TAG);
+  }
+  require_that(decoder, !lua_isnil(state, -1));
+}
+
+void pk_decode(lua_State *state, pk_reader *reader) {
+  luaL_checkstack(state, 24, NULL);
+  int root = push_table(state);
+  decoder decoder = {.state = state, .reader = reader, .table_count = 1};
+  decoder.tables = push_table(state);
+  decoder.shareable = push_table(state);
+  decoder.texts = push_table(state);
+  lua_pushvalue(state, root);
+  lua_rawseti(state, decoder.tables, 1);
+  for (lua_Integer current = 1; current <= decoder.table_count; current++) {
+    lua_rawgeti(state, decoder.tables, current);
+    for (uint64_t count = pk_read_count(reader); count; count--) {
+      read_value(&decoder);
+      const pk_object *object = lua_touserdata(state, -1);
+      require_that(&decoder, !lua_istable(state, -1) && lua_rawequal(state, -1, -1) &&
+                                 (!object || object->kind <= PK_A_PROP));
+      read_value(&decoder);
+      lua_rawset(state, -3);
+    }
+    lua_pop(state, 1);
+  }
+  require_that(&decoder, !reader->left);
+  lua_settop(state, root);
+}

@@ -1,0 +1,15 @@
+// Plain Lua data as bytes. Equal data gives equal bytes, and sharing and cycles are kept. Tables
+// are written breadth first, so there is no limit to their depth.
+#ifndef PK_CODEC_H
+#define PK_CODEC_H
+
+#include "core/bytes.h"
+#include "vm.h"
+
+// Raises, naming the path, at anything in the table that is not plain data.
+void pk_encode(lua_State *state, int table, pk_writer *writer);
+
+// Pushes the table. Raises if the bytes are not what pk_encode writes.
+void pk_decode(lua_State *state, pk_reader *reader);
+
+#endif

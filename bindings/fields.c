@@ -1,0 +1,203 @@
+// Reading the fields of agents, contacts and noises. It is the hottest path from a script, so it is
+// one table look-up and a switch. A name that is not here goes to a Lua function.
+#include "core/senses.h"
+#include "natives.h"
+#include "objects.h"
+#include "world.h"
+
+#define MEMBERS lua_upvalueindex(1)
+#define FALLBACK lua_upvalueindex(2)
+
+enum {
+  ID,
+  VALID,
+  MEMORY,
+  HEALTH,
+  STATE,
+  NAME,
+  NPC,
+  WEAPON,
+  POSITION,
+  VELOCITY,
+  FACING,
+  STANCE,
+  ALIVE,
+  TEAM,
+  RADIUS,
+  HEIGHT,
+  TARGET,
+  NOISE,
+  HURT_AT,
+  MOVE_STATUS,
+  MOVE_FAILURE
+};
+static const char *const agent_fields[] = {
+    "id",       "valid",    "memory",  "health",      "state",        "name", "npc",    "weapon",
+    "position", "velocity", "facing",  "stance",      "alive",        "team", "radius", "height",
+    "target",   "noise",    "hurt_at", "move_status", "move_failure", NULL};
+
+enum {
+  SENSED_VALID,
+  SENSED_POSITION,
+  SENSED_TIME,
+  SENSED_DISTANCE,
+  SENSED_STRENGTH,
+  SENSED_AGENT,
+  SENSED_VISIBLE,
+  SENSED_HOSTILE
+};
+static const char *const sensed_fields[] = {"valid", "position", "time",    "distance", "strength",
+                                            "agent", "visible",  "hostile", NULL};
+
+// The number of the field that is asked for; or -1, with the answer on top of the stack.
+static int find_field(lua_State *state) {
+  lua_pushvalue(state, 2);
+  int type = lua_rawget(state, MEMBERS);
+  if (type == LUA_TNUMBER) return (int)lua_tointeger(state, -1);
+  if (type == LUA_TNIL) {
+    lua_pushvalue(state, FALLBACK);
+    lua_pushvalue(state, 1);
+    lua_pushvalue(state, 2);
+    lua_call(state, 2, 1);
+  }
+  return -1;
+}
+
+static void push_view(lua_State *state, int cache, pk_object view) {
+  lua_getiuservalue(state, 1, cache);
+  const pk_object *cached = lua_touserdata(state, -1);
+  if (cached && cached->subject == view.subject) return;
+  pk_push_object(state, view);
+  lua_pushvalue(state, -1);
+  lua_setiuservalue(state, 1, cache);
+}
+
+void pk_push_move_status(lua_State *state, uint32_t status) {
+  static const char *const outcomes[] = {"idle",    "running", "success",
+                                         "failure", "failure", "failure"};
+  static const char *const reasons[] = {NULL, NULL, NULL, "unreachable", "stuck", "no route"};
+  lua_pushstring(state, outcomes[status]);
+  lua_pushstring(state, reasons[status]);
+}
+
+// Returns false for nil.
+static bool push_agent_field(lua_State *state, const pk_kernel *kernel, uint32_t slot, int field) {
+  const pk_body *body = &kernel->bodies[slot];
+  const pk_mind *mind = &kernel->minds[slot];
+  switch (field) {
+  case POSITION: pk_push_cached_point(state, 1, body->point.position); return true;
+  case VELOCITY: pk_push_point(state, pk_lift(body->velocity, 0)); return true;
+  case FACING: lua_pushnumber(state, kernel->movers[slot].facing); return true;
+  case STANCE:
+    lua_pushstring(state, kernel->entities[slot].crouched ? "crouching" : "standing");
+    return true;
+  case ALIVE: lua_pushboolean(state, !kernel->entities[slot].dead); return true;
+  case TEAM: lua_pushinteger(state, kernel->defs[slot].team); return true;
+  case RADIUS: lua_pushnumber(state, body->radius); return true;
+  case HEIGHT: lua_pushnumber(state, body->height); return true;
+  case HURT_AT: pk_push_time(state, mind->hurt - 1); return mind->hurt;
+  case TARGET: {
+    const pk_contact *target = pk_agent_target(kernel, slot);
+    if (target)
+      push_view(
+          state, PK_CACHED_TARGET,
+          (pk_object){PK_A_CONTACT, .id = pk_agent_id(kernel, slot), .subject = target->subject});
+    return target;
+  }
+  case NOISE:
+    if (mind->noise_strength > 0)
+      push_view(state, PK_CACHED_NOISE, (pk_object){PK_A_NOISE, .id = pk_agent_id(kernel, slot)});
+    return mind->noise_strength > 0;
+  case MOVE_STATUS:
+  case MOVE_FAILURE:
+    pk_push_move_status(state, kernel->movers[slot].status);
+    lua_pop(state, field == MOVE_STATUS);
+    return true;
+  default:
+    if (lua_getiuservalue(state, 1, PK_RECORD) != LUA_TTABLE) return false;
+    lua_pushvalue(state, 2);
+    lua_rawget(state, -2);
+    return true;
+  }
+}
+
+static int get_agent(lua_State *state) {
+  int field = find_field(state);
+  if (field < 0) return 1;
+  const pk_kernel *kernel = pk_kernel_of(state);
+  pk_id id = ((const pk_object *)lua_touserdata(state, 1))->id;
+  uint32_t slot = pk_agent_slot(kernel, id);
+  if (field == ID) lua_pushinteger(state, (lua_Integer)id);
+  else if (field == VALID) lua_pushboolean(state, slot != PK_NONE);
+  else return slot != PK_NONE && push_agent_field(state, kernel, slot, field);
+  return 1;
+}
+
+// A contact or a noise is a view of what an agent remembers now, and goes blank when it forgets.
+static int get_sensed(lua_State *state) {
+  int field = find_field(state);
+  if (field < 0) return 1;
+  const pk_kernel *kernel = pk_kernel_of(state);
+  const pk_object *view = lua_touserdata(state, 1);
+  uint32_t slot = pk_agent_slot(kernel, view->id);
+  const pk_mind *mind = slot == PK_NONE ? NULL : &kernel->minds[slot];
+  const pk_contact *contact =
+      mind && view->kind == PK_A_CONTACT ? pk_agent_contact(kernel, slot, view->subject) : NULL;
+  bool valid = contact || (mind && view->kind == PK_A_NOISE && mind->noise_strength > 0);
+  if (field == SENSED_VALID) {
+    lua_pushboolean(state, valid);
+    return 1;
+  }
+  if (!valid || (contact ? field == SENSED_STRENGTH : field > SENSED_STRENGTH)) return 0;
+  vec3s position = contact ? contact->position : mind->noise_position;
+  switch (field) {
+  case SENSED_POSITION: pk_push_cached_point(state, 1, position); break;
+  case SENSED_TIME: pk_push_time(state, contact ? contact->tick : mind->noise_tick); break;
+  case SENSED_DISTANCE:
+    lua_pushnumber(state, glms_vec3_distance(position, kernel->bodies[slot].point.position));
+    break;
+  case SENSED_STRENGTH: lua_pushnumber(state, mind->noise_strength); break;
+  case SENSED_AGENT: pk_push_agent(state, view->subject); break;
+  default:
+    lua_pushboolean(state,
+                    contact && (field == SENSED_VISIBLE ? contact->visible : contact->hostile));
+  }
+  return 1;
+}
+
+static int same_view(lua_State *state) {
+  const pk_object *a = lua_touserdata(state, 1), *b = lua_touserdata(state, 2);
+  lua_pushboolean(state,
+                  a && b && a->kind == b->kind && a->id == b->id && a->subject == b->subject);
+  return 1;
+}
+
+// Takes a table of methods, to which it adds the fields, and the function for other names.
+static void install(lua_State *state, pk_kind kind, const char *const *fields, lua_CFunction get) {
+  for (int i = 0; fields[i]; i++) {
+    lua_pushinteger(state, i);
+    lua_setfield(state, 1, fields[i]);
+  }
+  pk_push_metatable(state, kind);
+  lua_pushvalue(state, 1);
+  lua_pushvalue(state, 2);
+  lua_pushcclosure(state, get, 2);
+  lua_setfield(state, -2, "__index");
+  if (kind == PK_AN_AGENT) return;
+  lua_pushcfunction(state, same_view);
+  lua_setfield(state, -2, "__eq");
+}
+
+static int open_agents(lua_State *state) {
+  install(state, PK_AN_AGENT, agent_fields, get_agent);
+  return 0;
+}
+
+static int open_sensed(lua_State *state) {
+  install(state, PK_A_CONTACT, sensed_fields, get_sensed);
+  install(state, PK_A_NOISE, sensed_fields, get_sensed);
+  return 0;
+}
+
+const luaL_Reg pk_field_natives[] = {
+    {"open_agents", open_agents}, {"open_sensed", open_sensed}, {NULL, NULL}};

@@ -1,0 +1,259 @@
+// `require "picket"`: picket.h for a Lua host.
+#include <lauxlib.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "value.h"
+
+#define WORLD "picket.world"
+
+typedef struct {
+  pk_world *world;
+  pk_value *held; // on its way in or out; kept here so that a Lua error cannot leak it
+  double owed;    // the part of a tick that steps have asked for and not yet had
+} handle;
+
+static void hold(handle *handle, pk_value *value) {
+  pk_value_free(handle->held);
+  handle->held = value;
+}
+
+static handle *check_world(lua_State *state) {
+  handle *handle = luaL_checkudata(state, 1, WORLD);
+  if (!handle->world) luaL_error(state, "this world is closed");
+  return handle;
+}
+
+static int check_result(lua_State *state, const handle *handle, pk_result result) {
+  return result ? luaL_error(state, "%s", pk_world_failure(handle->world)) : 0;
+}
+
+static const pk_value *argument(lua_State *state, handle *handle, int index) {
+  lua_settop(state, index);
+  hold(handle, pk_value_export(state, index, PK_FOREIGN));
+  return handle->held;
+}
+
+static int give(lua_State *state, handle *handle, pk_result result, pk_value *value) {
+  hold(handle, value);
+  check_result(state, handle, result);
+  pk_value_import(state, value, true);
+  hold(handle, NULL);
+  return 1;
+}
+
+static int get(lua_State *state, pk_result (*function)(pk_world *, pk_value **)) {
+  handle *handle = check_world(state);
+  pk_value *value;
+  pk_result result = function(handle->world, &value);
+  return give(state, handle, result, value);
+}
+
+static int get_for(lua_State *state,
+                   pk_result (*function)(pk_world *, const pk_value *, pk_value **)) {
+  handle *handle = check_world(state);
+  pk_value *value;
+  pk_result result = function(handle->world, argument(state, handle, 2), &value);
+  return give(state, handle, result, value);
+}
+
+static int errors(lua_State *state) { return get(state, pk_world_errors); }
+static int events(lua_State *state) { return get(state, pk_world_events); }
+static int agents(lua_State *state) { return get(state, pk_world_agents); }
+static int hash(lua_State *state) { return get(state, pk_world_hash); }
+static int save(lua_State *state) { return get(state, pk_world_save); }
+static int level(lua_State *state) { return get(state, pk_world_level); }
+static int stats(lua_State *state) { return get(state, pk_world_stats); }
+static int spawn(lua_State *state) { return get_for(state, pk_world_spawn); }
+static int agent(lua_State *state) { return get_for(state, pk_world_agent); }
+static int reset_agent(lua_State *state) { return get_for(state, pk_world_reset_agent); }
+
+static int step(lua_State *state) {
+  handle *handle = check_world(state);
+  double rate = pk_world_tick_rate(handle->world), seconds = luaL_optnumber(state, 2, 1 / rate);
+  luaL_argcheck(state, seconds >= 0 && seconds * rate < INT32_MAX, 2,
+                "the seconds must be from 0 to 2^31 ticks");
+  double wanted = handle->owed + seconds * rate, ticks = floor(wanted + 1e-6);
+  handle->owed = wanted - ticks;
+  return check_result(state, handle, pk_world_step(handle->world, (uint32_t)fmax(ticks, 0)));
+}
+
+static int eval(lua_State *state) {
+  handle *handle = check_world(state);
+  pk_value *results;
+  pk_result result = pk_world_eval(handle->world, luaL_checkstring(state, 2), &results);
+  give(state, handle, result, results);
+  int list = lua_gettop(state);
+  lua_getfield(state, list, "n");
+  int count = (int)lua_tointeger(state, -1);
+  luaL_checkstack(state, count, "too many results");
+  for (int i = 1; i <= count; i++) lua_rawgeti(state, list, i);
+  return count;
+}
+
+static int input(lua_State *state) {
+  handle *handle = check_world(state);
+  const char *name = luaL_checkstring(state, 2);
+  return check_result(state, handle,
+                      pk_world_input(handle->world, name, argument(state, handle, 3)));
+}
+
+static int load_packs(lua_State *state, pk_result (*function)(pk_world *)) {
+  handle *handle = check_world(state);
+  pk_result result = function(handle->world);
+  lua_pushboolean(state, !result);
+  return result == PK_ERROR_PACK ? 1 + errors(state) : 1 + check_result(state, handle, result);
+}
+
+static int reload(lua_State *state) { return load_packs(state, pk_world_reload); }
+static int check(lua_State *state) { return load_packs(state, pk_world_check); }
+
+static int restart(lua_State *state) {
+  handle *handle = check_world(state);
+  handle->owed = 0;
+  return check_result(state, handle, pk_world_restart(handle->world));
+}
+
+static int restore(lua_State *state) {
+  handle *handle = check_world(state);
+  size_t size;
+  const char *bytes = luaL_checklstring(state, 2, &size);
+  pk_result result = pk_world_restore(handle->world, bytes, size);
+  if (!result) handle->owed = 0;
+  lua_pushboolean(state, !result);
+  if (result) lua_pushstring(state, pk_world_failure(handle->world));
+  return result ? 2 : 1;
+}
+
+static int close_world(lua_State *state) {
+  handle *handle = luaL_checkudata(state, 1, WORLD);
+  hold(handle, NULL);
+  pk_world_destroy(handle->world);
+  handle->world = NULL;
+  return 0;
+}
+
+static void log_to_stderr(void *user, const char *message) {
+  (void)user;
+  fprintf(stderr, "%s\n", message);
+}
+
+// Leaves the option on the stack, which keeps a text alive, and notes its name as known.
+static bool has_option(lua_State *state, const char *name, int type) {
+  lua_pushboolean(state, true);
+  lua_setfield(state, 2, name);
+  int found = lua_getfield(state, 1, name);
+  if (found != LUA_TNIL && found != type)
+    luaL_error(state, "the option '%s' must be a %s, not a %s", name, lua_typename(state, type),
+               lua_typename(state, found));
+  return found == type;
+}
+
+static bool flag_option(lua_State *state, const char *name, bool fallback) {
+  return has_option(state, name, LUA_TBOOLEAN) ? lua_toboolean(state, -1) : fallback;
+}
+
+static const char *text_option(lua_State *state, const char *name) {
+  return has_option(state, name, LUA_TSTRING) ? lua_tostring(state, -1) : NULL;
+}
+
+static lua_Integer whole_option(lua_State *state, const char *name, lua_Integer low,
+                                lua_Integer high) {
+  if (!has_option(state, name, LUA_TNUMBER)) return 0;
+  int whole;
+  lua_Integer number = lua_tointegerx(state, -1, &whole);
+  if (!whole || number < low || number > high)
+    luaL_error(state, "the option '%s' must be a whole number from %I to %I", name, low, high);
+  return number;
+}
+
+static void read_packs(lua_State *state, pk_config *config) {
+  if (!has_option(state, "packs", LUA_TTABLE)) return;
+  int list = lua_gettop(state);
+  config->pack_count = lua_rawlen(state, list);
+  const char **packs = lua_newuserdatauv(state, config->pack_count * sizeof *packs, 0);
+  for (size_t i = 0; i < config->pack_count; i++) {
+    if (lua_rawgeti(state, list, (lua_Integer)i + 1) != LUA_TSTRING)
+      luaL_error(state, "the option 'packs' must be a list of folders");
+    packs[i] = lua_tostring(state, -1);
+    lua_pop(state, 1);
+  }
+  config->packs = packs;
+}
+
+static pk_config read_options(lua_State *state) {
+  luaL_checkstack(state, 32, NULL);
+  pk_config config = {0};
+  read_packs(state, &config);
+  config.level = text_option(state, "level");
+  config.stock_folder = text_option(state, "stock_folder");
+  config.seed = (uint64_t)whole_option(state, "seed", LUA_MININTEGER, LUA_MAXINTEGER);
+  config.no_stock = !flag_option(state, "stock", true);
+  config.no_weapons = !flag_option(state, "weapons", true);
+  config.watch = flag_option(state, "watch", false);
+  config.trusted = flag_option(state, "trusted", false);
+  config.log = flag_option(state, "log", true) ? log_to_stderr : NULL;
+  config.tick_rate = (uint32_t)whole_option(state, "tick_rate", 1, 1000);
+  config.threads = (uint32_t)whole_option(state, "threads", 1, 64);
+  config.max_agents = (uint32_t)whole_option(state, "max_agents", 1, 1000000);
+  config.max_instructions = (uint32_t)whole_option(state, "max_instructions", 1, UINT32_MAX);
+  config.path_budget = (uint32_t)whole_option(state, "path_budget", 1, INT32_MAX);
+  for (lua_pushnil(state); lua_next(state, 1); lua_pop(state, 2)) {
+    lua_pushvalue(state, -2);
+    if (lua_rawget(state, 2) == LUA_TNIL)
+      luaL_error(state, "picket.world has no option '%s'", luaL_tolstring(state, -3, NULL));
+  }
+  return config;
+}
+
+static int new_world(lua_State *state) {
+  if (lua_isnoneornil(state, 1)) {
+    lua_settop(state, 0);
+    lua_newtable(state);
+  }
+  luaL_checktype(state, 1, LUA_TTABLE);
+  lua_settop(state, 1);
+  lua_newtable(state);
+  pk_config config = read_options(state);
+  handle *made = lua_newuserdatauv(state, sizeof *made, 0);
+  *made = (handle){0};
+  luaL_setmetatable(state, WORLD);
+  pk_result result = pk_world_create(&config, &made->world);
+  if (!made->world) luaL_error(state, "there is not enough memory");
+  check_result(state, made, result);
+  // The collector cannot see how much a world holds.
+  lua_gc(state, LUA_GCSTEP, 1024);
+  return 1;
+}
+
+PK_API int luaopen_picket(lua_State *state) {
+  static const luaL_Reg methods[] = {{"step", step},
+                                     {"spawn", spawn},
+                                     {"agent", agent},
+                                     {"agents", agents},
+                                     {"reset_agent", reset_agent},
+                                     {"eval", eval},
+                                     {"input", input},
+                                     {"events", events},
+                                     {"errors", errors},
+                                     {"reload", reload},
+                                     {"check", check},
+                                     {"restart", restart},
+                                     {"hash", hash},
+                                     {"save", save},
+                                     {"restore", restore},
+                                     {"level", level},
+                                     {"stats", stats},
+                                     {"close", close_world},
+                                     {NULL, NULL}};
+  static const luaL_Reg closers[] = {{"__gc", close_world}, {"__close", close_world}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"world", new_world}, {NULL, NULL}};
+  luaL_newmetatable(state, WORLD);
+  luaL_setfuncs(state, closers, 0);
+  luaL_newlib(state, methods);
+  lua_setfield(state, -2, "__index");
+  luaL_newlib(state, functions);
+  lua_pushliteral(state, PK_VERSION);
+  lua_setfield(state, -2, "version");
+  return 1;
+}

@@ -1,0 +1,25 @@
+// The C functions that the runtime's Lua finds in its `native` table, by the file that has them.
+// scripts/types/native.lua gives their signatures.
+#ifndef PK_NATIVES_H
+#define PK_NATIVES_H
+
+#include <lauxlib.h>
+
+extern const luaL_Reg pk_vm_natives[], pk_sandbox_natives[], pk_order_natives[], pk_text_natives[],
+    pk_pattern_natives[], pk_list_natives[], pk_vector_natives[], pk_handle_natives[],
+    pk_agent_natives[], pk_field_natives[], pk_move_natives[], pk_sense_natives[],
+    pk_ground_natives[], pk_file_natives[], pk_save_natives[];
+
+typedef struct {
+  const char *name;
+  const unsigned char *text;
+  size_t size;
+} pk_script;
+
+// The runtime's Lua, ending with a null name.
+extern const pk_script pk_scripts[];
+
+// Builds the runtime in a new state, and returns its table of host functions.
+int pk_open_runtime(lua_State *state);
+
+#endif

@@ -1,0 +1,68 @@
+// The userdata that scripts can hold, and read-only tables.
+#ifndef PK_OBJECTS_H
+#define PK_OBJECTS_H
+
+#include "core/agent.h"
+#include "picket.h"
+#include "vm.h"
+
+// In the order that `pairs` gives those that can be keys. The numbers are part of the save format.
+typedef enum { PK_AN_AGENT, PK_A_PROP, PK_A_CONTACT, PK_A_NOISE, PK_A_VECTOR, PK_KINDS } pk_kind;
+
+// Scripts can get hold of no other userdata, so the kind alone tells what one is.
+typedef struct {
+  pk_kind kind;
+  union {
+    pk_vector vector;
+    struct {
+      pk_id id;      // of the agent or prop, or of the agent that senses
+      pk_id subject; // of a contact
+    };
+  };
+} pk_object;
+
+// A handle's user values. The caches let an unchanged field be read without allocating.
+enum { PK_CACHED_POSITION = 1, PK_CACHED_TARGET, PK_CACHED_NOISE, PK_RECORD, PK_DEFINITION };
+
+static inline const pk_object *pk_object_at(lua_State *state, int index, pk_kind kind) {
+  const pk_object *object = lua_touserdata(state, index);
+  return object && object->kind == kind ? object : NULL;
+}
+
+// An agent or a prop is always the same userdata while anything holds it.
+void pk_push_object(lua_State *state, pk_object object);
+void pk_push_agent(lua_State *state, pk_id id); // nil for 0
+void pk_push_point(lua_State *state, vec3s point);
+// Pushes the vector that the handle at `index` has cached, if it is the same, or caches a new one.
+void pk_push_cached_point(lua_State *state, int index, vec3s point);
+// Pushes how a move stands, and why it failed or nil.
+void pk_push_move_status(lua_State *state, uint32_t status);
+// Pushes the metatable of a kind.
+void pk_push_metatable(lua_State *state, pk_kind kind);
+
+// "a string", "an agent" and so on, for messages.
+const char *pk_describe(lua_State *state, int index);
+
+// Reads { 3, 4 }, { x = 3, y = 4 }, a vector, an agent, a prop, a contact or a noise. Runs no
+// script.
+bool pk_to_vector(lua_State *state, int index, pk_vector *vector);
+// The same, raising unless it is one that the kernel can take. `what` names it in the message.
+vec3s pk_check_point(lua_State *state, int index, const char *what);
+float pk_check_amount(lua_State *state, int index, const char *what, float low, float high);
+// The slot of a live agent, or an error.
+uint32_t pk_check_agent(lua_State *state, int index);
+
+// Replaces the table on top of the stack with a read-only view of it.
+void pk_freeze(lua_State *state);
+// If the value at `index` is such a view, replaces it with the table behind it.
+bool pk_thaw(lua_State *state, int index);
+
+// Pushes a list of a table's keys in their repeatable order, and returns how many. If a key has no
+// such order, pushes that key instead and returns -1. A `foreign` state is a host's, whose
+// userdata are not ours.
+lua_Integer pk_push_keys(lua_State *state, int table, bool foreign);
+
+// `tostring` without addresses. Pushes the text.
+const char *pk_push_text_of(lua_State *state, int index);
+
+#endif

@@ -1,0 +1,168 @@
+// `pairs` and `next` in an order that is the same in every process: numbers, strings by their
+// bytes, false, true, agents, props.
+#include <stdlib.h>
+#include <string.h>
+
+#include "natives.h"
+#include "objects.h"
+
+#define KEY_COST 12 // instructions
+
+enum { NUMBER, STRING, BOOLEAN, HANDLE };
+
+typedef struct {
+  int rank;
+  uint32_t place;
+  lua_Integer integer;
+  lua_Number number;
+  const char *text;
+  size_t size;
+} key;
+
+static bool read_key(lua_State *state, int index, key *read) {
+  *read = (key){0};
+  const pk_object *object = lua_touserdata(state, index);
+  switch (lua_type(state, index)) {
+  case LUA_TNUMBER:
+    // Large integers can round to one float, so the integer settles ties.
+    read->number = lua_tonumber(state, index);
+    read->integer = lua_tointeger(state, index);
+    return true;
+  case LUA_TSTRING:
+    read->rank = STRING;
+    read->text = lua_tolstring(state, index, &read->size);
+    return true;
+  case LUA_TBOOLEAN:
+    *read = (key){.rank = BOOLEAN, .integer = lua_toboolean(state, index)};
+    return true;
+  default:
+    if (!object || object->kind > PK_A_PROP) return false;
+    *read = (key){.rank = HANDLE + (int)object->kind, .integer = (lua_Integer)object->id};
+    return true;
+  }
+}
+
+static int compare(const void *first, const void *second) {
+  const key *a = first, *b = second;
+  if (a->rank != b->rank) return a->rank - b->rank;
+  if (a->rank == STRING) {
+    int order = memcmp(a->text, b->text, a->size < b->size ? a->size : b->size);
+    return order ? order : (a->size > b->size) - (a->size < b->size);
+  }
+  if (a->number != b->number) return a->number < b->number ? -1 : 1;
+  return (a->integer > b->integer) - (a->integer < b->integer);
+}
+
+lua_Integer pk_push_keys(lua_State *state, int table, bool foreign) {
+  table = lua_absindex(state, table);
+  luaL_checkstack(state, 6, NULL);
+  lua_newtable(state);
+  int found = lua_gettop(state);
+  lua_Integer count = 0;
+  bool sorted = true;
+  key previous = {0}, current;
+  for (lua_pushnil(state); lua_next(state, table); previous = current) {
+    lua_pop(state, 1);
+    if ((foreign && lua_isuserdata(state, -1)) || !read_key(state, -1, &current)) {
+      lua_remove(state, found);
+      return -1;
+    }
+    sorted = sorted && (!count || compare(&previous, &current) < 0);
+    lua_pushvalue(state, -1);
+    lua_rawseti(state, found, ++count);
+  }
+  if (sorted) return count;
+  key *keys = lua_newuserdatauv(state, (size_t)count * sizeof *keys, 0);
+  for (lua_Integer i = 0; i < count; i++) {
+    lua_rawgeti(state, found, i + 1);
+    read_key(state, -1, &keys[i]);
+    keys[i].place = (uint32_t)i + 1;
+    lua_pop(state, 1);
+  }
+  qsort(keys, (size_t)count, sizeof *keys, compare);
+  lua_createtable(state, (int)count, 0);
+  for (lua_Integer i = 0; i < count; i++) {
+    lua_rawgeti(state, found, keys[i].place);
+    lua_rawseti(state, -2, i + 1);
+  }
+  lua_replace(state, found);
+  lua_pop(state, 1);
+  return count;
+}
+
+static _Noreturn void refuse_key(lua_State *state, int index) {
+  pk_fail(state,
+          "this table has %s as a key, which has no repeatable order; use booleans, numbers, "
+          "strings, agents or props",
+          pk_describe(state, index));
+}
+
+static void check_table(lua_State *state, const char *name) {
+  if (!lua_istable(state, 1))
+    pk_fail(state, "%s needs a table, not %s", name, pk_describe(state, 1));
+  pk_thaw(state, 1);
+}
+
+static int keys(lua_State *state) {
+  check_table(state, "pairs");
+  lua_Integer count = pk_push_keys(state, 1, false);
+  if (count < 0) refuse_key(state, -1);
+  pk_charge(state, count * KEY_COST);
+  return 1;
+}
+
+static int step(lua_State *state) {
+  lua_Integer place = lua_tointeger(state, lua_upvalueindex(3));
+  int results = 0;
+  while (!results && lua_rawgeti(state, lua_upvalueindex(2), place + 1) != LUA_TNIL) {
+    place++;
+    lua_pushvalue(state, -1);
+    if (lua_rawget(state, lua_upvalueindex(1)) != LUA_TNIL) results = 2;
+    else lua_pop(state, 2);
+  }
+  lua_pushinteger(state, place);
+  lua_replace(state, lua_upvalueindex(3));
+  return results ? results : 1;
+}
+
+static int pairs(lua_State *state) {
+  lua_settop(state, 1);
+  if (luaL_getmetafield(state, 1, "__pairs") != LUA_TNIL) {
+    lua_insert(state, 1);
+    lua_call(state, 1, 3);
+    return 3;
+  }
+  keys(state);
+  lua_pushinteger(state, 0);
+  lua_pushcclosure(state, step, 3);
+  return 1;
+}
+
+// Finds the least key after the given one, so it takes time in proportion to the table's size.
+static int next(lua_State *state) {
+  enum { TABLE = 1, AFTER, BEST };
+  check_table(state, "next");
+  lua_settop(state, AFTER);
+  lua_pushnil(state);
+  key after, best = {0}, current;
+  bool first = lua_isnil(state, AFTER);
+  if (!first && !read_key(state, AFTER, &after)) refuse_key(state, AFTER);
+  int64_t count = 0;
+  for (lua_pushnil(state); lua_next(state, TABLE); count++) {
+    lua_pop(state, 1);
+    if (!read_key(state, -1, &current)) refuse_key(state, -1);
+    if ((!first && compare(&current, &after) <= 0) ||
+        (!lua_isnil(state, BEST) && compare(&current, &best) >= 0))
+      continue;
+    best = current;
+    lua_copy(state, -1, BEST);
+  }
+  pk_spend(state, count * 4);
+  if (lua_isnil(state, BEST)) return 1;
+  lua_pushvalue(state, BEST);
+  lua_rawget(state, TABLE);
+  return 2;
+}
+
+const luaL_Reg pk_order_natives[] = {
+    {"keys", keys}, {"pairs", pairs}, {"next", next}, {NULL, NULL}};

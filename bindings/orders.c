@@ -1,0 +1,94 @@
+// Binds core/orders.h.
+#include "core/orders.h"
+
+#include "natives.h"
+#include "objects.h"
+#include "world.h"
+
+#define ORDER_COST 100 // instructions
+#define SEARCH_STEP_COST 20
+
+static float optional_speed(lua_State *state, int index) {
+  return lua_toboolean(state, index) ? pk_check_amount(state, index, "speed", 0, PK_MAX_SPEED) : -1;
+}
+
+static int give_status(lua_State *state, uint32_t slot, pk_status status) {
+  pk_check_status(state, status);
+  pk_push_move_status(state, pk_kernel_of(state)->movers[slot].status);
+  return 2;
+}
+
+static int move_to(lua_State *state) {
+  uint32_t slot = pk_check_agent(state, 1);
+  vec3s goal = pk_check_point(state, 2, "the goal");
+  float speed = optional_speed(state, 3), within = pk_check_amount(state, 4, "within", 0, PK_FAR);
+  pk_charge(state, ORDER_COST);
+  double paused = pk_pause(state);
+  pk_status status = pk_agent_move_to(pk_kernel_of(state), slot, goal, speed, within);
+  pk_resume(state, paused);
+  return give_status(state, slot, status);
+}
+
+static int follow(lua_State *state) {
+  uint32_t slot = pk_check_agent(state, 1), key = (uint32_t)luaL_checkinteger(state, 2);
+  return give_status(state, slot,
+                     pk_agent_follow(pk_kernel_of(state), slot, key, optional_speed(state, 3)));
+}
+
+// The key of the route that the agent was last told to follow, and whether it still does.
+static int route_of(lua_State *state) {
+  const pk_mover *mover = &pk_kernel_of(state)->movers[pk_check_agent(state, 1)];
+  if (mover->order != PK_ORDER_ROUTE) return 0;
+  lua_pushinteger(state, mover->route);
+  lua_pushboolean(state, mover->status == PK_MOVE_RUNNING);
+  return 2;
+}
+
+static int drive(lua_State *state) {
+  uint32_t slot = pk_check_agent(state, 1);
+  if (pk_agent_drive(pk_kernel_of(state), slot, pk_flat(pk_check_point(state, 2, "the velocity"))))
+    pk_fail(state, "the velocity must be at most %d m/s", (int)PK_MAX_SPEED);
+  return 0;
+}
+
+static int stop(lua_State *state) {
+  pk_agent_stop(pk_kernel_of(state), pk_check_agent(state, 1));
+  return 0;
+}
+
+static int face(lua_State *state) {
+  uint32_t slot = pk_check_agent(state, 1);
+  pk_face_mode mode = lua_isnoneornil(state, 2)           ? PK_FACE_TRAVEL
+                      : lua_type(state, 2) == LUA_TNUMBER ? PK_FACE_ANGLE
+                                                          : PK_FACE_POINT;
+  vec3s at = mode == PK_FACE_POINT ? pk_check_point(state, 2, "what to face") : glms_vec3_zero();
+  if (mode == PK_FACE_ANGLE) at.x = (float)fmod(lua_tonumber(state, 2), 360);
+  if (pk_agent_face(pk_kernel_of(state), slot, mode, at))
+    pk_fail(state, "the angle to face must be finite");
+  return 0;
+}
+
+static int find_path(lua_State *state) {
+  vec3s from = pk_check_point(state, 1, "the start"), to = pk_check_point(state, 2, "the goal");
+  pk_walker walker = {(float)luaL_checknumber(state, 3), (uint32_t)luaL_checkinteger(state, 4)};
+  pk_path path;
+  double paused = pk_pause(state);
+  pk_status status = pk_kernel_find_path(pk_kernel_of(state), from, to, walker, &path);
+  pk_resume(state, paused);
+  pk_charge(state, 2L * ORDER_COST + (int64_t)path.work * SEARCH_STEP_COST);
+  if (status == PK_UNREACHABLE) return 0;
+  pk_check_status(state, status);
+  double length = 0;
+  lua_createtable(state, (int)path.count, 0);
+  for (uint32_t i = 0; i < path.count; i++) {
+    if (i) length += glms_vec3_distance(path.points[i - 1], path.points[i]);
+    pk_push_point(state, path.points[i]);
+    lua_rawseti(state, -2, i + 1);
+  }
+  lua_pushnumber(state, length);
+  return 2;
+}
+
+const luaL_Reg pk_move_natives[] = {
+    {"move_to", move_to}, {"follow", follow}, {"route_of", route_of},   {"drive", drive},
+    {"stop", stop},       {"face", face},     {"find_path", find_path}, {NULL, NULL}};

@@ -1,0 +1,123 @@
+#define _XOPEN_SOURCE 700
+#include "platform.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#include "core/base.h"
+
+#define MAX_DEPTH 16
+
+typedef struct {
+  char path[PK_MAX_PATH], real_root[PK_MAX_PATH];
+  size_t root_length;
+  int entries;
+  void (*visit)(void *user, const pk_file *file);
+  void *user;
+} walk;
+
+static double seconds(struct timespec time) {
+  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static double read_clock(clockid_t clock) {
+  struct timespec now;
+  clock_gettime(clock, &now);
+  return seconds(now);
+}
+
+double pk_clock(void) { return read_clock(CLOCK_MONOTONIC); }
+
+bool pk_real_folder(const char *folder, char real[PK_MAX_PATH]) {
+  struct stat status;
+  return realpath(folder, real) && stat(real, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static void report(walk *walk, const struct stat *status, const char *problem) {
+  pk_file file = {walk->path, walk->path + walk->root_length + 1, problem, 0, 0};
+  if (status) {
+    double facts[] = {(double)status->st_size, (double)status->st_ino,
+                      (double)status->st_mtim.tv_sec, (double)status->st_mtim.tv_nsec,
+                      (double)status->st_ctim.tv_nsec};
+    file.signature = pk_hash(facts, sizeof facts);
+    file.age = read_clock(CLOCK_REALTIME) - seconds(status->st_mtim);
+  }
+  walk->visit(walk->user, &file);
+}
+
+static bool leaves_pack(const walk *walk) {
+  char real[PK_MAX_PATH];
+  size_t length = strlen(walk->real_root);
+  return !realpath(walk->path, real) || strncmp(real, walk->real_root, length) != 0 ||
+         real[length] != '/';
+}
+
+static void walk_entry(walk *walk, const char *name, int depth);
+
+static void walk_folder(walk *walk, int depth) {
+  DIR *folder = depth < MAX_DEPTH ? opendir(walk->path) : NULL;
+  if (!folder) {
+    report(walk, NULL,
+           depth < MAX_DEPTH ? "this folder cannot be read" : "folders nest more than 16 deep");
+    return;
+  }
+  for (struct dirent *entry; walk->entries <= PK_MAX_PACK_ENTRIES && (entry = readdir(folder));)
+    if (entry->d_name[0] != '.' && entry->d_name[0] != '#')
+      walk_entry(walk, entry->d_name, depth + 1);
+  closedir(folder);
+}
+
+static void walk_entry(walk *walk, const char *name, int depth) {
+  size_t length = strlen(walk->path), size = strlen(name);
+  if (length + size + 2 > sizeof walk->path) return;
+  walk->path[length] = '/';
+  memcpy(walk->path + length + 1, name, size + 1);
+  bool lua = size > 4 && strcasecmp(name + size - 4, ".lua") == 0;
+  struct stat status;
+  bool found = lstat(walk->path, &status) == 0, link = found && S_ISLNK(status.st_mode);
+  if (link) found = stat(walk->path, &status) == 0;
+  if (++walk->entries > PK_MAX_PACK_ENTRIES)
+    report(walk, NULL, "the pack has more than 10,000 files");
+  else if (link && (found ? lua || S_ISDIR(status.st_mode) : lua) && leaves_pack(walk))
+    report(walk, NULL, "this is a link that does not lead to something inside the pack");
+  else if (found && S_ISDIR(status.st_mode)) walk_folder(walk, depth);
+  else if (found && lua)
+    report(walk, &status, S_ISREG(status.st_mode) ? NULL : "this is not a regular file");
+  walk->path[length] = '\0';
+}
+
+bool pk_walk_pack(const char *folder, void (*visit)(void *user, const pk_file *file), void *user) {
+  static const char *const parts[] = {"pack.lua", "behaviors", "profiles", "levels", "lib"};
+  walk walk = {.root_length = strlen(folder), .visit = visit, .user = user};
+  if (walk.root_length >= sizeof walk.path || !pk_real_folder(folder, walk.real_root)) return false;
+  memcpy(walk.path, folder, walk.root_length + 1);
+  for (size_t i = 0; i < PK_COUNT(parts) && walk.entries <= PK_MAX_PACK_ENTRIES; i++)
+    walk_entry(&walk, parts[i], 0);
+  return true;
+}
+
+char *pk_read_file(const char *path, size_t *size, const char **problem) {
+  FILE *file = fopen(path, "rb");
+  *problem = !file && errno == EACCES ? "there is no permission to read this file"
+                                      : "this file cannot be read";
+  if (!file) return NULL;
+  struct stat status;
+  char *bytes = NULL;
+  if (fstat(fileno(file), &status) == 0) {
+    if (status.st_size > PK_MAX_FILE) *problem = "this file is larger than 4 MB";
+    else bytes = malloc((size_t)status.st_size + 1);
+  }
+  if (bytes) *size = fread(bytes, 1, (size_t)status.st_size, file);
+  if (bytes && ferror(file)) {
+    free(bytes);
+    bytes = NULL;
+  }
+  fclose(file);
+  return bytes;
+}

@@ -1,0 +1,16 @@
+// A small thread pool that serves as the kernel's parallel-for.
+#ifndef PK_POOL_H
+#define PK_POOL_H
+
+#include "core/kernel.h"
+
+#define PK_MAX_THREADS 64
+
+typedef struct pk_pool pk_pool;
+
+// `threads` counts the caller's. It makes do with as many as can be started.
+pk_pool *pk_pool_create(uint32_t threads);
+void pk_pool_destroy(pk_pool *pool);
+void pk_pool_run(void *self, uint32_t count, pk_task task, void *context);
+
+#endif

@@ -1,0 +1,171 @@
+// The base functions that scripts get in place of Lua's own, read-only tables, and random numbers.
+#include "natives.h"
+#include "objects.h"
+#include "world.h"
+
+static int refuse_write(lua_State *state) {
+  pk_fail(state,
+          "this table is read-only, so '%s' cannot be set; keep what changes in agent.memory, run "
+          "or ai.memory",
+          lua_isstring(state, 2) ? lua_tostring(state, 2) : "?");
+}
+
+static int frozen_length(lua_State *state) {
+  pk_thaw(state, 1);
+  lua_pushinteger(state, (lua_Integer)lua_rawlen(state, 1));
+  return 1;
+}
+
+void pk_freeze(lua_State *state) {
+  static const luaL_Reg events[] = {
+      {"__newindex", refuse_write}, {"__len", frozen_length}, {NULL, NULL}};
+  lua_newtable(state);
+  lua_createtable(state, 0, 4);
+  luaL_setfuncs(state, events, 0);
+  lua_pushvalue(state, -3);
+  lua_setfield(state, -2, "__index");
+  lua_pushvalue(state, -3);
+  lua_setfield(state, -2, "__frozen");
+  lua_setmetatable(state, -2);
+  lua_remove(state, -2);
+}
+
+bool pk_thaw(lua_State *state, int index) {
+  index = lua_absindex(state, index);
+  if (luaL_getmetafield(state, index, "__frozen") == LUA_TNIL) return false;
+  lua_replace(state, index);
+  return true;
+}
+
+static int freeze(lua_State *state) {
+  luaL_checktype(state, 1, LUA_TTABLE);
+  lua_settop(state, 1);
+  pk_freeze(state);
+  return 1;
+}
+
+static int thaw(lua_State *state) {
+  lua_settop(state, 1);
+  pk_thaw(state, 1);
+  return 1;
+}
+
+// A script sees only the metatables that scripts have set.
+static int get_metatable(lua_State *state) {
+  if (luaL_getmetafield(state, 1, "__original") == LUA_TNIL) lua_pushnil(state);
+  return 1;
+}
+
+// The table gets a private copy of the metamethods, or __mode could be slipped in afterwards.
+static int set_metatable(lua_State *state) {
+  static const char *const allowed[] = {"__index",  "__newindex", "__call", "__tostring", "__len",
+                                        "__pairs",  "__close",    "__eq",   "__lt",       "__le",
+                                        "__concat", "__unm",      "__add",  "__sub",      "__mul",
+                                        "__div",    "__mod",      "__pow",  "__idiv",     "__band",
+                                        "__bor",    "__bxor",     "__bnot", "__shl",      "__shr"};
+  luaL_checktype(state, 1, LUA_TTABLE);
+  luaL_argexpected(state, lua_isnil(state, 2) || lua_istable(state, 2), 2, "nil or table");
+  if (lua_getmetatable(state, 1) && luaL_getmetafield(state, 1, "__original") == LUA_TNIL)
+    pk_fail(state, "this table belongs to Picket, and its metatable cannot be changed");
+  lua_settop(state, 2);
+  if (lua_istable(state, 2)) {
+    pk_spend(state, 100);
+    lua_newtable(state);
+    for (size_t i = 0; i < PK_COUNT(allowed) + 2; i++) {
+      const char *name = i < PK_COUNT(allowed)    ? allowed[i]
+                         : i == PK_COUNT(allowed) ? "__gc"
+                                                  : "__mode";
+      lua_pushstring(state, name);
+      if (lua_rawget(state, 2) == LUA_TNIL) lua_pop(state, 1);
+      else if (i < PK_COUNT(allowed)) lua_setfield(state, 3, name);
+      else
+        pk_fail(state, "%s is not available: it would make a run depend on the garbage collector",
+                name);
+    }
+    lua_insert(state, 2);
+    lua_setfield(state, 2, "__original");
+  }
+  lua_setmetatable(state, 1);
+  return 1;
+}
+
+// Lua runs the handler of a hook's error with hooks off, where it could loop forever.
+static int handle_unless_spent(lua_State *state) {
+  lua_settop(state, 1);
+  if (pk_vm_of(state)->budget.spent) return 1;
+  lua_pushvalue(state, lua_upvalueindex(1));
+  lua_insert(state, 1);
+  lua_call(state, 1, 1);
+  return 1;
+}
+
+static int call_with_handler(lua_State *state) {
+  luaL_checktype(state, 2, LUA_TFUNCTION);
+  lua_pushvalue(state, 2);
+  lua_pushcclosure(state, handle_unless_spent, 1);
+  lua_copy(state, 1, 2);
+  lua_replace(state, 1);
+  lua_pushboolean(state, lua_pcall(state, lua_gettop(state) - 2, LUA_MULTRET, 1) == LUA_OK);
+  lua_replace(state, 1);
+  return lua_gettop(state);
+}
+
+// While a file loads it has a stream of its own, so that a reload gives what a cold start does.
+static uint64_t draw(lua_State *state) {
+  pk_world *world = pk_world_of(state);
+  if (world->vm.loading) return pk_random(&world->file_stream);
+  uint32_t slot = pk_agent_slot(&world->kernel, world->thinker);
+  return pk_random(slot == PK_NONE ? &world->kernel.random : &world->kernel.entities[slot].random);
+}
+
+static int random_number(lua_State *state) {
+  int count = lua_gettop(state);
+  if (!count) {
+    lua_pushnumber(state, (lua_Number)(draw(state) >> 11) * 0x1p-53);
+    return 1;
+  }
+  lua_Integer low = count > 1 ? luaL_checkinteger(state, 1) : 1,
+              high = luaL_checkinteger(state, count > 1 ? 2 : 1);
+  if (low > high) pk_fail(state, "there is no whole number from %I to %I to pick", low, high);
+  uint64_t span = (uint64_t)high - (uint64_t)low + 1, bits = draw(state);
+  lua_pushinteger(state, (lua_Integer)((uint64_t)low + (span ? bits % span : bits)));
+  return 1;
+}
+
+// Takes the name of a file that starts to load, or what an earlier call returned, to go back to
+// that.
+static int set_loading(lua_State *state) {
+  pk_world *world = pk_world_of(state);
+  lua_settop(state, 1);
+  if (world->vm.loading) lua_pushinteger(state, (lua_Integer)world->file_stream);
+  else lua_pushnil(state);
+  world->vm.loading = !lua_isnil(state, 1);
+  if (lua_isinteger(state, 1)) world->file_stream = (uint64_t)lua_tointeger(state, 1);
+  else if (world->vm.loading)
+    world->file_stream =
+        world->kernel.def.seed ^ pk_hash(lua_tostring(state, 1), lua_rawlen(state, 1));
+  return 1;
+}
+
+static int need_world(lua_State *state) {
+  pk_need_world(state, luaL_checkstring(state, 1));
+  return 0;
+}
+
+static int hash(lua_State *state) {
+  size_t size;
+  const char *text = luaL_checklstring(state, 1, &size);
+  lua_pushinteger(state, (lua_Integer)(pk_hash(text, size) >> 1));
+  return 1;
+}
+
+const luaL_Reg pk_sandbox_natives[] = {{"freeze", freeze},
+                                       {"thaw", thaw},
+                                       {"getmetatable", get_metatable},
+                                       {"setmetatable", set_metatable},
+                                       {"xpcall", call_with_handler},
+                                       {"random", random_number},
+                                       {"set_loading", set_loading},
+                                       {"need_world", need_world},
+                                       {"hash", hash},
+                                       {NULL, NULL}};

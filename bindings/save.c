@@ -1,0 +1,105 @@
+// The save file, as docs/saves.md lays it out: a header, the kernel, the scripts' state, a
+// checksum.
+#include <stdio.h>
+#include <string.h>
+
+#include "codec.h"
+#include "core/snapshot.h"
+#include "natives.h"
+#include "world.h"
+
+#define MAGIC "PICKET\x1a"
+#define FORMAT 1
+#define CHECKSUM_SIZE 8
+
+static int write_save(lua_State *state) {
+  pk_writer *writer = lua_touserdata(state, 3);
+  const pk_kernel *kernel = pk_kernel_of(state);
+  pk_write_bytes(writer, MAGIC, sizeof MAGIC - 1);
+  pk_write_count(writer, FORMAT);
+  pk_write_count(writer, (uint64_t)kernel->def.tick_rate);
+  uint32_t block = pk_begin_block(writer);
+  pk_snapshot_write(kernel, writer);
+  pk_end_block(writer, block);
+  block = pk_begin_block(writer);
+  pk_encode(state, 1, writer);
+  pk_end_block(writer, block);
+  uint64_t checksum = pk_hash(writer->bytes.items, writer->bytes.count);
+  pk_write_fixed(writer, checksum, CHECKSUM_SIZE);
+  if (writer->failed) pk_check_status(state, PK_NO_MEMORY);
+  char digits[17];
+  snprintf(digits, sizeof digits, "%016llx", (unsigned long long)checksum);
+  if (lua_toboolean(state, 2)) lua_pushstring(state, digits);
+  else lua_pushlstring(state, (const char *)writer->bytes.items, writer->bytes.count);
+  return 1;
+}
+
+// Takes the scripts' state, and whether to give only the checksum.
+static int save(lua_State *state) {
+  pk_writer writer = {.heap = &pk_world_of(state)->heap};
+  lua_settop(state, 2);
+  lua_pushcfunction(state, write_save);
+  lua_insert(state, 1);
+  lua_pushlightuserdata(state, &writer);
+  int status = lua_pcall(state, 3, 1, 0);
+  pk_free(writer.heap, writer.bytes.items);
+  return status ? lua_error(state) : 1;
+}
+
+static pk_reader open_save(lua_State *state) {
+  size_t size;
+  const uint8_t *bytes = (const uint8_t *)luaL_checklstring(state, 1, &size);
+  pk_reader reader = {.bytes = bytes, .left = size};
+  const uint8_t *magic = pk_read_bytes(&reader, sizeof MAGIC - 1);
+  if (!magic || memcmp(magic, MAGIC, sizeof MAGIC - 1) != 0)
+    pk_fail(state, "this is not a Picket save");
+  uint64_t format = pk_read_count(&reader);
+  if (format > FORMAT)
+    pk_fail(state, "the save has format %I, which needs a newer Picket", (lua_Integer)format);
+  if (reader.left < CHECKSUM_SIZE ||
+      pk_hash(bytes, size - CHECKSUM_SIZE) !=
+          pk_read_fixed(&(pk_reader){bytes + size - CHECKSUM_SIZE, CHECKSUM_SIZE, false},
+                        CHECKSUM_SIZE))
+    pk_fail(state, "the save is damaged or cut short: its checksum is wrong");
+  reader.left -= CHECKSUM_SIZE;
+  return reader;
+}
+
+// Reads the kernel aside, and returns the scripts' state and the ids of the agents.
+static int stage_save(lua_State *state) {
+  pk_world *world = pk_world_of(state);
+  pk_kernel *staged = &world->staged_kernel;
+  pk_reader reader = open_save(state);
+  uint64_t tick_rate = pk_read_count(&reader);
+  if (tick_rate != (uint64_t)world->kernel.def.tick_rate)
+    pk_fail(state, "the save was made at %I ticks a second, and this world runs at %d",
+            (lua_Integer)tick_rate, (int)world->kernel.def.tick_rate);
+  pk_reader kernel = pk_read_block(&reader), scripts = pk_read_block(&reader);
+  pk_kernel_release(staged);
+  pk_kernel_init(staged, &world->kernel.def);
+  pk_status status =
+      reader.failed || reader.left ? PK_BAD_INPUT : pk_snapshot_read(staged, &kernel);
+  if (status == PK_BAD_INPUT) pk_fail(state, "the save is damaged: its agents cannot be read");
+  if (status == PK_LIMIT) pk_fail(state, "the save has more agents than this world allows");
+  pk_check_status(state, status);
+  pk_decode(state, &scripts);
+  lua_newtable(state);
+  for (uint32_t slot = 0; slot < staged->slots; slot++) {
+    if (!staged->entities[slot].used) continue;
+    lua_pushboolean(state, (int)staged->entities[slot].dead);
+    lua_rawseti(state, -2, (lua_Integer)pk_agent_id(staged, slot));
+  }
+  return 2;
+}
+
+static int commit_save(lua_State *state) {
+  pk_world *world = pk_world_of(state);
+  pk_kernel_release(&world->kernel);
+  world->kernel = world->staged_kernel;
+  world->staged_kernel = (pk_kernel){0};
+  world->started = true;
+  return 0;
+}
+
+const luaL_Reg pk_save_natives[] = {
+    {"save", save}, {"stage_save", stage_save}, {"commit_save", commit_save}, {NULL, NULL}};

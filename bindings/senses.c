@@ -1,0 +1,160 @@
+// Binds core/senses.h, and the queries of core/grid.h and core/trace.h.
+#include "core/senses.h"
+
+#include <stdlib.h>
+
+#include "core/trace.h"
+#include "natives.h"
+#include "objects.h"
+#include "world.h"
+
+#define QUERY_COST 40 // instructions, before what depends on the query's size
+
+static pk_id optional_id(lua_State *state, int index) {
+  const pk_object *agent = pk_object_at(state, index, PK_AN_AGENT);
+  return agent ? agent->id : 0;
+}
+
+// An agent is looked at, and looks, from its eyes.
+static vec3s sight_point(lua_State *state, int index, const char *what) {
+  if (optional_id(state, index))
+    return pk_agent_eye(pk_kernel_of(state), pk_check_agent(state, index));
+  return pk_check_point(state, index, what);
+}
+
+static pk_ray paid_ray(lua_State *state) {
+  pk_ray ray = {sight_point(state, 1, "the start"), sight_point(state, 2, "the end")};
+  pk_charge(state,
+            QUERY_COST + (int64_t)glm_min(glms_vec3_distance(ray.from, ray.to), 2 * PK_MAX_LEVEL));
+  return ray;
+}
+
+static const pk_grid *paid_grid(lua_State *state) {
+  pk_kernel *kernel = pk_kernel_of(state);
+  pk_charge(state, QUERY_COST + (kernel->indexed ? 0 : kernel->slots));
+  return pk_kernel_index(kernel);
+}
+
+static int noise(lua_State *state) {
+  pk_kernel *kernel = pk_kernel_of(state);
+  pk_noise made = {pk_check_point(state, 1, "at"), pk_check_amount(state, 2, "loudness", 0, 1000),
+                   optional_id(state, 3), .alarm = (uint32_t)lua_toboolean(state, 4)};
+  if (made.source) made.team = kernel->defs[pk_check_agent(state, 3)].team;
+  // Every listener will cost a ray and an event.
+  pk_charge(state, QUERY_COST + kernel->population);
+  pk_check_status(state, pk_kernel_noise(kernel, made));
+  return 0;
+}
+
+static int hurt(lua_State *state) {
+  pk_check_status(state, pk_agent_hurt(pk_kernel_of(state), pk_check_agent(state, 1),
+                                       optional_id(state, 2), pk_check_point(state, 3, "from")));
+  return 0;
+}
+
+static int can_see(lua_State *state) {
+  uint32_t slot = pk_check_agent(state, 1), tag = (uint32_t)luaL_optinteger(state, 3, 0);
+  pk_charge(state, QUERY_COST);
+  lua_pushboolean(
+      state, pk_agent_sees(pk_kernel_of(state), slot, sight_point(state, 2, "what to see"), tag));
+  return 1;
+}
+
+static int contacts(lua_State *state) {
+  const pk_kernel *kernel = pk_kernel_of(state);
+  uint32_t slot = pk_check_agent(state, 1);
+  const pk_mind *mind = &kernel->minds[slot];
+  lua_newtable(state);
+  for (uint32_t i = 0, count = 0; i < mind->count; i++) {
+    if (pk_agent_slot(kernel, mind->contacts[i].subject) == PK_NONE) continue;
+    pk_push_object(state, (pk_object){PK_A_CONTACT, .id = pk_agent_id(kernel, slot),
+                                      .subject = mind->contacts[i].subject});
+    lua_rawseti(state, -2, ++count);
+  }
+  return 1;
+}
+
+static int line_of_sight(lua_State *state) {
+  pk_ray ray = paid_ray(state);
+  lua_pushboolean(state, pk_clear_line(pk_kernel_of(state), ray.from, ray.to));
+  return 1;
+}
+
+static int trace(lua_State *state) {
+  pk_kernel *kernel = pk_kernel_of(state);
+  pk_ray ray = paid_ray(state);
+  uint32_t teams = (uint32_t)luaL_checkinteger(state, 3), struck;
+  paid_grid(state);
+  pk_hit hit =
+      pk_kernel_trace(kernel, ray, teams, pk_agent_slot(kernel, optional_id(state, 4)), &struck);
+  if (!hit.blocked) return 0;
+  pk_push_point(state, glms_vec3_lerp(ray.from, ray.to, hit.fraction));
+  pk_push_agent(state, struck == PK_NONE ? 0 : pk_agent_id(kernel, struck));
+  lua_pushinteger(state, hit.tag);
+  return 3;
+}
+
+static int by_distance(const void *a, const void *b) {
+  const pk_neighbour *first = a, *second = b;
+  return pk_nearer(*second, *first) - pk_nearer(*first, *second);
+}
+
+static int near(lua_State *state) {
+  enum { AT = 1, RADIUS, TEAMS, MOST, FACING, WIDTH };
+  pk_kernel *kernel = pk_kernel_of(state);
+  pk_query query = {pk_check_point(state, AT, "the centre"),
+                    pk_check_amount(state, RADIUS, "the radius", 0, PK_FAR),
+                    (uint32_t)luaL_checkinteger(state, TEAMS),
+                    .skip = pk_agent_slot(kernel, optional_id(state, AT))};
+  if (!lua_isnil(state, WIDTH)) {
+    query.forward = pk_heading((float)luaL_checknumber(state, FACING));
+    query.cosine = cosf(glm_rad(pk_check_amount(state, WIDTH, "width", 0, 360) / 2));
+  }
+  uint32_t most = (uint32_t)luaL_optinteger(state, MOST, PK_MAX_AGENTS);
+  const pk_grid *grid = paid_grid(state);
+  uint32_t count = most <= 32 ? pk_grid_nearest(grid, &query, kernel->found, most)
+                              : pk_grid_within(grid, &query, kernel->found);
+  if (count > 1 && most > 32) qsort(kernel->found, count, sizeof *kernel->found, by_distance);
+  pk_charge(state, 20 * (int64_t)count);
+  lua_newtable(state);
+  for (uint32_t i = 0; i < count && i < most; i++) {
+    pk_push_agent(state, pk_agent_id(kernel, kernel->found[i].index));
+    lua_rawseti(state, -2, i + 1);
+  }
+  return 1;
+}
+
+static int take_events(lua_State *state) {
+  static const char *const names[] = {"seen", "lost", "forgotten", "heard", "gate"};
+  pk_kernel *kernel = pk_kernel_of(state);
+  uint32_t count = kernel->events.count;
+  if (!count) return 0;
+  kernel->events.count = 0;
+  lua_createtable(state, (int)count, 0);
+  for (uint32_t i = 0; i < count; i++) {
+    const pk_kernel_event *event = &kernel->events.items[i];
+    lua_createtable(state, 0, 5);
+    lua_pushstring(state, names[event->kind]);
+    lua_setfield(state, -2, "name");
+    pk_push_agent(state, event->agent);
+    lua_setfield(state, -2, "agent");
+    if (event->kind == PK_EVENT_GATE)
+      pk_push_object(state, (pk_object){PK_A_PROP, .id = event->tag});
+    else pk_push_agent(state, event->subject);
+    lua_setfield(state, -2, "subject");
+    pk_push_point(state, event->position);
+    lua_setfield(state, -2, "position");
+    lua_rawseti(state, -2, i + 1);
+  }
+  return 1;
+}
+
+const luaL_Reg pk_sense_natives[] = {{"noise", noise},
+                                     {"hurt", hurt},
+                                     {"can_see", can_see},
+                                     {"contacts", contacts},
+                                     {"line_of_sight", line_of_sight},
+                                     {"trace", trace},
+                                     {"near", near},
+                                     {"take_events", take_events},
+                                     {NULL, NULL}};

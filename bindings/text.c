@@ -1,0 +1,99 @@
+// The string functions that could print an address or do unbounded work. Each wrapper takes Lua's
+// own function and returns a guarded one.
+#include <string.h>
+
+#include "natives.h"
+#include "objects.h"
+
+#define BYTES_AN_INSTRUCTION 8
+
+const char *pk_push_text_of(lua_State *state, int index) {
+  const pk_object *object = lua_touserdata(state, index);
+  if (object && object->kind == PK_A_VECTOR)
+    return lua_pushfstring(state, "(%f, %f, %f)", object->vector.x, object->vector.y,
+                           object->vector.z);
+  if (object)
+    return lua_pushfstring(state, "%s %I", strchr(pk_describe(state, index), ' ') + 1,
+                           (lua_Integer)object->id);
+  if (lua_type(state, index) < LUA_TTABLE) return luaL_tolstring(state, index, NULL);
+  if (luaL_getmetafield(state, index, "__tostring") == LUA_TNIL)
+    return lua_pushstring(state, luaL_typename(state, index));
+  lua_pop(state, 1);
+  return luaL_tolstring(state, index, NULL);
+}
+
+static int to_text(lua_State *state) {
+  luaL_checkany(state, 1);
+  pk_push_text_of(state, 1);
+  return 1;
+}
+
+static void check_size(lua_State *state, double size) {
+  if (size > PK_MAX_STRING) pk_fail(state, "the string would be longer than 1 MB");
+}
+
+static int call_wrapped(lua_State *state) {
+  lua_pushvalue(state, lua_upvalueindex(1));
+  lua_insert(state, 1);
+  lua_call(state, lua_gettop(state) - 1, LUA_MULTRET);
+  return lua_gettop(state);
+}
+
+static size_t size_of_strings(lua_State *state) {
+  size_t size = 0;
+  for (int i = lua_gettop(state); i; i--)
+    size += lua_type(state, i) == LUA_TSTRING ? lua_rawlen(state, i) : 0;
+  return size;
+}
+
+static int format(lua_State *state) {
+  const char *pattern = luaL_checkstring(state, 1), *end = pattern + lua_rawlen(state, 1);
+  for (const char *at = pattern; at < end; at++) {
+    if (*at != '%') continue;
+    at += 1 + strspn(at + 1, "-+ #0123456789.");
+    if (*at == 'p') pk_fail(state, "%%p is not available: addresses differ from run to run");
+  }
+  for (int i = lua_gettop(state); i > 1; i--) {
+    if (lua_type(state, i) < LUA_TTABLE) continue;
+    pk_push_text_of(state, i);
+    lua_replace(state, i);
+  }
+  size_t size = size_of_strings(state);
+  check_size(state, (double)size);
+  pk_spend(state, (int64_t)(size / BYTES_AN_INSTRUCTION) + 20L * lua_gettop(state));
+  return call_wrapped(state);
+}
+
+static int repeat(lua_State *state) {
+  size_t size, gap;
+  luaL_checklstring(state, 1, &size);
+  luaL_optlstring(state, 3, "", &gap);
+  lua_Integer count = luaL_checkinteger(state, 2);
+  check_size(state, (double)count * (double)(size + gap) - (double)gap);
+  pk_spend(state, count > 0 ? count / 2 : 0);
+  return call_wrapped(state);
+}
+
+// For a function that may read all of its strings and allocate nothing.
+static int scan(lua_State *state) {
+  pk_spend(state, (int64_t)(size_of_strings(state) / BYTES_AN_INSTRUCTION / 8));
+  int results = call_wrapped(state);
+  pk_charge(state, results);
+  return results;
+}
+
+static int wrap(lua_State *state, lua_CFunction wrapper) {
+  lua_settop(state, 1);
+  lua_pushcclosure(state, wrapper, 1);
+  return 1;
+}
+
+static int wrap_format(lua_State *state) { return wrap(state, format); }
+static int wrap_rep(lua_State *state) { return wrap(state, repeat); }
+static int wrap_scan(lua_State *state) { return wrap(state, scan); }
+
+const luaL_Reg pk_text_natives[] = {{"tostring", to_text},
+                                    {"wrap_format", wrap_format},
+                                    {"wrap_rep", wrap_rep},
+                                    {"wrap_scan", wrap_scan},
+                                    {NULL, NULL}};

@@ -1,0 +1,260 @@
+#include "value.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "objects.h"
+
+#define MAX_DEPTH 100
+#define BLOCK_SIZE 4096
+
+typedef struct block {
+  struct block *next;
+  size_t used, size;
+  max_align_t bytes[];
+} block;
+
+// A value and all that it points to. The root comes first, so that it leads back here.
+typedef struct {
+  pk_value root;
+  block *blocks;
+} owner;
+
+typedef struct {
+  lua_State *state;
+  pk_export_mode mode;
+  owner *owner;
+  int seen; // on the stack: what has been made of each table and long text
+} exporter;
+
+void pk_value_free(pk_value *value) {
+  if (!value) return;
+  for (block *doomed = ((owner *)value)->blocks, *next; doomed; doomed = next) {
+    next = doomed->next;
+    free(doomed);
+  }
+  free(value);
+}
+
+static void *take(exporter *exporter, size_t size) {
+  block *current = exporter->owner->blocks;
+  size = (size + 7) / 8 * 8;
+  if (!current || current->size - current->used < size) {
+    size_t room = size > BLOCK_SIZE ? size : BLOCK_SIZE;
+    current = malloc(sizeof *current + room);
+    if (!current) pk_fail(exporter->state, "there is not enough memory");
+    *current = (block){.next = exporter->owner->blocks, .size = room};
+    exporter->owner->blocks = current;
+  }
+  current->used += size;
+  return (char *)current->bytes + current->used - size;
+}
+
+static void *recall(const exporter *exporter, int index) {
+  lua_pushvalue(exporter->state, index);
+  lua_rawget(exporter->state, exporter->seen);
+  void *made = lua_touserdata(exporter->state, -1);
+  lua_pop(exporter->state, 1);
+  return made;
+}
+
+static void *take_for(exporter *exporter, int index, size_t size) {
+  void *made = take(exporter, size);
+  lua_pushvalue(exporter->state, index);
+  lua_pushlightuserdata(exporter->state, made);
+  lua_rawset(exporter->state, exporter->seen);
+  return made;
+}
+
+static pk_value export_text(exporter *exporter, int index) {
+  size_t size;
+  const char *text = lua_tolstring(exporter->state, index, &size), *copy = recall(exporter, index);
+  if (!copy) copy = memcpy(take_for(exporter, index, size + 1), text, size + 1);
+  return (pk_value){PK_TEXT, size, .as.text = copy};
+}
+
+static pk_value not_plain(const exporter *exporter, const char *what) {
+  if (exporter->mode != PK_LENIENT)
+    pk_fail(exporter->state, "only plain data can cross between a world and its host, not %s",
+            what);
+  return pk_text(what);
+}
+
+static pk_value export_value(exporter *exporter, int index, int depth);
+
+static pk_value export_object(exporter *exporter, int index) {
+  lua_State *state = exporter->state;
+  const pk_object *object = lua_touserdata(state, index);
+  if (object->kind == PK_A_VECTOR) return (pk_value){PK_VECTOR, .as.vector = object->vector};
+  pk_value value = {PK_INTEGER,
+                    .as.integer =
+                        (int64_t)(object->kind == PK_A_CONTACT ? object->subject : object->id)};
+  if (object->kind == PK_A_PROP || object->kind == PK_A_NOISE) {
+    if (lua_getfield(state, index, object->kind == PK_A_PROP ? "name" : "position") != LUA_TNIL)
+      value = export_value(exporter, lua_gettop(state), 0);
+    lua_pop(state, 1);
+  }
+  return value;
+}
+
+static pk_value export_table(exporter *exporter, int index, int depth) {
+  lua_State *state = exporter->state;
+  if (exporter->mode != PK_FOREIGN) pk_thaw(state, index);
+  pk_table *table = recall(exporter, index);
+  if (table) return (pk_value){PK_TABLE, .as.table = table};
+  if (depth > MAX_DEPTH) return not_plain(exporter, "tables nested more than 100 deep");
+  luaL_checkstack(state, 12, NULL);
+  lua_Integer count = pk_push_keys(state, index, exporter->mode == PK_FOREIGN);
+  int keys = lua_gettop(state);
+  if (count < 0) {
+    lua_pop(state, 1);
+    return not_plain(exporter, "a table with a key that is not plain data");
+  }
+  table = take_for(exporter, index, sizeof *table);
+  pk_entry *entries = take(exporter, (size_t)count * sizeof *entries);
+  *table = (pk_table){entries, (size_t)count};
+  for (lua_Integer i = 0; i < count; i++) {
+    lua_rawgeti(state, keys, i + 1);
+    entries[i].key = export_value(exporter, keys + 1, depth);
+    lua_rawget(state, index);
+    entries[i].value = export_value(exporter, keys + 1, depth + 1);
+    lua_settop(state, keys);
+  }
+  lua_pop(state, 1);
+  return (pk_value){PK_TABLE, .as.table = table};
+}
+
+static pk_value export_value(exporter *exporter, int index, int depth) {
+  lua_State *state = exporter->state;
+  switch (lua_type(state, index)) {
+  case LUA_TNIL: return (pk_value){.type = PK_NIL};
+  case LUA_TBOOLEAN: return (pk_value){PK_BOOLEAN, .as.boolean = lua_toboolean(state, index)};
+  case LUA_TSTRING: return export_text(exporter, index);
+  case LUA_TTABLE: return export_table(exporter, index, depth);
+  case LUA_TFUNCTION: return not_plain(exporter, "a function");
+  case LUA_TNUMBER:
+    if (lua_isinteger(state, index))
+      return (pk_value){PK_INTEGER, .as.integer = lua_tointeger(state, index)};
+    return (pk_value){PK_NUMBER, .as.number = lua_tonumber(state, index)};
+  default:
+    return exporter->mode == PK_FOREIGN ? not_plain(exporter, "userdata or a coroutine")
+                                        : export_object(exporter, index);
+  }
+}
+
+static int export_root(lua_State *state) {
+  exporter *exporter = lua_touserdata(state, 1);
+  lua_newtable(state);
+  exporter->seen = lua_gettop(state);
+  exporter->owner = calloc(1, sizeof(owner));
+  if (!exporter->owner) pk_fail(state, "there is not enough memory");
+  exporter->owner->root = export_value(exporter, 2, 0);
+  return 0;
+}
+
+pk_value *pk_value_export(lua_State *state, int index, pk_export_mode mode) {
+  exporter exporter = {.state = state, .mode = mode};
+  index = lua_absindex(state, index);
+  lua_pushcfunction(state, export_root);
+  lua_pushlightuserdata(state, &exporter);
+  lua_pushvalue(state, index);
+  if (lua_pcall(state, 2, 0, 0) != LUA_OK) {
+    pk_value_free((pk_value *)exporter.owner);
+    lua_error(state);
+  }
+  return (pk_value *)exporter.owner;
+}
+
+static void import_vector(lua_State *state, pk_vector vector, bool foreign) {
+  if (!foreign) {
+    pk_push_object(state, (pk_object){PK_A_VECTOR, .vector = vector});
+    return;
+  }
+  const double parts[] = {vector.x, vector.y, vector.z};
+  lua_createtable(state, 0, 3);
+  for (int i = 0; i < 3; i++) {
+    lua_pushnumber(state, parts[i]);
+    lua_setfield(state, -2, (const char[]){(char)('x' + i), 0});
+  }
+}
+
+static void import_value(lua_State *state, const pk_value *value, bool foreign, int seen,
+                         int depth) {
+  switch (value ? value->type : PK_NIL) {
+  case PK_BOOLEAN: lua_pushboolean(state, value->as.boolean); return;
+  case PK_INTEGER: lua_pushinteger(state, value->as.integer); return;
+  case PK_NUMBER: lua_pushnumber(state, value->as.number); return;
+  case PK_TEXT: lua_pushlstring(state, value->as.text, value->size); return;
+  case PK_VECTOR: import_vector(state, value->as.vector, foreign); return;
+  case PK_TABLE: break;
+  default: lua_pushnil(state); return;
+  }
+  const pk_table *table = value->as.table;
+  if (depth > MAX_DEPTH + 1) pk_fail(state, "tables are nested more than 100 deep");
+  luaL_checkstack(state, 8, NULL);
+  if (lua_rawgetp(state, seen, table) != LUA_TNIL) return;
+  lua_pop(state, 1);
+  lua_newtable(state);
+  lua_pushvalue(state, -1);
+  lua_rawsetp(state, seen, table);
+  for (size_t i = 0; i < table->count; i++) {
+    import_value(state, &table->entries[i].key, foreign, seen, depth + 1);
+    import_value(state, &table->entries[i].value, foreign, seen, depth + 1);
+    lua_rawset(state, -3);
+  }
+}
+
+void pk_value_import(lua_State *state, const pk_value *value, bool foreign) {
+  lua_newtable(state);
+  import_value(state, value, foreign, lua_gettop(state), 0);
+  lua_remove(state, -2);
+}
+
+pk_value pk_text(const char *text) {
+  return text ? (pk_value){PK_TEXT, strlen(text), .as.text = text} : (pk_value){.type = PK_NIL};
+}
+
+const pk_value *pk_value_field(const pk_value *table, const char *name) {
+  for (size_t i = 0; table && table->type == PK_TABLE && i < table->as.table->count; i++) {
+    const pk_entry *entry = &table->as.table->entries[i];
+    if (entry->key.type == PK_TEXT && entry->key.size == strlen(name) &&
+        memcmp(entry->key.as.text, name, entry->key.size) == 0)
+      return &entry->value;
+  }
+  return NULL;
+}
+
+const pk_value *pk_value_item(const pk_value *list, size_t index) {
+  if (!list || list->type != PK_TABLE || index >= list->as.table->count) return NULL;
+  const pk_entry *entry = &list->as.table->entries[index];
+  return entry->key.type == PK_INTEGER && entry->key.as.integer == (int64_t)index + 1
+             ? &entry->value
+             : NULL;
+}
+
+size_t pk_value_length(const pk_value *list) {
+  size_t low = 0, high = list && list->type == PK_TABLE ? list->as.table->count : 0;
+  while (low < high) {
+    size_t middle = high - (high - low) / 2;
+    if (pk_value_item(list, middle - 1)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+double pk_value_number(const pk_value *value, double fallback) {
+  if (value && value->type == PK_INTEGER) return (double)value->as.integer;
+  return value && value->type == PK_NUMBER ? value->as.number : fallback;
+}
+
+const char *pk_value_text(const pk_value *value, const char *fallback) {
+  return value && value->type == PK_TEXT ? value->as.text : fallback;
+}
+
+pk_vector pk_value_vector(const pk_value *value) {
+  return value && value->type == PK_VECTOR ? value->as.vector : (pk_vector){0};
+}
+
+bool pk_value_true(const pk_value *value) {
+  return value && value->type != PK_NIL && (value->type != PK_BOOLEAN || value->as.boolean);
+}

@@ -1,0 +1,21 @@
+// Plain data between a Lua state and a pk_value.
+#ifndef PK_VALUE_H
+#define PK_VALUE_H
+
+#include <lua.h>
+
+#include "picket.h"
+
+typedef enum {
+  PK_STRICT,  // raises at what is not plain data
+  PK_LENIENT, // describes it in a text instead
+  PK_FOREIGN, // strict, in a host's own Lua state
+} pk_export_mode;
+
+// The caller frees the value.
+pk_value *pk_value_export(lua_State *state, int index, pk_export_mode mode);
+
+// Pushes a copy. In a host's own state a vector becomes { x, y, z } by name.
+void pk_value_import(lua_State *state, const pk_value *value, bool foreign);
+
+#endif

@@ -1,0 +1,68 @@
+// picket.h's calls for drawing, which read the kernel and run no Lua.
+#include "core/senses.h"
+#include "objects.h"
+#include "world.h"
+
+_Static_assert(PK_COUNT(((pk_agent_view *)0)->waypoints) == PK_CORRIDOR,
+               "a view holds a whole corridor");
+
+// The texts stay alive in the agent's record.
+static int read_record(lua_State *state) {
+  enum { AGENT = 1, RECORD, DEFINITION };
+  pk_agent_view *view = &pk_world_of(state)->view;
+  pk_push_agent(state, (pk_id)view->id);
+  lua_getiuservalue(state, AGENT, PK_RECORD);
+  lua_getiuservalue(state, AGENT, PK_DEFINITION);
+#define READ(table, name, convert) (lua_getfield(state, table, name), convert(state, -1))
+  view->name = READ(RECORD, "name", lua_tostring);
+  view->npc = READ(RECORD, "npc", lua_tostring);
+  view->state = READ(RECORD, "state", lua_tostring);
+  view->weapon = READ(RECORD, "weapon", lua_tostring);
+  view->health = READ(RECORD, "health", lua_tonumber);
+  view->faulted = READ(RECORD, "faulted", lua_toboolean);
+  view->max_health = READ(DEFINITION, "health", lua_tonumber);
+  view->player = READ(DEFINITION, "player", lua_toboolean);
+  view->color = (uint32_t)READ(DEFINITION, "color", lua_tointeger);
+#undef READ
+  return 0;
+}
+
+static void read_kernel(const pk_kernel *kernel, uint32_t slot, pk_agent_view *view) {
+  const pk_body *body = &kernel->bodies[slot];
+  const pk_mover *mover = &kernel->movers[slot];
+  const pk_contact *target = pk_agent_target(kernel, slot);
+  *view = (pk_agent_view){.id = (int64_t)pk_agent_id(kernel, slot),
+                          .crouched = kernel->entities[slot].crouched,
+                          .dead = kernel->entities[slot].dead,
+                          .position = pk_widened(body->point.position),
+                          .velocity = pk_widened(pk_lift(body->velocity, 0)),
+                          .eye = pk_widened(pk_agent_eye(kernel, slot)),
+                          .facing = mover->facing,
+                          .radius = body->radius,
+                          .sight = kernel->defs[slot].sight,
+                          .field_of_view = kernel->defs[slot].field_of_view,
+                          .has_target = target != NULL,
+                          .target_visible = target && target->visible};
+  if (target) view->target = pk_widened(target->position);
+  for (uint32_t i = mover->next; i < mover->count; i++)
+    view->waypoints[view->waypoint_count++] = pk_widened(kernel->corridors[slot].points[i]);
+}
+
+const pk_agent_view *pk_world_next_agent(pk_world *world, uint32_t *cursor) {
+  const pk_kernel *kernel = &world->kernel;
+  while (*cursor < kernel->slots && !kernel->entities[*cursor].used) ++*cursor;
+  if (*cursor >= kernel->slots) return NULL;
+  read_kernel(kernel, (*cursor)++, &world->view);
+  lua_pushcfunction(world->vm.state, read_record);
+  if (lua_pcall(world->vm.state, 0, 0, 0) == LUA_OK) return &world->view;
+  lua_pop(world->vm.state, 1);
+  return NULL;
+}
+
+double pk_world_ray(const pk_world *world, pk_vector from, pk_vector to) {
+  pk_ray ray = {pk_narrowed(from), pk_narrowed(to)};
+  if (!world->level || !pk_sane(ray.from) || !pk_sane(ray.to)) return 1;
+  pk_hit hit;
+  world->kernel.def.terrain.rays(world->kernel.def.terrain.self, &ray, 1, true, &hit);
+  return hit.fraction;
+}

@@ -1,0 +1,224 @@
+#include "vm.h"
+
+#include <stdlib.h>
+
+#include "natives.h"
+#include "platform.h"
+
+#define SLICE 250
+#define CALL_BYTES (16 << 20)
+#define LOAD_SHARE 10   // a file gets this many times a call's budget
+#define LOOPER_SHARE 40 // a known looper gets this small a part
+#define MAX_OVERTIME 5000000
+#define MAX_DEPTH 16
+// Comparing long strings is one instruction however long it takes. Slices that are slow for such a
+// reason are added up as a last resort; it takes several, so that a paused process is not blamed.
+#define SLOW_SLICE 0.0005
+#define SLOW_SECONDS 0.4
+#define SLOW_SLICES 4
+
+static const char *const too_long =
+    "the script ran too long and was stopped; is there an endless loop?";
+
+static void on_slice(lua_State *state, lua_Debug *frame);
+
+static void set_slice(pk_vm *vm, int slice) {
+  vm->slice = slice;
+  lua_sethook(vm->state, on_slice, vm->max_instructions || slice == 1 ? LUA_MASKCOUNT : 0, slice);
+}
+
+static void exhaust(pk_vm *vm, const char *reason) {
+  if (!vm->depth || vm->budget.spent) return;
+  vm->budget.spent = reason;
+  set_slice(vm, 1);
+}
+
+// Refusing memory would raise an error that has no line, anywhere in the runtime. So an allocation
+// over budget goes through and stops the script at its next instruction; only twice the cap is
+// refused.
+static void *allocate(void *user, void *block, size_t old_size, size_t size) {
+  pk_vm *vm = user;
+  size_t held = block ? old_size : 0;
+  if (size > held) {
+    size_t growth = size - held;
+    if (growth > 2 * vm->heap_cap - vm->bytes) {
+      exhaust(vm, "the scripts have run out of memory");
+      return NULL;
+    }
+    vm->allocated += growth;
+    vm->budget.bytes -= (int64_t)growth;
+    if (!block && old_size == LUA_TSTRING && size > PK_MAX_STRING + 64)
+      exhaust(vm, "a string is longer than 1 MB");
+    if (vm->budget.bytes < 0)
+      exhaust(vm, "the script allocated too much memory in one call and was stopped");
+    if (vm->depth && !vm->heap_check_due &&
+        vm->bytes + growth > vm->blame_above + vm->heap_cap / 8) {
+      vm->heap_check_due = true;
+      set_slice(vm, 1);
+    }
+  }
+  void *moved = NULL;
+  if (size) moved = realloc(block, size);
+  else free(block);
+  if (moved || !size) vm->bytes += size - held;
+  return moved;
+}
+
+// Whoever crosses the line is most likely the one who hoards. The line then moves up, so that the
+// others can run on.
+static void check_heap(pk_vm *vm) {
+  lua_gc(vm->state, LUA_GCCOLLECT);
+  if (vm->bytes > vm->blame_above) {
+    exhaust(vm, "the scripts hold more memory than this world allows");
+    vm->blame_above = vm->bytes + vm->heap_cap / 16;
+  } else if (vm->bytes < vm->heap_cap) {
+    vm->blame_above = vm->heap_cap;
+  }
+  vm->heap_check_due = false;
+  vm->budget.slice_start = 0;
+  if (!vm->budget.spent) set_slice(vm, SLICE);
+}
+
+static void check_time(pk_vm *vm) {
+  pk_budget *budget = &vm->budget;
+  double now = pk_clock();
+  if (budget->slice_start > 0 && now - budget->slice_start > SLOW_SLICE) {
+    budget->slow_seconds += now - budget->slice_start;
+    if (++budget->slow_slices >= SLOW_SLICES && budget->slow_seconds > SLOW_SECONDS)
+      exhaust(vm, too_long);
+  }
+  budget->slice_start = now;
+}
+
+static void on_slice(lua_State *state, lua_Debug *frame) {
+  pk_vm *vm = pk_vm_of(state);
+  pk_budget *budget = &vm->budget;
+  if (!vm->depth) return;
+  if (vm->heap_check_due) check_heap(vm);
+  lua_getinfo(state, "S", frame);
+  if (!budget->spent && vm->max_instructions) {
+    budget->instructions -= vm->slice;
+    bool known = frame->source == vm->looper_source && frame->linedefined == vm->looper_line;
+    if (budget->instructions <=
+        (known ? vm->max_instructions - vm->max_instructions / LOOPER_SHARE : 0))
+      exhaust(vm, too_long);
+    check_time(vm);
+  }
+  if (!budget->spent) return;
+  if (frame->source[0] != '@' && ++budget->overtime < MAX_OVERTIME) return;
+  if (budget->spent == too_long && frame->source[0] == '@') {
+    vm->looper_source = frame->source;
+    vm->looper_line = frame->linedefined;
+  }
+  lua_Debug deep;
+  pk_fail(state, "%s",
+          lua_getstack(state, 5000, &deep) ? "calls nest too deeply; is there endless recursion?"
+                                           : budget->spent);
+}
+
+bool pk_vm_open(pk_vm *vm, int64_t max_instructions, size_t heap_cap) {
+  *vm =
+      (pk_vm){.max_instructions = max_instructions, .heap_cap = heap_cap, .blame_above = heap_cap};
+  vm->state = lua_newstate(allocate, vm);
+  if (vm->state) *(pk_vm **)lua_getextraspace(vm->state) = vm;
+  return vm->state;
+}
+
+void pk_charge(lua_State *state, int64_t instructions) {
+  pk_vm *vm = pk_vm_of(state);
+  if (!vm->max_instructions) return;
+  vm->budget.instructions -= instructions;
+  if (vm->budget.instructions <= 0) exhaust(vm, too_long);
+}
+
+double pk_pause(lua_State *state) {
+  return pk_vm_of(state)->budget.slice_start > 0 ? pk_clock() : 0;
+}
+
+void pk_resume(lua_State *state, double paused) {
+  if (paused > 0) pk_vm_of(state)->budget.slice_start += pk_clock() - paused;
+}
+
+void pk_spend(lua_State *state, int64_t instructions) {
+  pk_charge(state, instructions < INT32_MAX ? instructions : (int64_t)1 << 40);
+  pk_vm *vm = pk_vm_of(state);
+  if (vm->depth && vm->budget.spent) pk_fail(state, "%s", vm->budget.spent);
+}
+
+void pk_fail(lua_State *state, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  lua_pushvfstring(state, format, arguments);
+  va_end(arguments);
+  lua_error(state);
+  __builtin_unreachable();
+}
+
+void pk_need_world(lua_State *state, const char *what) {
+  if (pk_vm_of(state)->loading)
+    pk_fail(state, "%s cannot be used while files load; use it in an action or a hook", what);
+}
+
+// A call inside a call gets a budget of its own, so that each is blamed for its own faults. The
+// outer one pays for part of it, which bounds the whole.
+static int guard_with(lua_State *state, int64_t share) {
+  pk_vm *vm = pk_vm_of(state);
+  lua_pushcfunction(state, pk_describe_fault);
+  lua_insert(state, 1);
+  pk_budget outer = vm->budget;
+  int64_t granted = vm->depth < MAX_DEPTH ? vm->max_instructions * share : 0;
+  vm->budget = (pk_budget){.instructions = granted, .bytes = CALL_BYTES * share};
+  set_slice(vm, vm->heap_check_due ? 1 : SLICE);
+  if (++vm->depth > MAX_DEPTH)
+    exhaust(vm, "scripts call each other too deeply; does one set itself off?");
+  int status = lua_pcall(state, lua_gettop(state) - 2, LUA_MULTRET, 1);
+  int64_t used = granted - vm->budget.instructions, most = vm->max_instructions / 8;
+  vm->budget = outer;
+  if (--vm->depth) {
+    vm->budget.slice_start = 0;
+    set_slice(vm, outer.spent ? 1 : SLICE);
+    pk_charge(state, used < most ? used : most);
+  } else {
+    lua_sethook(state, NULL, 0, 0);
+  }
+  lua_pushboolean(state, status == LUA_OK);
+  lua_replace(state, 1);
+  return lua_gettop(state);
+}
+
+static int guard(lua_State *state) { return guard_with(state, 1); }
+static int guard_load(lua_State *state) { return guard_with(state, LOAD_SHARE); }
+
+static int flood(lua_State *state) {
+  exhaust(pk_vm_of(state),
+          "too many events, noises or spawns in one tick; does a hook set itself off?");
+  return 0;
+}
+
+static int forward(lua_State *state) {
+  if (lua_isstring(state, lua_upvalueindex(2)))
+    pk_need_world(state, lua_tostring(state, lua_upvalueindex(2)));
+  lua_pushvalue(state, lua_upvalueindex(1));
+  lua_insert(state, 1);
+  lua_call(state, lua_gettop(state) - 1, LUA_MULTRET);
+  return lua_gettop(state);
+}
+
+// A tail call of a Lua function erases its caller, and with it the script's line and pack. A tail
+// call of a C function does not, so scripts reach the runtime through one.
+static int expose(lua_State *state) {
+  lua_settop(state, 2);
+  lua_pushcclosure(state, forward, 2);
+  return 1;
+}
+
+static int where(lua_State *state) {
+  lua_Debug frame;
+  if (!pk_script_frame(state, &frame)) return 0;
+  lua_pushstring(state, frame.source);
+  lua_pushinteger(state, frame.currentline);
+  return 2;
+}
+
+const luaL_Reg pk_vm_natives[] = {{"guard", guard},   {"guard_load", guard_load}, {"flood", flood},
+                                  {"expose", expose}, {"where", where},           {NULL, NULL}};

@@ -1,0 +1,67 @@
+// A world's Lua state, and the budgets that keep scripts from running away.
+//
+// Scripts and the runtime share the state, and are told apart by their chunk names: a script's
+// starts with '@'. Script code runs only inside a guarded call, which has its own budget. Once that
+// is spent every script instruction raises, so nothing can catch the error and carry on, while
+// runtime code is left to finish, so the world is never half changed.
+#ifndef PK_VM_H
+#define PK_VM_H
+
+#include <lauxlib.h>
+#include <lua.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define PK_MAX_STRING (1 << 20)
+
+typedef struct {
+  int64_t instructions, bytes; // what is left
+  int64_t overtime;            // runtime instructions since it was spent
+  const char *spent;           // why, or null
+  double slice_start, slow_seconds;
+  int slow_slices;
+} pk_budget;
+
+typedef struct {
+  lua_State *state;
+  int64_t max_instructions; // 0 if scripts are trusted
+  size_t bytes, heap_cap;
+  size_t blame_above; // live bytes at which the running script is stopped
+  bool heap_check_due;
+  uint64_t allocated;
+  pk_budget budget;
+  int depth; // of guarded calls
+  int slice; // instructions between hooks
+  // The function last stopped for looping. A crowd that shares it is stopped sooner.
+  const char *looper_source;
+  int looper_line;
+  bool loading; // files are being run, and may not touch the world
+} pk_vm;
+
+bool pk_vm_open(pk_vm *vm, int64_t max_instructions, size_t heap_cap);
+
+static inline pk_vm *pk_vm_of(lua_State *state) { return *(pk_vm **)lua_getextraspace(state); }
+
+// Counts work done in C against the budget. pk_spend raises if it runs out. pk_charge never does,
+// and so is safe in the middle of a change.
+void pk_charge(lua_State *state, int64_t instructions);
+void pk_spend(lua_State *state, int64_t instructions);
+
+// Brackets a query that may first have to build path tiles, which is no fault of the script's.
+double pk_pause(lua_State *state);
+void pk_resume(lua_State *state, double paused);
+
+// Raises a message with no position: reports add the script's own.
+_Noreturn void pk_fail(lua_State *state, const char *format, ...);
+
+// Raises if files are being loaded.
+void pk_need_world(lua_State *state, const char *what);
+
+// The message handler of a guarded call. It runs no script code, and gives
+// { source, line, message, traceback }.
+int pk_describe_fault(lua_State *state);
+
+// Finds the innermost script frame.
+bool pk_script_frame(lua_State *state, lua_Debug *frame);
+
+#endif

@@ -1,0 +1,50 @@
+#include "watch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base.h"
+
+#define QUIET 0.05
+// Some editors move a file away before they write the new one. It must not count as deleted.
+#define QUIET_AFTER_LOSS 0.6
+#define SCAN_EVERY 0.005
+#define SCAN_SHARE 20 // a large pack is scanned less often, to take at most a twentieth of the time
+
+typedef struct {
+  uint64_t signature;
+  int files;
+} scan;
+
+static void add_file(void *user, const pk_file *file) {
+  scan *scan = user;
+  uint64_t signature = file->signature + pk_hash(file->path, strlen(file->path));
+  if (!file->problem && fabs(file->age) < PK_YOUNG_FILE) {
+    size_t size = 0;
+    const char *problem;
+    char *bytes = pk_read_file(file->path, &size, &problem);
+    signature += pk_hash(bytes, bytes ? size : 0);
+    free(bytes);
+  }
+  scan->signature += pk_mix(signature);
+  scan->files++;
+}
+
+bool pk_watch_poll(pk_watch *watch, char *const *folders, size_t count) {
+  double now = pk_clock();
+  if (now < watch->next_scan) return false;
+  scan scan = {0};
+  for (size_t i = 0; i < count; i++) pk_walk_pack(folders[i], add_file, &scan);
+  watch->next_scan = now + fmax(SCAN_EVERY, (pk_clock() - now) * SCAN_SHARE);
+  if (scan.signature != watch->signature) {
+    watch->signature = scan.signature;
+    watch->changed = now;
+    watch->pending = true;
+  }
+  if (!watch->pending) return false;
+  if (now - watch->changed < (scan.files < watch->settled_files ? QUIET_AFTER_LOSS : QUIET))
+    return false;
+  watch->pending = false;
+  watch->settled_files = scan.files;
+  return true;
+}

@@ -1,0 +1,22 @@
+// Notices that packs' files have changed and then gone quiet. It polls, which works on every file
+// system and sees a save by rename as well as one in place.
+#ifndef PK_WATCH_H
+#define PK_WATCH_H
+
+#include "platform.h"
+
+// A file younger than this is also compared by content, since file times can be as coarse as 2 s.
+// For the same time, a file that has become empty is taken to be in mid-save.
+#define PK_YOUNG_FILE 2.5
+
+typedef struct {
+  uint64_t signature;
+  int settled_files; // how many there were when it was last quiet
+  bool pending;
+  double changed, next_scan;
+} pk_watch;
+
+// True once for each burst of changes, when it has ended.
+bool pk_watch_poll(pk_watch *watch, char *const *folders, size_t count);
+
+#endif

@@ -1,0 +1,260 @@
+// picket.h's worlds. C runs the phases of a tick; every other call goes to scripts/host.lua.
+#include "world.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "natives.h"
+#include "paths.h"
+#include "value.h"
+
+#define HOST 1 // where the table of host functions stays on the state's stack
+#define BASE_HEAP ((size_t)64 << 20)
+#define HEAP_AN_AGENT ((size_t)8 << 10)
+
+// A host function returns a value; or nil, a message and whether the packs are to blame.
+typedef struct {
+  const char *name;
+  const pk_value *first, *second;
+  pk_value **result;
+  pk_export_mode mode;
+  pk_result outcome;
+} request;
+
+static pk_result fail(pk_world *world, pk_result result, const char *message) {
+  snprintf(world->failure, sizeof world->failure, "%s", message ? message : "the runtime failed");
+  return result;
+}
+
+static pk_result out_of_memory(pk_world *world) {
+  return fail(world, PK_ERROR_MEMORY, "there is not enough memory");
+}
+
+static int serve(lua_State *state) {
+  request *request = lua_touserdata(state, 1);
+  lua_getfield(state, 2, request->name);
+  int function = lua_gettop(state);
+  if (request->first) pk_value_import(state, request->first, false);
+  if (request->second) pk_value_import(state, request->second, false);
+  lua_call(state, lua_gettop(state) - function, 3);
+  if (lua_isstring(state, -2))
+    request->outcome =
+        fail(pk_world_of(state), lua_toboolean(state, -1) ? PK_ERROR_PACK : PK_ERROR_REFUSED,
+             lua_tostring(state, -2));
+  else if (request->result) *request->result = pk_value_export(state, -3, request->mode);
+  return 0;
+}
+
+static pk_result call(pk_world *world, request request) {
+  lua_State *state = world->vm.state;
+  if (request.result) *request.result = NULL;
+  if (lua_gettop(state) != HOST)
+    return fail(world, PK_ERROR_REFUSED, "the world could not be created");
+  lua_pushcfunction(state, serve);
+  lua_pushlightuserdata(state, &request);
+  lua_pushvalue(state, HOST);
+  int status = lua_pcall(state, 2, 0, 0);
+  if (status)
+    request.outcome = fail(world, status == LUA_ERRMEM ? PK_ERROR_MEMORY : PK_ERROR_REFUSED,
+                           lua_tostring(state, -1));
+  lua_settop(state, HOST);
+  return request.outcome;
+}
+
+static pk_result ask(pk_world *world, const char *name, const pk_value *argument,
+                     pk_value **result) {
+  return call(world, (request){name, argument, .result = result, .mode = PK_LENIENT});
+}
+
+static int configure(lua_State *state) {
+  const pk_config *config = lua_touserdata(state, 1);
+  const pk_world *world = pk_world_of(state);
+  pk_open_runtime(state);
+  lua_getfield(state, -1, "configure");
+  lua_newtable(state);
+  for (uint32_t i = 0; i < world->folders.count; i++) {
+    lua_pushstring(state, world->folders.items[i]);
+    lua_rawseti(state, -2, i + 1);
+  }
+  lua_pushboolean(state, !config->no_stock);
+  lua_pushstring(state, config->level);
+  lua_pushinteger(state, config->tick_rate);
+  lua_pushboolean(state, !config->no_weapons);
+  lua_call(state, 5, 0);
+  return 1;
+}
+
+static bool add_folder(pk_world *world, const char *folder) {
+  size_t size = strlen(folder);
+  while (size > 1 && folder[size - 1] == '/') size--;
+  if (!PK_PUSH(&world->heap, world->folders, NULL)) return false;
+  char *copy = world->folders.items[world->folders.count - 1] = pk_zeroed(&world->heap, size + 1);
+  return copy && memcpy(copy, folder, size);
+}
+
+static const char *fill_defaults(pk_config *config) {
+  if (!config->stock_folder) config->stock_folder = getenv("PICKET_STOCK");
+  if (!config->stock_folder) config->stock_folder = PK_DATA_FOLDER;
+  if (!config->tick_rate) config->tick_rate = 60;
+  if (!config->max_agents) config->max_agents = 20000;
+  if (!config->max_instructions) config->max_instructions = 2000000;
+  if (!config->path_budget) config->path_budget = 4000;
+  if (config->tick_rate > 1000) return "tick_rate must be from 1 to 1000";
+  if (config->threads > PK_MAX_THREADS) return "threads must be from 1 to 64";
+  if (config->max_agents > 1000000) return "max_agents must be from 1 to 1000000";
+  return config->path_budget > INT32_MAX ? "path_budget must be at most 2147483647" : NULL;
+}
+
+static pk_result start(pk_world *world, const pk_config *config) {
+  bool made = config->no_stock || add_folder(world, config->stock_folder);
+  for (size_t i = 0; i < config->pack_count; i++)
+    made = made && add_folder(world, config->packs[i]);
+  if (config->threads > 1) world->pool = pk_pool_create(config->threads);
+  if (!made) return PK_ERROR_MEMORY;
+  world->watching = config->watch;
+  world->log = config->log;
+  world->log_user = config->log_user;
+  pk_kernel_init(&world->kernel,
+                 &(pk_kernel_def){.heap = &world->heap,
+                                  .parallel = {world->pool ? pk_pool_run : NULL, world->pool},
+                                  .tick_rate = (float)config->tick_rate,
+                                  .max_agents = config->max_agents,
+                                  .path_budget = (int32_t)config->path_budget,
+                                  .seed = config->seed});
+  lua_State *state = world->vm.state;
+  lua_pushcfunction(state, configure);
+  lua_pushlightuserdata(state, (void *)config);
+  int status = lua_pcall(state, 1, 1, 0);
+  if (status == LUA_OK) return pk_world_reload(world);
+  fail(world, PK_ERROR_REFUSED, lua_tostring(state, -1));
+  lua_settop(state, 0);
+  return status == LUA_ERRMEM ? PK_ERROR_MEMORY : PK_ERROR_REFUSED;
+}
+
+pk_result pk_world_create_sized(const pk_config *given, size_t config_size, pk_world **made) {
+  pk_config config = {0};
+  if (given) memcpy(&config, given, config_size < sizeof config ? config_size : sizeof config);
+  const char *problem = fill_defaults(&config);
+  pk_world *world = calloc(1, sizeof *world);
+  pk_result result = PK_ERROR_MEMORY;
+  if (world && pk_vm_open(&world->vm, config.trusted ? 0 : config.max_instructions,
+                          BASE_HEAP + HEAP_AN_AGENT * config.max_agents))
+    result = problem ? fail(world, PK_ERROR_REFUSED, problem) : start(world, &config);
+  if (result == PK_ERROR_MEMORY) pk_world_destroy(world);
+  *made = result == PK_ERROR_MEMORY ? NULL : world;
+  return result;
+}
+
+void pk_world_destroy(pk_world *world) {
+  if (!world) return;
+  if (world->vm.state) lua_close(world->vm.state);
+  pk_pool_destroy(world->pool);
+  pk_kernel_release(&world->kernel);
+  pk_kernel_release(&world->staged_kernel);
+  pk_level_destroy(world, world->level);
+  pk_level_destroy(world, world->staged_level);
+  for (uint32_t i = 0; i < world->folders.count; i++)
+    pk_free(&world->heap, world->folders.items[i]);
+  pk_free(&world->heap, world->folders.items);
+  free(world);
+}
+
+static void lap(pk_world *world, int phase, double *mark) {
+  double now = pk_clock();
+  world->seconds[phase] += now - *mark;
+  *mark = now;
+}
+
+// A phase that fails does not cut the tick short, so the world is always left between two ticks.
+static pk_result tick(pk_world *world) {
+  pk_kernel *kernel = &world->kernel;
+  double mark = pk_clock();
+  pk_kernel_index(kernel);
+  lap(world, PK_INDEX, &mark);
+  bool starved = pk_kernel_sense(kernel) != PK_OK;
+  lap(world, PK_SENSES, &mark);
+  pk_result events = call(world, (request){.name = "deliver"});
+  lap(world, PK_EVENTS, &mark);
+  pk_result think = call(world, (request){.name = "think"});
+  world->thinker = 0;
+  lap(world, PK_THINK, &mark);
+  starved |= pk_kernel_search(kernel) != PK_OK;
+  lap(world, PK_PATHS, &mark);
+  starved |= pk_kernel_move(kernel) != PK_OK;
+  lap(world, PK_MOVE, &mark);
+  if (kernel->events.count && !events) events = call(world, (request){.name = "collect"});
+  lap(world, PK_EVENTS, &mark);
+  world->ticks_run++;
+  return starved ? out_of_memory(world) : events ? events : think;
+}
+
+pk_result pk_world_step(pk_world *world, uint32_t ticks) {
+  pk_result result = PK_SUCCESS;
+  if (world->watching && pk_watch_poll(&world->watch, world->folders.items, world->folders.count))
+    result = call(world, (request){.name = "files_changed"});
+  while (!result && world->started && ticks--) result = tick(world);
+  return result;
+}
+
+const char *pk_world_failure(const pk_world *world) { return world->failure; }
+uint32_t pk_world_ticks(const pk_world *world) { return world->kernel.tick; }
+uint32_t pk_world_tick_rate(const pk_world *world) { return (uint32_t)world->kernel.def.tick_rate; }
+uint32_t pk_world_level_revision(const pk_world *world) { return world->level_revision; }
+
+pk_result pk_world_reload(pk_world *world) { return ask(world, "reload", NULL, NULL); }
+pk_result pk_world_check(pk_world *world) { return ask(world, "check", NULL, NULL); }
+pk_result pk_world_restart(pk_world *world) { return ask(world, "restart", NULL, NULL); }
+pk_result pk_world_errors(pk_world *world, pk_value **errors) {
+  return ask(world, "errors", NULL, errors);
+}
+pk_result pk_world_events(pk_world *world, pk_value **events) {
+  return ask(world, "events", NULL, events);
+}
+pk_result pk_world_agents(pk_world *world, pk_value **agents) {
+  return ask(world, "agents", NULL, agents);
+}
+pk_result pk_world_hash(pk_world *world, pk_value **hash) { return ask(world, "hash", NULL, hash); }
+pk_result pk_world_save(pk_world *world, pk_value **save) { return ask(world, "save", NULL, save); }
+pk_result pk_world_level(pk_world *world, pk_value **level) {
+  return ask(world, "level", NULL, level);
+}
+
+pk_result pk_world_spawn(pk_world *world, const pk_value *spawn, pk_value **id) {
+  return ask(world, "spawn", spawn, id);
+}
+pk_result pk_world_agent(pk_world *world, const pk_value *which, pk_value **agent) {
+  return ask(world, "agent", which, agent);
+}
+pk_result pk_world_reset_agent(pk_world *world, const pk_value *which, pk_value **id) {
+  return ask(world, "reset_agent", which, id);
+}
+
+pk_result pk_world_input(pk_world *world, const char *name, const pk_value *value) {
+  pk_value key = pk_text(name);
+  return call(world, (request){"input", &key, .second = value});
+}
+
+pk_result pk_world_eval(pk_world *world, const char *code, pk_value **results) {
+  pk_value text = pk_text(code);
+  return call(world, (request){"eval", &text, .result = results, .mode = PK_STRICT});
+}
+
+pk_result pk_world_restore(pk_world *world, const void *save, size_t size) {
+  return ask(world, "restore", &(pk_value){PK_TEXT, size, .as.text = save}, NULL);
+}
+
+pk_result pk_world_stats(pk_world *world, pk_value **stats) {
+  static const char *const phases[] = {"index", "senses", "events", "think", "paths", "move"};
+  pk_entry seconds[PK_PHASES];
+  for (int i = 0; i < PK_PHASES; i++)
+    seconds[i] = (pk_entry){pk_text(phases[i]), {PK_NUMBER, .as.number = world->seconds[i]}};
+  const pk_entry entries[] = {
+      {pk_text("seconds"), {PK_TABLE, .as.table = &(pk_table){seconds, PK_PHASES}}},
+      {pk_text("ticks"), {PK_INTEGER, .as.integer = (int64_t)world->ticks_run}},
+      {pk_text("script_bytes"), {PK_INTEGER, .as.integer = (int64_t)world->vm.bytes}},
+      {pk_text("script_bytes_allocated"),
+       {PK_INTEGER, .as.integer = (int64_t)world->vm.allocated}}};
+  return ask(world, "copy",
+             &(pk_value){PK_TABLE, .as.table = &(pk_table){entries, PK_COUNT(entries)}}, stats);
+}

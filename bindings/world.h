@@ -1,0 +1,62 @@
+// What a world is made of.
+#ifndef PK_WORLD_H
+#define PK_WORLD_H
+
+#include "core/ground.h"
+#include "core/kernel.h"
+#include "picket.h"
+#include "pool.h"
+#include "vm.h"
+#include "watch.h"
+
+typedef struct {
+  pk_ground ground;
+  PK_ARRAY(pk_route) routes;
+} pk_level;
+
+enum { PK_INDEX, PK_SENSES, PK_EVENTS, PK_THINK, PK_PATHS, PK_MOVE, PK_PHASES };
+
+// A new level or a restored kernel is first built aside, so that a failure changes nothing.
+struct pk_world {
+  pk_vm vm; // first, so that a Lua state leads back here
+  pk_heap heap;
+  pk_kernel kernel, staged_kernel;
+  pk_level *level, *staged_level;
+  uint32_t level_revision;
+  bool started;
+
+  pk_id thinker;        // whose random stream is in use, or 0 for the world's
+  uint64_t file_stream; // the one in use while a file loads
+
+  PK_ARRAY(char *) folders; // stock, if there is one, then the game and the mods
+  bool watching;
+  pk_watch watch;
+  pk_pool *pool;
+  void (*log)(void *user, const char *message);
+  void *log_user;
+
+  char failure[1024];
+  pk_agent_view view;
+  double seconds[PK_PHASES];
+  uint64_t ticks_run;
+};
+
+static inline pk_world *pk_world_of(lua_State *state) { return (pk_world *)pk_vm_of(state); }
+static inline pk_kernel *pk_kernel_of(lua_State *state) { return &pk_world_of(state)->kernel; }
+
+static inline pk_vector pk_widened(vec3s point) { return (pk_vector){point.x, point.y, point.z}; }
+
+static inline vec3s pk_narrowed(pk_vector vector) {
+  return (vec3s){{(float)vector.x, (float)vector.y, (float)vector.z}};
+}
+
+static inline void pk_push_time(lua_State *state, uint32_t tick) {
+  lua_pushnumber(state, (lua_Number)tick / pk_kernel_of(state)->def.tick_rate);
+}
+
+// Raises unless the kernel said PK_OK.
+void pk_check_status(lua_State *state, pk_status status);
+
+void pk_level_destroy(pk_world *world, pk_level *level);
+
+#endif

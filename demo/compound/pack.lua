@@ -1,0 +1,1 @@
+return { name = "compound", level = "yard" }

@@ -1,0 +1,164 @@
+-- An agent's life: spawning, running its scripts, and ending its actions.
+
+local events = require "scripts.events"
+local faults = require "scripts.faults"
+local leaf = require "scripts.tree.leaf"
+local native = require "scripts.native"
+local plain = require "scripts.plain"
+local text = require "scripts.text"
+local validate = require "scripts.validate"
+local world = require "scripts.world"
+
+local agents = {}
+
+---How many calls into each agent's scripts are under way. Its actions cannot end until none is.
+---@type table<Record, integer>
+local busy = setmetatable({}, { __mode = "k" })
+
+---@param agent any
+---@return Record
+function agents.record(agent)
+  return world.state.agents[native.check_agent(agent)]
+end
+
+---@return Record[] in the order of their slots
+function agents.all()
+  local records = native.ids() --[[@as any[] ]]
+  for index, id in ipairs(records) do
+    records[index] = world.state.agents[id]
+  end
+  return records
+end
+
+---@param record Record
+---@return string
+function agents.label(record)
+  return record.name and "'" .. record.name .. "'" or record.npc .. " " .. record.agent.id
+end
+
+---@param npc Npc
+---@param state string
+---@return table
+local function body_in(npc, state)
+  npc.body.pace = npc.character.speed[state] or 0
+  return npc.body
+end
+
+---Tells the kernel what an agent's npc and state now say.
+---@param record Record
+function agents.configure(record)
+  local npc = world.registry.npc[record.npc]
+  native.bind(record.agent, record, npc)
+  native.configure(record.agent, body_in(npc, record.state))
+end
+
+---@param spawn Spawn one that has been checked
+---@return Record
+function agents.spawn(spawn)
+  if world.names[spawn.name] then text.fail("there is already an agent named '%s'", spawn.name) end
+  local npc = world.registry.npc[spawn.npc]
+  local memory = validate.merge(npc.memory, spawn.memory)
+  local agent = native.spawn(body_in(npc, "idle"), spawn.at, spawn.facing)
+  ---@type Record
+  local record = {
+    agent = agent,
+    npc = npc.name,
+    name = spawn.name,
+    health = npc.health,
+    state = "idle",
+    memory = memory,
+    weapon = npc.weapon or nil,
+    arms = {},
+    origin = plain.copy(spawn),
+    nodes = {},
+  }
+  world.state.agents[agent.id] = record
+  if spawn.name then world.names[spawn.name] = record end
+  native.bind(agent, record, npc)
+  events.emit { name = "spawned", agent = agent, npc = npc.name }
+  return record
+end
+
+---Calls a function under a fresh budget, as this agent. A fault is reported but stops nothing.
+---@param record Record
+---@param call function
+---@param ... any
+---@return boolean ran
+---@return any result
+local function call_as(record, call, ...)
+  local outer, outer_leaf = world.record, world.leaf
+  world.record, world.leaf, busy[record] = record, nil, (busy[record] or 0) + 1
+  local ran, result = native.guard(call, ...)
+  world.record, world.leaf, busy[record] = outer, outer_leaf, busy[record] - 1
+  if not ran then faults.report(result, world.registry.npc[record.npc].entry) end
+  return ran, result
+end
+
+---@param record Record
+local function discard(record)
+  local agent = record.agent
+  events.emit { name = "removed", agent = agent, npc = record.npc }
+  world.state.agents[agent.id] = nil
+  if record.name then world.names[record.name] = nil end
+  native.remove_agent(agent)
+  native.bind(agent)
+end
+
+---Ends every running action, the last in the tree first. Cooldowns and limits stay.
+---@param record Record
+local function conclude(record)
+  local tree, agent, nodes = world.registry.npc[record.npc].tree, record.agent, record.nodes
+  for index = #tree.leaves, 1, -1 do
+    local node = tree.leaves[index]
+    if nodes[node.key] then call_as(record, node.abort, agent, nodes, record.ending) end
+  end
+  for _, node in ipairs(tree.nodes) do
+    nodes[node.key], nodes[node.failed], nodes[node.note] = nil, nil, nil
+  end
+  local removed = record.ending == "removed"
+  record.ending, record.move_owner, record.face_owner = nil, nil, nil
+  native.stop(agent)
+  native.face(agent)
+  if removed then discard(record) end
+end
+
+---Ends an agent's actions: now, or as soon as its own script returns.
+---@param record Record
+---@param reason "aborted"|"error"|"removed" the last also takes it out of the world
+function agents.interrupt(record, reason)
+  if reason == "removed" or not record.ending then record.ending = reason end
+  if (busy[record] or 0) == 0 then conclude(record) end
+end
+
+---Runs one of an agent's scripts. A fault stops the agent until the next good reload.
+---@param record Record
+---@param call function
+---@param ... any
+---@return boolean ran
+---@return any result
+function agents.run(record, call, ...)
+  local ran, result = call_as(record, call, ...)
+  if not ran then record.faulted = true end
+  if not ran or record.ending then agents.interrupt(record, "error") end
+  return ran, result
+end
+
+---Ends the running actions that do not survive a reload.
+---@param record Record
+---@param survivors table<string, string>
+---@return boolean any
+function agents.drop_actions(record, survivors)
+  local leaves, any = world.registry.npc[record.npc].tree.leaves, false
+  for index = #leaves, 1, -1 do
+    local node = leaves[index]
+    if record.nodes[node.key] and not survivors[node.key] then
+      any = true
+      call_as(record, node.abort, record.agent, record.nodes, "reloaded")
+      leaf.release(record, node.key)
+    end
+  end
+  if record.ending then conclude(record) end
+  return any
+end
+
+return agents

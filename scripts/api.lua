@@ -1,0 +1,262 @@
+-- The `ai` table's functions for a running world.
+
+local agents = require "scripts.agents"
+local events = require "scripts.events"
+local level = require "scripts.level"
+local native = require "scripts.native"
+local plain = require "scripts.plain"
+local props = require "scripts.props"
+local sandbox = require "scripts.sandbox"
+local schemas = require "scripts.schemas"
+local teams = require "scripts.teams"
+local text = require "scripts.text"
+local validate = require "scripts.validate"
+local world = require "scripts.world"
+
+require "scripts.agent_api"
+native.open_vectors()
+
+local api = {}
+
+---Those that are the same for every pack.
+---@type table<string, function>
+local shared = {}
+
+local ANY, FLAG, NAME = { type = "any" }, { type = "boolean" }, { type = "string" }
+local SECONDS = { type = "number", low = 0, high = 1e7 }
+local DEFAULT_RADIUS = schemas.npc.fields.radius.default
+
+---@param fields table<string, Spec>
+---@return fun(what: string, options: any, resolve?: function): table
+local function options_of(fields)
+  local spec = { type = "record", fields = fields }
+  return function(what, options, resolve)
+    return validate.argument(what, spec, options == nil and {} or options, resolve)
+  end
+end
+
+---@param fields any what ai.spawn takes
+---@param pack? Pack whose names it uses; nothing for the host
+---@return Agent|Prop
+function api.spawn(fields, pack)
+  local resolve = world.registry:resolver(pack)
+  if type(fields) == "table" and rawget(native.thaw(fields), "prefab") ~= nil then
+    return props.spawn(validate.argument("ai.spawn", schemas.placement, fields, resolve))
+  end
+  local spawn = validate.argument("ai.spawn", schemas.spawn, fields, resolve)
+  local problem = level.refuses(world.level, spawn)
+  if problem then text.fail("ai.spawn: %s", problem) end
+  return agents.spawn(spawn).agent
+end
+
+function shared.remove(what)
+  local kind = native.kind_of(what)
+  if kind ~= "agent" and kind ~= "prop" then text.fail("ai.remove takes an agent or a prop, not %s", text.show(what)) end
+  if not what.valid then return end
+  if kind == "prop" then return props.remove(what) end
+  agents.interrupt(agents.record(what), "removed")
+end
+
+function shared.agent(which)
+  local record = world.names[which] or world.state.agents[which]
+  return record and record.agent
+end
+
+function shared.agents()
+  local list = agents.all() --[[@as any[] ]]
+  for index, record in ipairs(list) do
+    list[index] = record.agent
+  end
+  return list
+end
+
+local near_options = options_of {
+  team = ANY,
+  hostile_to = ANY,
+  dead = FLAG,
+  limit = { type = "number", low = 0, high = 1e6, whole = true },
+  facing = { type = "number", low = -1e5, high = 1e5 },
+  width = { type = "number", low = 0, high = 360 },
+}
+
+function shared.near(at, radius, options)
+  if options == nil then return native.near(at, radius, teams.LIVING, nil, nil, nil) end
+  options = near_options("ai.near", options)
+  if options.dead and (options.team or options.hostile_to) then text.fail "ai.near: the dead are on no team" end
+  local facing = options.facing or native.kind_of(at) == "agent" and at.facing or 0
+  return native.near(at, radius, options.dead and teams.DEAD or teams.filter(options), options.limit, facing, options.width)
+end
+
+shared.line_of_sight = native.line_of_sight
+
+local ray_options = options_of { team = ANY, hostile_to = ANY, ignore = { type = "agent" }, agents = FLAG }
+
+function shared.raycast(from, to, options)
+  options = ray_options("ai.raycast", options)
+  local ignored = options.ignore or native.kind_of(from) == "agent" and from or nil
+  local position, agent, tag = native.trace(from, to, options.agents == false and 0 or teams.filter(options), ignored)
+  return position and { position = position, agent = agent, prop = tag ~= 0 and native.prop_handle(tag) or nil }
+end
+
+local path_options = options_of { npc = { type = "name", kind = "npc" } }
+
+---@param pack Pack
+---@param from any
+---@param to any
+---@param options any
+---@return Path?
+---@return string? reason
+local function find_path(pack, from, to, options)
+  local name = path_options("ai.find_path", options, world.registry:resolver(pack)).npc
+  local npc = world.registry.npc[name or native.kind_of(from) == "agent" and from.npc]
+  local points, length = native.find_path(from, to, npc and npc.radius or DEFAULT_RADIUS, npc and npc.body.keys or 1)
+  if not points then return nil, "unreachable" end
+  return { length = length, points = points }
+end
+
+local noise_fields = options_of {
+  at = { type = "position" },
+  source = { type = "agent" },
+  loudness = { type = "number", low = 0, high = 1000, default = 1 },
+  alarm = FLAG,
+}
+
+function shared.noise(fields)
+  fields = noise_fields("ai.noise", fields)
+  local source = fields.source and fields.source.valid and fields.source or nil
+  local at = fields.at or source and source.position or error("ai.noise: 'at' is missing", 0)
+  native.noise(at, fields.loudness, source, fields.alarm)
+  events.emit { name = "noise", position = at, loudness = fields.loudness, source = source }
+end
+
+---@param what string
+---@param name any
+---@param data any
+---@return table
+local function event_of(what, name, data)
+  validate.argument(what .. "'s name", NAME, name)
+  if events.BUILT_IN[name] then text.fail("%s: '%s' is an event of the runtime's own; choose another name", what, name) end
+  local event = validate.argument(what .. "'s data", schemas.npc.fields.memory, data == nil and {} or data)
+  if event.name ~= nil or event.time ~= nil then
+    text.fail("%s: every event has its own 'name' and 'time', so its data cannot", what)
+  end
+  event.name = name
+  return event
+end
+
+function shared.emit(name, data)
+  events.raise(event_of("ai.emit", name, data))
+end
+
+function shared.after(seconds, name, data)
+  events.raise_after(validate.argument("ai.after's seconds", SECONDS, seconds), event_of("ai.after", name, data))
+end
+
+function shared.input(name)
+  return world.state.input[name]
+end
+
+function shared.marker(name)
+  local markers = world.level.markers
+  return markers[name] or text.fail("there is no marker %s%s", text.show(name), text.hint(name, markers))
+end
+
+function shared.volumes(at)
+  local point, found = at ~= nil and native.to_point(at, "the place"), {}
+  for _, volume in ipairs(world.level.volumes) do
+    local from, to = volume.from, volume.to
+    if not point or (point.x >= from.x and point.x <= to.x and point.y >= from.y and point.y <= to.y) then
+      found[#found + 1] = volume
+    end
+  end
+  return found
+end
+
+function shared.prop(name)
+  local placed = world.level.prop_names[name]
+  return placed and native.prop_handle(placed.id)
+end
+
+local prop_filter = options_of {
+  prefab = { type = "name", kind = "prefab" },
+  near = { type = "position" },
+  radius = { type = "number", low = 0, high = math.huge, default = math.huge },
+}
+
+---@param pack Pack
+---@param filter any
+---@return Prop[]
+local function list_props(pack, filter)
+  filter = prop_filter("ai.props", filter, world.registry:resolver(pack))
+  local found, distances, placed = {}, {}, world.level.props
+  for _, id in ipairs(native.keys(placed)) do
+    local distance = filter.near and filter.near:distance(placed[id].placement.at) or 0
+    if distance <= filter.radius and (not filter.prefab or placed[id].prefab.name == filter.prefab) then
+      found[#found + 1] = native.prop_handle(id)
+      distances[found[#found]] = distance
+    end
+  end
+  native.sort(found, function(a, b)
+    return distances[a] < distances[b]
+  end)
+  return found
+end
+
+local READABLE = { type = "choice", values = { "npc", "profile", "weapon", "prefab" } }
+
+---@param pack Pack
+---@param kind any
+---@param name any
+---@return table?
+local function definition(pack, kind, name)
+  local registry = world.registry
+  local view = registry.views[kind] and registry.views[kind][name]
+  if view or name == nil then return view end
+  validate.argument("ai.definition's kind", READABLE, kind)
+  local found = registry[kind][registry:find(kind, validate.argument("ai.definition's name", NAME, name), pack)]
+  if not found then return nil end
+  local fields = { name = found.name }
+  for field, spec in next, schemas[kind].fields do
+    if spec.type ~= "function" then fields[field] = found[field] end
+  end
+  registry.views[kind] = registry.views[kind] or {}
+  registry.views[kind][found.name] = registry.views[kind][found.name] or plain.frozen(fields)
+  return registry.views[kind][found.name]
+end
+
+local function log(...)
+  local parts = table.pack(...)
+  for index = 1, parts.n do
+    parts[index] = native.tostring(parts[index])
+  end
+  native.log(native.concat(parts, " ", 1, parts.n))
+end
+
+---@param pack Pack
+---@param members table what loading adds: the definers, `bt` and `act`
+---@return table ai
+function api.for_pack(pack, members)
+  for name, call in next, shared do
+    members[name] = native.expose(call, "ai." .. name)
+  end
+  for name, call in next, { find_path = find_path, props = list_props, definition = definition } do
+    members[name] = native.expose(function(...)
+      return call(pack, ...)
+    end, "ai." .. name)
+  end
+  members.spawn = native.expose(function(fields)
+    return api.spawn(fields, pack)
+  end, "ai.spawn")
+  members.now, members.random, members.vector = native.now, native.random, native.vector
+  members.log, members.is_position = native.expose(log), native.is_position
+  members.settings = native.freeze { tick_rate = world.settings.tick_rate, weapons = world.settings.weapons }
+  return sandbox.strict(members, function(name)
+    if name ~= "memory" then text.fail("there is no ai.%s%s", native.tostring(name), text.hint(name, members)) end
+    native.need_world "ai.memory"
+    local memory = world.state.memory
+    memory[pack.name] = memory[pack.name] or {}
+    return memory[pack.name]
+  end)
+end
+
+return api

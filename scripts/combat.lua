@@ -1,0 +1,134 @@
+-- Ammunition, health and death. An attack only leaves as an event: hooks or the host resolve it.
+
+local agents = require "scripts.agents"
+local events = require "scripts.events"
+local faults = require "scripts.faults"
+local native = require "scripts.native"
+local sensing = require "scripts.sensing"
+local text = require "scripts.text"
+local world = require "scripts.world"
+
+local combat = {}
+
+---What has been used, not what is left, so that a weapon's new numbers apply at once.
+---@class Arms
+---@field spent integer rounds in all
+---@field fired integer rounds from this magazine
+---@field at? number the time of the last attack
+---@field reloading? boolean whether that emptied the magazine
+
+local MUZZLE = 0.8 -- of a body's height; attacks leave from there, and are aimed there
+
+---@param record Record
+---@param weapon Weapon
+---@return Arms
+local function arms_of(record, weapon)
+  record.arms[weapon.name] = record.arms[weapon.name] or { spent = 0, fired = 0 }
+  return record.arms[weapon.name]
+end
+
+---@param record Record
+---@return integer? ammo nothing if there is no limit
+---@return integer? loaded nothing if there is no magazine
+function combat.rounds(record)
+  local weapon = world.registry.weapon[record.weapon]
+  if not weapon then return nil end
+  local arms = record.arms[weapon.name]
+  local ammo = weapon.ammo and math.max(0, weapon.ammo - (arms and arms.spent or 0)) or nil
+  if not weapon.magazine then return ammo end
+  if arms and arms.reloading and native.now() - arms.at < weapon.reload then return ammo, 0 end
+  return ammo, math.min(math.max(0, weapon.magazine - (arms and arms.fired or 0)), ammo or math.maxinteger)
+end
+
+---@param record Record
+---@param ammo integer
+function combat.set_ammo(record, ammo)
+  local weapon = world.registry.weapon[record.weapon]
+  if weapon and weapon.ammo then arms_of(record, weapon).spent = weapon.ammo - ammo end
+end
+
+---@param agent Agent
+---@param at any
+---@return Vector
+local function aim_point(agent, at)
+  local point, kind = native.to_point(at, "what to attack"), native.kind_of(at)
+  local body = kind == "agent" and at or kind == "contact" and at.visible and at.agent or agent
+  local rise = (body ~= agent or point.z == 0) and body.height * MUZZLE or 0
+  return native.vector(point.x, point.y, point.z + rise)
+end
+
+---@param record Record
+---@param weapon? Weapon
+---@param at any
+---@return boolean attacked
+---@return string? reason
+function combat.attack(record, weapon, at)
+  local agent, now = record.agent, native.now()
+  if record.state == "dead" then return false, "dead" end
+  if not weapon then return false, "unarmed" end
+  local arms = arms_of(record, weapon)
+  if weapon.ammo and arms.spent >= weapon.ammo then return false, "empty" end
+  local wait = arms.reloading and math.max(weapon.reload, weapon.cooldown) or weapon.cooldown
+  if arms.at and now - arms.at < wait - 1e-9 then return false, arms.reloading and "reloading" or "cooldown" end
+  local from, to = agent.position + native.vector(0, 0, agent.height * MUZZLE), aim_point(agent, at)
+  arms.at, arms.spent, arms.fired, arms.reloading = now, arms.spent + 1, arms.fired + 1, nil
+  events.emit { name = "attack", agent = agent, team = agent.team, weapon = weapon.name, from = from, to = to }
+  if weapon.magazine and arms.fired >= weapon.magazine and arms.spent ~= weapon.ammo then
+    arms.fired, arms.reloading = 0, true
+    events.emit { name = "reloading", agent = agent, weapon = weapon.name, seconds = weapon.reload }
+  end
+  return true
+end
+
+---Kills at 0, and brings the dead back above it.
+---@param record Record
+---@param health number
+---@param attacker? Agent
+function combat.set_health(record, health, attacker)
+  local agent = record.agent
+  record.health = math.max(0, math.min(health, world.registry.npc[record.npc].health))
+  local dead = record.health == 0
+  if dead == (record.state == "dead") then return end
+  record.state = dead and "dead" or "idle"
+  native.set_dead(agent, dead)
+  agents.configure(record)
+  if not dead then return end
+  events.emit { name = "died", agent = agent, attacker = attacker, position = agent.position }
+  agents.interrupt(record, "aborted")
+end
+
+---@param npc Npc
+---@param agent Agent
+---@param hit Hit
+---@return number
+local function ask_npc(npc, agent, hit)
+  local amount = hit.amount
+  local counted = npc.on_damage(agent, hit)
+  if counted == nil then return amount end
+  if type(counted) ~= "number" or counted ~= counted then
+    faults.blame(npc.entry, "on_damage must return a number or nothing, not " .. text.show(counted))
+  end
+  return math.max(counted, 0)
+end
+
+---@param record Record
+---@param hit Hit
+---@return number counted
+function combat.damage(record, hit)
+  local agent, npc = record.agent, world.registry.npc[record.npc]
+  local amount, attacker, weapon = hit.amount, hit.attacker, hit.weapon
+  local from = hit.from or attacker and attacker.position or agent.position
+  hit.from = from
+  if npc.on_damage and not record.faulted and record.state ~= "dead" then
+    local ran, counted = agents.run(record, ask_npc, npc, agent, hit)
+    amount = ran and counted or amount
+  end
+  if not agent.valid or record.state == "dead" then return 0 end
+  native.hurt(agent, attacker, from)
+  sensing.collect()
+  events.emit { name = "hurt", agent = agent, attacker = attacker, amount = amount, weapon = weapon, position = agent.position }
+  combat.set_health(record, record.health - amount, attacker)
+  return amount
+end
+
+return combat

@@ -1,0 +1,200 @@
+-- Turns a registry's entries into definitions: checked, inherited, completed and linked.
+
+local link = require "scripts.tree.link"
+local native = require "scripts.native"
+local schemas = require "scripts.schemas"
+local teams = require "scripts.teams"
+local text = require "scripts.text"
+local validate = require "scripts.validate"
+local world = require "scripts.world"
+
+local definitions = {}
+
+local MOST_ANCESTORS = 32
+local MOST_KEYS = 31
+local MOST_WALKERS = 31 -- the kernel keeps path tiles for one more, for ai.find_path
+
+---@param problems Problems
+---@param entry Entry
+---@param path? any[]
+---@param message string
+local function complain(problems, entry, path, message)
+  problems:at(entry, path, entry.kind .. " '" .. string.match(entry.name, ":(.*)") .. "': " .. message)
+end
+
+---@param registry Registry
+---@param entry Entry
+---@param problems Problems
+---@return Checker
+local function checker_for(registry, entry, problems)
+  return {
+    path = {},
+    report = function(path, message)
+      complain(problems, entry, path, message)
+    end,
+    resolve = function(kind, name, path)
+      if problems:full() then return nil, "" end
+      return registry:resolve(kind, name, entry.pack, path[1] == "extends" and entry.name or nil)
+    end,
+  }
+end
+
+---@param own table<string, table> each definition's own fields
+---@param name string
+---@return table? fields
+---@return string? problem
+local function inherit(own, name)
+  local line = { name }
+  while own[line[#line]].extends do
+    local parent = own[line[#line]].extends
+    line[#line + 1] = parent
+    if parent == name then return nil, "it extends itself: " .. table.concat(line, " -> ") end
+    if #line > MOST_ANCESTORS then return nil, "its line of 'extends' is endless, or longer than 32" end
+  end
+  local fields = {}
+  for index = #line, 1, -1 do
+    fields = validate.merge(fields, own[line[index]])
+  end
+  return fields
+end
+
+---@param registry Registry
+---@param kind string
+---@param problems Problems
+local function resolve_kind(registry, kind, problems)
+  local entries, spec, own, before = registry.entries[kind], schemas[kind], {}, #problems.list
+  local names = native.keys(entries)
+  for _, name in ipairs(names) do
+    own[name] = validate.check(spec, entries[name].fields, checker_for(registry, entries[name], problems))
+  end
+  local sound = #problems.list == before and not problems:full()
+  for _, name in ipairs(names) do
+    local entry = entries[name]
+    local fields, problem = inherit(own, name)
+    if problem then complain(problems, entry, { "extends" }, problem) end
+    -- A field that was refused must not be reported again as missing.
+    local checker = sound and fields and checker_for(registry, entry, problems) or { path = {}, report = function() end }
+    fields = fields or own[name]
+    validate.complete(spec, fields, checker)
+    fields.name, fields.entry = name, entry
+    registry[kind][name] = fields
+  end
+end
+
+---@param registry Registry
+---@param problems Problems
+local function check_actions(registry, problems)
+  for _, action in next, registry.action do
+    for index, name in ipairs(action.required) do
+      if action.params[name] == nil then
+        local message = "'" .. name .. "' is required, but is not among its params"
+        complain(problems, action.entry, { "required", index }, message .. text.hint(name, action.params))
+      end
+    end
+    if action.params.id ~= nil then
+      complain(problems, action.entry, { "params", "id" }, "'id' names a node, and cannot be a parameter")
+    end
+  end
+end
+
+---@param registry Registry
+---@param problems Problems
+local function assign_gates(registry, problems)
+  local count = 0
+  registry.gates = {}
+  for _, name in ipairs(native.keys(registry.npc)) do
+    for _, key in ipairs(registry.npc[name].keys) do
+      if not registry.gates[key] then
+        count = count + 1
+        if count > MOST_KEYS then
+          complain(problems, registry.npc[name].entry, { "keys" }, "there are more than 31 different keys")
+        end
+        registry.gates[key] = 1 << math.min(count, MOST_KEYS)
+      end
+    end
+  end
+end
+
+---@param registry Registry
+---@param npc Npc
+---@return table
+local function body_of(registry, npc)
+  local profile, senses = npc.character, npc.character.senses
+  local keys = 1
+  for _, key in ipairs(npc.keys) do
+    keys = keys | registry.gates[key]
+  end
+  local period = math.max(1, math.floor(world.settings.tick_rate / npc.think_rate + 0.5))
+  return {
+    radius = npc.radius,
+    height = npc.height,
+    crouch_height = npc.crouch_height,
+    keys = npc.opens_doors and keys or 0,
+    team = teams.numbers[npc.kind],
+    period = npc.player and 1 or period,
+    acceleration = profile.acceleration,
+    turn_rate = profile.turn_rate,
+    patience = profile.patience,
+    sight = senses.sight,
+    lose_sight = senses.sight * senses.keep_sight,
+    field_of_view = senses.field_of_view,
+    hearing = senses.hearing,
+    muffle = senses.muffle,
+    memory = senses.memory,
+  }
+end
+
+---@param registry Registry
+---@param trees table<string, Tree>
+---@param problems Problems
+local function finish_npcs(registry, trees, problems)
+  local default_profile, walkers, count = validate.argument("profile", schemas.profile, {}), {}, 0
+  assign_gates(registry, problems)
+  for _, name in ipairs(native.keys(registry.npc)) do
+    local npc = registry.npc[name]
+    npc.tree, npc.character = trees[npc.behavior], registry.profile[npc.profile] or default_profile
+    npc.body = body_of(registry, npc)
+    local walker = math.ceil(npc.radius * 20 - 1e-3) << 32 | npc.body.keys
+    count, walkers[walker] = count + (walkers[walker] and 0 or 1), true
+    if count == MOST_WALKERS + 1 then
+      complain(problems, npc.entry, { "radius" }, "npcs differ in radius (to 5 cm) and keys in more than 31 ways")
+      count = count + 1
+    end
+  end
+end
+
+---Hooks run in the order of their packs, then of their names.
+---@param registry Registry
+local function index_hooks(registry)
+  local names = native.keys(registry.hook)
+  native.sort(names, function(a, b)
+    return registry.hook[a].entry.pack.rank < registry.hook[b].entry.pack.rank
+  end)
+  registry.hooks_on = {}
+  for _, name in ipairs(names) do
+    local hook = registry.hook[name]
+    registry.hooks_on[hook.on] = registry.hooks_on[hook.on] or {}
+    table.insert(registry.hooks_on[hook.on], hook)
+  end
+end
+
+---@param registry Registry
+---@param problems Problems
+function definitions.resolve(registry, problems)
+  for kind, entries in next, registry.entries do
+    for _, entry in next, kind ~= "level" and entries or {} do
+      if not entry.fields then complain(problems, entry, nil, "its table of fields is missing") end
+    end
+  end
+  if problems.list[1] then return end
+  for _, kind in ipairs(schemas.definitions) do
+    resolve_kind(registry, kind, problems)
+  end
+  check_actions(registry, problems)
+  local trees = link.all(registry, problems)
+  if problems.list[1] then return end
+  finish_npcs(registry, trees, problems)
+  index_hooks(registry)
+end
+
+return definitions

@@ -1,0 +1,37 @@
+-- The faults of running scripts since the last good reload.
+
+local Problems = require "scripts.problems"
+local world = require "scripts.world"
+
+local faults = { running = Problems.new(), loading = Problems.new() }
+
+---@type Place?
+local blamed
+
+---Raises an error about what a script returned, when its frame has already gone.
+---@param place Place
+---@param message string
+function faults.blame(place, message)
+  blamed = place
+  error(message, 0)
+end
+
+---@param fault Fault|string
+---@param fallback Place
+function faults.report(fault, fallback)
+  if blamed and type(fault) == "table" then fault.source = nil end
+  faults.running:fault(fault, world.registry.sources, blamed or fallback)
+  blamed = nil
+end
+
+function faults.clear()
+  faults.running, faults.loading = Problems.new(), Problems.new()
+end
+
+---@return Problem[]
+function faults.all()
+  local loading, running = faults.loading:sorted(), faults.running.list
+  return table.move(running, 1, #running, #loading + 1, table.move(loading, 1, #loading, 1, {}))
+end
+
+return faults

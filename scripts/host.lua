@@ -1,0 +1,140 @@
+-- What bindings/world.c calls. A function returns its result, or raises, or returns nil, a message
+-- and whether the packs are to blame.
+
+local Problems = require "scripts.problems"
+local agents = require "scripts.agents"
+local api = require "scripts.api"
+local events = require "scripts.events"
+local faults = require "scripts.faults"
+local level = require "scripts.level"
+local native = require "scripts.native"
+local plain = require "scripts.plain"
+local reload = require "scripts.reload"
+local sandbox = require "scripts.sandbox"
+local saves = require "scripts.saves"
+local sensing = require "scripts.sensing"
+local text = require "scripts.text"
+local world = require "scripts.world"
+
+---These work before the packs have ever loaded.
+local host = {
+  think = require "scripts.think",
+  collect = sensing.collect,
+  reload = reload.run,
+  check = reload.check,
+  errors = faults.all,
+  events = events.take_log,
+  copy = plain.copy,
+}
+
+---These need a running world.
+local running = { restart = reload.restart, restore = saves.restore, save = saves.write, level = level.describe }
+
+---@param folders string[]
+---@param stock boolean
+---@param first_level? string
+---@param tick_rate integer
+---@param weapons boolean
+function host.configure(folders, stock, first_level, tick_rate, weapons)
+  world.settings = { folders = folders, stock = stock, level = first_level, tick_rate = tick_rate, weapons = weapons }
+  world.state = world.new_state()
+end
+
+function host.files_changed()
+  reload.run(true)
+end
+
+function host.deliver()
+  sensing.collect()
+  events.deliver()
+end
+
+---@param record Record
+---@return table
+local function describe(record)
+  local agent, actions = record.agent, {}
+  for _, leaf in ipairs(world.registry.npc[record.npc].tree.leaves) do
+    if record.nodes[leaf.key] then actions[#actions + 1] = leaf.name end
+  end
+  local copy = { running = actions, faulted = record.faulted }
+  for field in string.gmatch("id name npc kind team position velocity facing stance health max_health state weapon ammo loaded memory move_status move_failure", "%S+") do
+    copy[field] = agent[field]
+  end
+  local target = agent.target
+  copy.target = target and { agent = target.agent, position = target.position, visible = target.visible, time = target.time }
+  return copy
+end
+
+---@param which any
+---@return Record?
+local function find(which)
+  return world.names[which] or world.state.agents[which]
+end
+
+---@param which any
+---@return table?
+function host.agent(which)
+  local record = find(which)
+  return record and describe(record)
+end
+
+---@return table[]
+function host.agents()
+  local list = {}
+  for index, record in ipairs(agents.all()) do
+    list[index] = describe(record)
+  end
+  return list
+end
+
+---@param fields any
+---@return integer
+function running.spawn(fields)
+  return api.spawn(fields).id
+end
+
+---@param which any
+---@return integer
+function running.reset_agent(which)
+  local record = find(which) or error("there is no agent " .. text.show(which), 0)
+  agents.interrupt(record, "removed")
+  return agents.spawn(record.origin).agent.id
+end
+
+---@param name any
+---@param value any
+function running.input(name, value)
+  if type(name) ~= "string" then text.fail "an input needs a name" end
+  world.state.input[name] = plain.frozen(value)
+  events.emit { name = "input", input = name, value = plain.frozen(value) }
+end
+
+---@return string
+function running.hash()
+  return saves.write(true)
+end
+
+---A fault here is the host's to hear, and stops nothing in the world.
+---@param code string
+---@return table
+function running.eval(code)
+  local registry = world.registry
+  local pack = registry.game or registry.packs[1] or error("there is no pack to run this in", 0)
+  local source = { chunk = "@eval", path = "eval", text = code, pack = pack }
+  registry.sources[source.chunk] = source
+  local chunk, fault = sandbox.compile(source, pack.environment)
+  local results = chunk and table.pack(native.guard_load(chunk)) or { false, fault }
+  if results[1] then return table.pack(table.unpack(results, 2, results.n)) end
+  local problems = Problems.new()
+  problems:fault(results[2], registry.sources, { source = source })
+  error(problems:summary(), 0)
+end
+
+for name, call in next, running do
+  host[name] = function(...)
+    if not world.registry then return nil, "the packs have not loaded", true end
+    return call(...)
+  end
+end
+
+return host

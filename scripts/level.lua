@@ -1,0 +1,250 @@
+-- Levels: running a level's file, building it aside, and putting it in place.
+
+local agents = require "scripts.agents"
+local faults = require "scripts.faults"
+local map = require "scripts.map"
+local native = require "scripts.native"
+local plain = require "scripts.plain"
+local props = require "scripts.props"
+local sandbox = require "scripts.sandbox"
+local schemas = require "scripts.schemas"
+local text = require "scripts.text"
+local validate = require "scripts.validate"
+local world = require "scripts.world"
+
+local level = {}
+
+---@class Route
+---@field key integer
+---@field index integer
+---@field name? string
+---@field kind string
+---@field loop boolean
+
+---@class Level: Place
+---@field name? string
+---@field size Vector
+---@field walls { points: Vector[], height: number, color?: integer }[]
+---@field props table<integer, Placed>
+---@field prop_names table<string, Placed>
+---@field routes Route[]
+---@field route_names table<string, Route>
+---@field markers table<string, Vector>
+---@field volumes Volume[] the smallest first
+---@field spawns Spawn[]
+
+---@alias Report fun(path: any[], message: string)
+
+local LARGEST = 2048
+local DEFAULT_SIZE = 100
+local MOST_ROUTES, MOST_ROUTE_METRES = 1000, 100000
+
+---@param built Level
+---@param wall table
+---@param path any[]
+---@param report Report
+---@return boolean sound
+local function add_wall(built, wall, path, report)
+  local points, from, to = wall.points, wall.from, wall.to
+  local problem = not (from and to) == not points and "a wall needs either 'from' and 'to', or 'points'"
+    or not points and (from.x == to.x or from.y == to.y) and "a wall needs thickness: 'from' and 'to' are opposite corners, and must differ in both x and y"
+    or nil
+  if not problem then
+    local span = not points and native.vector(math.min(math.abs(to.x - from.x), 1e5), math.min(math.abs(to.y - from.y), 1e5))
+    points = points or native.box_outline((from + to) / 2, span, wall.angle)
+    problem = select(2, native.add_obstacle(true, points, wall.height, true, 0, 0))
+    table.insert(built.walls, { points = points, height = wall.height, color = wall.color })
+  end
+  if problem then report(path, problem) end
+  return not problem
+end
+
+---@param built Level
+---@param routes table[]
+---@param report Report
+local function add_routes(built, routes, report)
+  local metres = 0
+  for index, fields in ipairs(routes) do
+    local key = native.hash(fields.name or "#" .. index) & 0xFFFFFFFF
+    local route = { key = key, index = index, name = fields.name, kind = fields.kind, loop = fields.loop }
+    local length, problem = native.add_route(key, fields.points, fields.loop)
+    metres = metres + (length or 0)
+    if built.route_names[route.name] then problem = "there is already a route named '" .. route.name .. "'" end
+    if index > MOST_ROUTES or metres > MOST_ROUTE_METRES then problem = "a level can have at most 1,000 routes, and 100 km of them" end
+    if problem then return report({ "routes", index }, problem) end
+    built.routes[index] = route
+    if route.name then built.route_names[route.name] = route end
+  end
+end
+
+---Why a spawn cannot happen in a level, if it cannot.
+---@param built Level
+---@param spawn Spawn
+---@return string? problem
+---@return string? field
+function level.refuses(built, spawn)
+  local route = spawn.route
+  if route and not built.route_names[route] then
+    return "there is no route " .. text.show(route) .. text.hint(route, built.route_names), "route"
+  end
+end
+
+---@param built Level
+---@param fields table
+---@param report Report
+local function check_places(built, fields, report)
+  local size, names = built.size, {}
+  for _, list in ipairs { "spawns", "props" } do
+    for index, item in ipairs(fields[list]) do
+      local at = item.at
+      if at.x < 0 or at.y < 0 or at.x > size.x or at.y > size.y then
+        report({ list, index, "at" }, string.format("(%g, %g) is outside the level, which is %g by %g", at.x, at.y, size.x, size.y))
+      end
+    end
+  end
+  for index, spawn in ipairs(fields.spawns) do
+    local problem, field = level.refuses(built, spawn)
+    if problem then report({ "spawns", index, field }, problem) end
+    if names[spawn.name] then report({ "spawns", index, "name" }, "there is already an agent named '" .. spawn.name .. "'") end
+    names[spawn.name or false] = spawn.name
+  end
+end
+
+---@param volumes table[]
+---@return Volume[]
+local function arrange_volumes(volumes)
+  for index, volume in ipairs(volumes) do
+    local from, to = volume.from, volume.to
+    volume.from = native.vector(math.min(from.x, to.x), math.min(from.y, to.y))
+    volume.to = native.vector(math.max(from.x, to.x), math.max(from.y, to.y))
+    volumes[index] = plain.frozen(volume)
+  end
+  native.sort(volumes, function(a, b)
+    local first, second = a.to - a.from, b.to - b.from
+    return first.x * first.y < second.x * second.y
+  end)
+  return volumes
+end
+
+---@param registry Registry
+---@param entry? Entry
+---@param problems Problems
+---@return table?
+local function read_fields(registry, entry, problems)
+  if not entry then return validate.argument("level", schemas.level, {}) end
+  local source = entry.source ---@cast source Source
+  local ran, returned = sandbox.run(source, entry.pack.environment, registry.sources, problems, true)
+  return ran and validate.returned(schemas.level, returned, source, problems, registry:resolver(entry.pack)) or nil
+end
+
+---Builds a level aside, where it stays until the next is built. Gives nothing if anything is wrong.
+---@param registry Registry
+---@param name? string a full one; nothing for an empty level
+---@param problems Problems
+---@return Level?
+function level.build(registry, name, problems)
+  local entry, sound = registry.entries.level[name], true
+  if name and not entry then
+    problems:add { file = (registry.game or registry.packs[1] or { folder = "picket" }).folder, message = select(2, registry:resolve("level", name)) }
+    return nil
+  end
+  local fields = read_fields(registry, entry, problems)
+  if not fields then return nil end
+  local rows = fields.map
+  local size = fields.size or rows[1] and native.vector(#rows[1], #rows) or native.vector(DEFAULT_SIZE, DEFAULT_SIZE)
+  local built = { name = name, source = entry and entry.source, size = size, walls = {}, props = {}, prop_names = {},
+    routes = {}, route_names = {}, markers = fields.markers, volumes = arrange_volumes(fields.volumes), spawns = fields.spawns }
+  ---@type Report
+  local function report(path, message)
+    sound = false
+    problems:at(built, path, message)
+  end
+  if math.min(size.x, size.y) < 1 or math.max(size.x, size.y, #rows, #(rows[1] or "")) > LARGEST then
+    report({ fields.size and "size" or "map" }, "a level must be from 1 to 2048 m each way")
+    return nil
+  end
+  native.stage_level(size)
+  map(rows, report, function(wall, path)
+    return add_wall(built, wall, path, report)
+  end)
+  for index, wall in ipairs(fields.walls) do
+    add_wall(built, wall, { "walls", index }, report)
+  end
+  for index, placement in ipairs(fields.props) do
+    if problems:full() then break end
+    local _, problem = props.place(built, registry, props.level_id(built, placement), placement)
+    if problem then report({ "props", index }, problem) end
+  end
+  add_routes(built, fields.routes, report)
+  if sound then check_places(built, fields, report) end
+  return sound and built or nil
+end
+
+---The level that a world starts in: the host's, the game's own choice, or the game's first.
+---@param registry Registry
+---@param problems Problems
+---@return string?
+function level.first(registry, problems)
+  local wanted, game = world.settings.level, registry.game
+  if wanted then return registry:find("level", wanted) or wanted end
+  if game and game.level then
+    local full, problem = registry:resolve("level", game.level, game)
+    if problem then problems:at(game.manifest, { "level" }, problem) end
+    return full
+  end
+  for _, name in ipairs(native.keys(registry.entries.level)) do
+    if registry.entries.level[name].pack == game then return name end
+  end
+end
+
+---Puts the level that was built last under the agents.
+---@param built Level
+function level.commit(built)
+  native.commit_level()
+  world.level, world.state.level = built, built.name
+  props.adopt()
+end
+
+---Makes the level's spawns that have not happened yet: all at the start, and new ones on a reload.
+---An unnamed one is known by its npc and its order among those.
+function level.populate()
+  local built, spawned, counts = world.level, world.state.spawned, {}
+  for index, spawn in ipairs(built.spawns) do
+    counts[spawn.npc] = (counts[spawn.npc] or 0) + (spawn.name and 0 or 1)
+    local identity = spawn.name and "=" .. spawn.name or spawn.npc .. " " .. counts[spawn.npc]
+    if not spawned[identity] and not world.names[spawn.name] then
+      local made, problem = pcall(agents.spawn, spawn)
+      if not made then return faults.running:at(built, { "spawns", index }, tostring(problem)) end
+    end
+    spawned[identity] = true
+  end
+end
+
+---Builds the path tiles that the living will need, so that no tick has to.
+function level.prepare_paths()
+  local done = {}
+  for _, record in ipairs(agents.all()) do
+    local body = world.registry.npc[record.npc].body
+    done[body] = done[body] or native.prepare_paths(body.radius, body.keys)
+  end
+end
+
+---@return table what pk_world_level gives
+function level.describe()
+  local built, obstacles, routes = world.level, {}, {}
+  for index, wall in ipairs(built.walls) do
+    obstacles[index] = { points = wall.points, height = wall.height, color = wall.color, solid = true }
+  end
+  for _, id in ipairs(native.keys(built.props)) do
+    local placed = built.props[id]
+    local prefab = placed.prefab
+    obstacles[#obstacles + 1] = { points = placed.points, height = prefab.height, color = prefab.color, solid = placed.solid,
+      door = prefab.door, name = placed.placement.name, prefab = prefab.name }
+  end
+  for index, route in ipairs(built.routes) do
+    routes[index] = { name = route.name, kind = route.kind, loop = route.loop, points = native.route_points(index) }
+  end
+  return { name = built.name, size = built.size, obstacles = obstacles, routes = routes, markers = built.markers, volumes = built.volumes }
+end
+
+return level

@@ -1,0 +1,155 @@
+-- A cold load: runs every pack's files into a new registry.
+
+local Registry = require "scripts.registry"
+local api = require "scripts.api"
+local build = require "scripts.tree.build"
+local definitions = require "scripts.definitions"
+local native = require "scripts.native"
+local packs = require "scripts.packs"
+local plain = require "scripts.plain"
+local sandbox = require "scripts.sandbox"
+local schemas = require "scripts.schemas"
+local text = require "scripts.text"
+
+local loader = {}
+
+---@class Load
+---@field registry Registry
+---@field problems Problems
+---@field modules table<Source, { value?: any }> an empty one is still loading
+
+---@param load Load
+---@param pack Pack
+---@param kind string
+---@param take fun(body: any): any
+---@return function
+local function definer(load, pack, kind, take)
+  local registry = load.registry
+  return native.expose(function(name, body)
+    if registry.sealed then text.fail("ai.%s can be used only while behaviors/ and profiles/ load", kind) end
+    if type(name) ~= "string" or not string.find(name, "^[^:%c]+$") or #name > 100 then
+      text.fail('ai.%s needs a name of up to 100 bytes with no ":", as in ai.%s "name" { ... }; it got %s', kind, kind, text.show(name))
+    end
+    local entry = registry:here() --[[@as Entry]]
+    entry.kind, entry.name, entry.pack = kind, pack.name .. ":" .. name, pack
+    local twin = registry.entries[kind][entry.name]
+    if twin then
+      text.fail("the %s '%s' is already defined at %s:%d", kind, name, twin.source.path, twin.line)
+    end
+    registry.entries[kind][entry.name] = entry
+    local function define(fields)
+      if registry.sealed or entry.fields then text.fail("the %s '%s' is already defined", kind, name) end
+      if type(fields) ~= "table" then text.fail("%s '%s' needs a table, not %s", kind, name, text.show(fields)) end
+      entry.fields = take(fields)
+    end
+    return body == nil and native.expose(define) or define(body)
+  end)
+end
+
+---@param load Load
+---@param pack Pack
+---@param name any
+---@return Source
+local function find_module(load, pack, name)
+  local owner, module = string.match(type(name) == "string" and name or "", "^([^:]*):(.*)$")
+  module = module or name
+  if type(module) ~= "string" or string.find("." .. module .. ".", "[./][./]") or string.find(module, "\\") then
+    text.fail('require takes a name such as "util" for lib/util.lua, not %s', text.show(name))
+  end
+  local relative, known = "lib/" .. string.gsub(module, "%.", "/") .. ".lua", {}
+  for _, pack_name in ipairs(owner and { owner } or load.registry:search_order(pack)) do
+    local sources = (load.registry.by_name[pack_name] or { sources = {} }).sources
+    if sources[relative] then return sources[relative] end
+    for path in next, sources do
+      local found = string.match(path, "^lib/(.*)%.lua$")
+      if found then known[string.gsub(found, "/", ".")] = true end
+    end
+  end
+  error(string.format("there is no module %s in lib/%s", text.show(name), text.hint(module, known)), 0)
+end
+
+---@param load Load
+---@param pack Pack
+---@param name any
+---@return any
+local function require_module(load, pack, name)
+  local source = find_module(load, pack, name)
+  local module = load.modules[source]
+  if module then
+    if module.value == nil then text.fail("the module '%s' requires itself, or failed to load", name) end
+    return module.value
+  end
+  local chunk, fault = sandbox.compile(source, source.pack.environment)
+  if not chunk then
+    ---@cast fault Fault
+    load.problems:fault(fault, load.registry.sources, { source = source })
+    error(string.format("the module '%s' does not compile: %s:%s: %s", name, string.sub(source.chunk, 2), fault.line, fault.message), 0)
+  end
+  module = {}
+  load.modules[source] = module
+  local value = sandbox.as_file(source, chunk)
+  module.value = value == nil or value
+  return module.value
+end
+
+---@param load Load
+---@param pack Pack
+---@return table
+local function environment_for(load, pack)
+  local registry = load.registry
+  local bt, act, behavior = build.constructors(registry, pack)
+  local members = { bt = bt, act = act, behavior = definer(load, pack, "behavior", behavior) }
+  for _, kind in ipairs(schemas.definitions) do
+    members[kind] = definer(load, pack, kind, plain.snapshot)
+  end
+  local ai = api.for_pack(pack, members)
+  return sandbox.environment {
+    ai = ai,
+    print = ai.log,
+    require = native.expose(function(name)
+      return require_module(load, pack, name)
+    end),
+  }
+end
+
+---@param load Load
+---@param pack Pack
+local function run_pack(load, pack)
+  for _, relative in ipairs(native.keys(pack.sources)) do
+    local source = pack.sources[relative]
+    local folder, stem = string.match(relative, "^(%a+)/(.*)%.%a+$")
+    if folder == "levels" then
+      local name = pack.name .. ":" .. stem
+      load.registry.entries.level[name] = { kind = "level", name = name, pack = pack, source = source }
+    elseif (folder == "behaviors" or folder == "profiles") and not load.problems:full() then
+      sandbox.run(source, pack.environment, load.registry.sources, load.problems)
+    elseif folder == "lib" then
+      -- A module that is required only later must still refuse a broken save now.
+      local _, fault = sandbox.compile(source, pack.environment)
+      if fault then load.problems:fault(fault, load.registry.sources, { source = source }) end
+    end
+  end
+end
+
+---Gives nothing if anything is wrong. Names are resolved only if every file ran, since one that did
+---not would leave many dangling.
+---@param found Pack[]
+---@param texts table<string, string>
+---@param problems Problems
+---@return Registry?
+function loader.load(found, texts, problems)
+  local ordered = packs.arrange(found, problems)
+  if problems.list[1] then return nil end
+  local load = { registry = Registry.new(ordered, texts), problems = problems, modules = {} }
+  for _, pack in ipairs(ordered) do
+    pack.environment = environment_for(load, pack)
+  end
+  for _, pack in ipairs(ordered) do
+    run_pack(load, pack)
+  end
+  load.registry.sealed = true
+  if not problems.list[1] then definitions.resolve(load.registry, problems) end
+  return not problems.list[1] and load.registry or nil
+end
+
+return loader

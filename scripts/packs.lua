@@ -1,0 +1,146 @@
+-- Reading packs from disk, and putting them in order.
+
+local native = require "scripts.native"
+local sandbox = require "scripts.sandbox"
+local schemas = require "scripts.schemas"
+local text = require "scripts.text"
+local validate = require "scripts.validate"
+local world = require "scripts.world"
+
+local packs = {}
+
+---@class Pack
+---@field name string
+---@field folder string
+---@field role "stock"|"game"|"mod"
+---@field files table<string, PackFile> by path within the pack
+---@field missing? boolean
+---@field sources table<string, Source> by path within the pack
+---@field depends string[]
+---@field level? string
+---@field manifest Place
+---@field rank integer its place in the order of loading
+---@field environment table
+
+---@class PackFile
+---@field text? string
+---@field problem? string
+---@field young boolean
+
+---What is on disk now.
+---@param settled? table<string, string> earlier texts, to stand in for files caught in mid-save
+---@return Pack[]
+---@return table<string, string> texts by path, with a file's problem in place of its text
+function packs.read(settled)
+  local found, texts, stock = {}, {}, world.settings.stock and 1 or 0
+  for index, folder in ipairs(world.settings.folders) do
+    local real, files = native.read_pack(folder)
+    local role = index == stock and "stock" or index == stock + 1 and "game" or "mod"
+    found[index] = {
+      name = role == "stock" and "stock" or string.match(real or folder, "[^/]*$"),
+      folder = folder,
+      role = role,
+      files = files or {},
+      missing = not real,
+    }
+    texts[folder] = real and ""
+    for relative, file in next, files or {} do
+      local path = folder .. "/" .. relative
+      if settled and file.young and file.text == "" then file.text = settled[path] or "" end
+      texts[path] = file.text or file.problem
+    end
+  end
+  return found, texts
+end
+
+---@param pack Pack
+---@param relative string
+---@return Source
+local function source_of(pack, relative)
+  local chunk, path = "@" .. pack.name .. "/" .. relative, pack.folder .. "/" .. relative
+  return { chunk = chunk, path = path, text = pack.files[relative].text, pack = pack }
+end
+
+---@param pack Pack
+---@param problems Problems
+local function read_manifest(pack, problems)
+  pack.depends, pack.manifest = {}, { source = { path = pack.folder, text = "" } }
+  if pack.files["pack.lua"] and pack.files["pack.lua"].text then
+    local source = source_of(pack, "pack.lua")
+    local ran, returned = sandbox.run(source, sandbox.environment {}, { [source.chunk] = source }, problems, true)
+    local fields = ran and validate.returned(schemas.pack, returned or {}, source, problems)
+    pack.manifest = { source = source }
+    if fields then
+      pack.name, pack.depends, pack.level = fields.name or pack.name, fields.depends, fields.level
+    end
+  end
+  if string.find(pack.name, ":", 1, true) then
+    problems:at(pack.manifest, { "name" }, "a pack's name cannot contain ':'; give it another in pack.lua")
+  end
+  pack.sources = {}
+  for relative, file in next, pack.files do
+    if file.text then pack.sources[relative] = source_of(pack, relative) end
+    if file.problem then problems:add { file = pack.folder .. "/" .. relative, message = file.problem } end
+  end
+end
+
+local ROLE_ORDER = { stock = 1, game = 2, mod = 3 }
+
+---@param by_name table<string, Pack>
+---@param problems Problems
+---@return Pack[]
+local function put_in_order(by_name, problems)
+  local ordered, trail = {}, {}
+  ---@param pack Pack
+  local function visit(pack)
+    if pack.rank then return end
+    trail[#trail + 1], trail[pack] = pack.name, #trail + 1
+    for index, name in ipairs(pack.depends) do
+      local needed, problem = by_name[name], nil
+      if not needed then
+        problem = "it depends on the pack '" .. name .. "', which is not loaded" .. text.hint(name, by_name)
+      elseif trail[needed] then
+        problem = "packs depend on each other: " .. table.concat(trail, " -> ", trail[needed]) .. " -> " .. name
+      else
+        visit(needed)
+      end
+      if problem then problems:at(pack.manifest, { "depends", index }, problem) end
+    end
+    trail[#trail], trail[pack] = nil, nil
+    ordered[#ordered + 1], pack.rank = pack, #ordered + 1
+  end
+  local names = native.keys(by_name)
+  native.sort(names, function(a, b)
+    return ROLE_ORDER[by_name[a].role] < ROLE_ORDER[by_name[b].role]
+  end)
+  for _, name in ipairs(names) do
+    visit(by_name[name])
+  end
+  return ordered
+end
+
+---Names the packs and sorts them: stock, the game, then mods by dependency and name. A mod that
+---has been deleted from a running world is left out.
+---@param found Pack[]
+---@param problems Problems
+---@return Pack[]
+function packs.arrange(found, problems)
+  local by_name = {}
+  for _, pack in ipairs(found) do
+    if not pack.missing then
+      read_manifest(pack, problems)
+      local twin = by_name[pack.name]
+      if twin then
+        local message = "the pack in " .. twin.folder .. " is also called '" .. pack.name .. "'"
+        problems:at(pack.manifest, { "name" }, message .. "; give one another name in pack.lua")
+      end
+      by_name[pack.name] = twin or pack
+    elseif pack.role ~= "mod" or not world.registry then
+      local advice = pack.role == "stock" and "; set PICKET_STOCK to the stock pack's" or ""
+      problems:add { file = pack.folder, message = "there is no such folder" .. advice }
+    end
+  end
+  return put_in_order(by_name, problems)
+end
+
+return packs

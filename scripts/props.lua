@@ -1,0 +1,204 @@
+-- Props: placed prefabs. What a level says of one is rebuilt at every load, and what has happened to
+-- it is state, found again by its id.
+
+local agents = require "scripts.agents"
+local events = require "scripts.events"
+local native = require "scripts.native"
+local plain = require "scripts.plain"
+local text = require "scripts.text"
+local validate = require "scripts.validate"
+local world = require "scripts.world"
+
+local props = {}
+
+---@class PropState
+---@field memory table
+---@field solid? boolean if a script has set it
+---@field removed? true
+---@field placement? Placement if a script made it
+
+---@class Placed
+---@field id integer
+---@field placement Placement
+---@field prefab Prefab
+---@field points Vector[]
+---@field reach number from its centre to its furthest corner
+---@field key? string
+---@field solid boolean as the kernel has it
+---@field obstacle integer
+
+local MADE_IDS = 1 << 31 -- a level's own props have ids below this, and scripts' from it up
+local ARM = 1.5 -- metres from which a prop can be used
+
+---Adds a prop's obstacle, and enters it in a level's lists.
+---@param level Level
+---@param registry Registry
+---@param id integer
+---@param placement Placement
+---@return Placed?
+---@return string? problem
+function props.place(level, registry, id, placement)
+  local prefab, at = registry.prefab[placement.prefab], placement.at
+  if level.prop_names[placement.name] then return nil, "there is already a prop named '" .. placement.name .. "'" end
+  local points, reach = prefab.points and {} or native.box_outline(at, prefab.size, placement.angle), 0
+  for index, point in ipairs(prefab.points or points) do
+    points[index] = prefab.points and at + point:rotated(placement.angle) or point
+    reach = math.max(reach, at:distance(points[index]))
+  end
+  local key, solid = placement.key or prefab.key, placement.solid
+  if solid == nil then solid = prefab.solid end
+  local gate = prefab.door and (key and (registry.gates[key] or 0) or 1) or 0
+  local obstacle, problem = native.add_obstacle(level ~= world.level, points, prefab.height, solid, gate, id)
+  if not obstacle then return nil, problem end
+  local placed = { id = id, placement = placement, prefab = prefab, points = points, reach = reach, key = key, solid = solid, obstacle = obstacle }
+  level.props[id] = placed
+  if placement.name then level.prop_names[placement.name] = placed end
+  return placed
+end
+
+---A level's prop is known by its name, or else by its prefab and place.
+---@param level Level
+---@param placement Placement
+---@return integer
+function props.level_id(level, placement)
+  local at = placement.at
+  local identity = placement.name or string.format("%s %.3f %.3f", placement.prefab, at.x, at.y)
+  local id = native.hash(identity) % (MADE_IDS - 1) + 1
+  while level.props[id] do
+    id = id % (MADE_IDS - 1) + 1
+  end
+  return id
+end
+
+---@param placed Placed
+local function take_away(placed)
+  native.remove_obstacle(placed.obstacle)
+  world.level.props[placed.id] = nil
+  if placed.placement.name then world.level.prop_names[placed.placement.name] = nil end
+end
+
+---@param placed Placed
+local function apply_state(placed)
+  local state = world.state.props[placed.id] or { memory = {} }
+  world.state.props[placed.id] = state
+  if state.removed then return take_away(placed) end
+  plain.fill(state.memory, validate.merge(placed.prefab.memory, placed.placement.memory))
+  if state.solid == nil or state.solid == placed.solid then return end
+  placed.solid = state.solid
+  native.set_solid(placed.obstacle, state.solid)
+end
+
+---Brings the props of a level that has just been put in place in line with the state.
+function props.adopt()
+  local level, states = world.level, world.state.props
+  for id, state in next, states do
+    if not state.placement and not level.props[id] then states[id] = nil end
+  end
+  for _, id in ipairs(native.keys(level.props)) do
+    apply_state(level.props[id])
+  end
+  for _, id in ipairs(native.keys(states)) do
+    local placement, placed, problem = states[id].placement, nil, "its prefab is gone"
+    if placement and world.registry.prefab[placement.prefab] then
+      placed, problem = props.place(level, world.registry, id, placement)
+    end
+    if placed then
+      apply_state(placed)
+    elseif placement then
+      states[id] = nil
+      events.warn("a prop of " .. placement.prefab .. " was dropped: " .. problem)
+    end
+  end
+end
+
+---@param placement Placement one that has been checked
+---@return Prop
+function props.spawn(placement)
+  local state = world.state
+  local id = MADE_IDS + state.props_made
+  local placed, problem = props.place(world.level, world.registry, id, placement)
+  if not placed then error("ai.spawn: " .. problem, 0) end
+  state.props_made, state.props[id] = state.props_made + 1, { memory = {}, placement = placement }
+  apply_state(placed)
+  return native.prop_handle(id)
+end
+
+---@param prop any
+---@return Placed
+function props.need(prop)
+  if native.kind_of(prop) ~= "prop" then text.fail("expected a prop, not %s", text.show(prop)) end
+  return world.level.props[native.id_of(prop)] or error("that prop has been removed; check prop.valid first", 0)
+end
+
+---@param prop Prop
+function props.remove(prop)
+  local placed, states = props.need(prop), world.state.props
+  states[placed.id] = not states[placed.id].placement and { memory = {}, removed = true } or nil
+  take_away(placed)
+end
+
+---@param placed Placed
+---@param solid boolean
+local function set_solid(placed, solid)
+  world.state.props[placed.id].solid = solid
+  if solid ~= placed.solid then native.set_solid(placed.obstacle, solid) end
+  placed.solid = solid
+end
+
+---@param prop Prop
+---@param record Record
+---@return boolean used
+---@return string? reason
+function props.use(prop, record)
+  local placed, agent, npc = props.need(prop), record.agent, world.registry.npc[record.npc]
+  if record.state == "dead" then return false, "dead" end
+  if native.distance(agent, placed.placement.at) > placed.reach + agent.radius + ARM then return false, "too far" end
+  local allowed = not placed.key
+  for _, key in ipairs(npc.keys) do
+    allowed = allowed or key == placed.key
+  end
+  if not allowed or (placed.prefab.door and not npc.opens_doors) then return false, "locked" end
+  events.emit { name = "used", agent = agent, prop = prop }
+  if placed.prefab.on_use then
+    agents.run(record, placed.prefab.on_use, prop, agent)
+  elseif placed.prefab.door then
+    set_solid(placed, not placed.solid)
+  end
+  return true
+end
+
+-- stylua: ignore
+---@type table<string, fun(placed: Placed): any>
+local FIELDS = {
+  id = function(placed) return placed.id end,
+  valid = function() return true end,
+  name = function(placed) return placed.placement.name end,
+  prefab = function(placed) return placed.prefab.name end,
+  position = function(placed) return placed.placement.at end,
+  angle = function(placed) return placed.placement.angle end,
+  height = function(placed) return placed.prefab.height end,
+  door = function(placed) return placed.prefab.door end,
+  key = function(placed) return placed.key end,
+  solid = function(placed) return placed.solid end,
+  memory = function(placed) return world.state.props[placed.id].memory end,
+}
+
+local metatable = native.metatable "prop"
+
+function metatable.__index(prop, field)
+  if not FIELDS[field] then text.fail("a prop has no field %s%s", text.show(field), text.hint(field, FIELDS)) end
+  local placed = world.level.props[native.id_of(prop)]
+  if placed then return FIELDS[field](placed) end
+  if field == "valid" then return false end
+  return field == "id" and native.id_of(prop) or nil
+end
+
+function metatable.__newindex(prop, field, value)
+  if field ~= "solid" then
+    text.fail("only a prop's 'solid' can be set, not %s; keep your own data in prop.memory", text.show(field))
+  end
+  if type(value) ~= "boolean" then text.fail("prop.solid must be true or false, not %s", text.show(value)) end
+  set_solid(props.need(prop), value)
+end
+
+return props

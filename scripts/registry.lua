@@ -1,0 +1,159 @@
+-- The definitions of one load, and how names find them. A registry never changes once it is built.
+
+local native = require "scripts.native"
+local text = require "scripts.text"
+
+---A definition as it was written, and where.
+---@class Entry: Place
+---@field kind string
+---@field name string the full one
+---@field pack Pack
+---@field fields any
+
+---@class Definition
+---@field name string
+---@field entry Entry
+
+---@class Npc: Definition, NpcFields
+---@field tree Tree
+---@field body table what the kernel takes
+---@field character ProfileFields
+
+---@class Action: Definition, ActionFields
+---@class Hook: Definition, HookFields
+---@class Weapon: Definition, WeaponFields
+---@class Prefab: Definition, PrefabFields
+
+---@class Registry
+---@field packs Pack[]
+---@field by_name table<string, Pack>
+---@field game? Pack
+---@field sources table<string, Source> by chunk name
+---@field texts table<string, string> by path
+---@field entries table<string, table<string, Entry>> by kind and full name
+---@field sealed boolean whether loading is over
+---@field npc table<string, Npc>
+---@field profile table<string, ProfileFields>
+---@field action table<string, Action>
+---@field hook table<string, Hook>
+---@field weapon table<string, Weapon>
+---@field prefab table<string, Prefab>
+---@field hooks_on table<string, Hook[]> by event
+---@field gates table<string, integer> a bit for each key
+---@field views table<string, table<string, table>> what ai.definition has handed out
+local Registry = {}
+Registry.__index = Registry
+
+local KINDS = { "npc", "profile", "action", "behavior", "hook", "weapon", "prefab", "level" }
+
+---@param packs Pack[]
+---@param texts table<string, string>
+---@return Registry
+function Registry.new(packs, texts)
+  local registry = { packs = packs, texts = texts, by_name = {}, sources = {}, entries = {}, views = {} }
+  for _, kind in ipairs(KINDS) do
+    registry.entries[kind], registry[kind] = {}, {}
+  end
+  for _, pack in ipairs(packs) do
+    registry.by_name[pack.name] = pack
+    if pack.role == "game" then registry.game = pack end
+    for _, source in next, pack.sources do
+      registry.sources[source.chunk] = source
+    end
+  end
+  return setmetatable(registry, Registry)
+end
+
+---The names of the packs that a bare name is looked up in.
+---@param pack? Pack
+---@return string[]
+function Registry:search_order(pack)
+  local order = pack and { pack.name, table.unpack(pack.depends) } or {}
+  order[#order + 1] = self.game and self.game.name
+  order[#order + 1] = "stock"
+  return order
+end
+
+---@param kind string
+---@param name string
+---@param order string[]
+---@return string
+function Registry:explain_missing(kind, name, order)
+  local known, visible, owner = {}, {}, nil
+  for _, pack in ipairs(order) do
+    visible[pack] = true
+  end
+  for _, full in ipairs(native.keys(self.entries[kind])) do
+    local pack, bare = string.match(full, "^(.-):(.*)$")
+    if bare == name and not visible[pack] then owner = full end
+    known[visible[pack] and not string.find(name, ":") and bare or full] = true
+  end
+  known[name] = nil
+  local hint = owner and "; did you mean '" .. owner .. "'?" or text.hint(name, known)
+  return "there is no " .. kind .. " " .. text.show(name) .. hint
+end
+
+---@param kind string
+---@param name string
+---@param pack? Pack the one that wrote the name; nothing for the host
+---@param skip? string a full name to pass over, so that `guard` can extend another pack's `guard`
+---@return string? full
+function Registry:find(kind, name, pack, skip)
+  local entries = self.entries[kind]
+  if entries[name] then return name end
+  for _, owner in ipairs(self:search_order(pack)) do
+    local full = owner .. ":" .. name
+    if entries[full] and full ~= skip then return full end
+  end
+  local only
+  for _, mod in ipairs(not pack and self.packs or {}) do
+    if entries[mod.name .. ":" .. name] then
+      if only then return nil end
+      only = mod.name .. ":" .. name
+    end
+  end
+  return only
+end
+
+---Like `find`, but says why not.
+---@param kind string
+---@param name string
+---@param pack? Pack
+---@param skip? string
+---@return string? full
+---@return string? problem
+function Registry:resolve(kind, name, pack, skip)
+  local full = self:find(kind, name, pack, skip) or self:find(kind, name, pack)
+  if full then return full end
+  return nil, self:explain_missing(kind, name, self:search_order(pack))
+end
+
+---@param pack? Pack
+---@return fun(kind: string, name: string): string?, string?
+function Registry:resolver(pack)
+  return function(kind, name)
+    return self:resolve(kind, name, pack)
+  end
+end
+
+---Where the script that is running now is.
+---@return Place
+function Registry:here()
+  local chunk, line = native.where()
+  return { source = self.sources[chunk], line = line }
+end
+
+---Resolves a name that a running script gave, or raises.
+---@param kind string
+---@param name any
+---@return any definition
+function Registry:need(kind, name)
+  local known = self[kind][name]
+  if known then return known end
+  if type(name) ~= "string" then text.fail("expected the name of a %s, not %s", kind, text.show(name)) end
+  local source = self.sources[native.where()]
+  local full, problem = self:resolve(kind, name, source and source.pack)
+  return self[kind][full] or error(problem, 0)
+end
+
+return Registry

@@ -1,0 +1,137 @@
+-- The globals that a script sees, and running a file among them.
+
+local native = require "scripts.native"
+local plain = require "scripts.plain"
+local text = require "scripts.text"
+
+local sandbox = {}
+
+---@param library table
+---@param names string separated by spaces
+---@param into table
+---@return table
+local function pick(library, names, into)
+  for name in string.gmatch(names, "%S+") do
+    into[name] = library[name]
+  end
+  return into
+end
+
+local strings = pick(native, "find match gmatch gsub", {
+  byte = native.wrap_scan(string.byte),
+  format = native.wrap_format(string.format),
+  rep = native.wrap_rep(string.rep),
+})
+pick(string, "char len lower upper reverse sub", strings)
+getmetatable("").__index = strings
+
+local maths = { random = native.random }
+for name, value in next, math do
+  if not string.find(name, "^random") then maths[name] = value end
+end
+
+local unicode = pick(utf8, "char charpattern", {})
+for _, name in ipairs { "codepoint", "codes", "len", "offset" } do
+  unicode[name] = native.wrap_scan(utf8[name])
+end
+
+local STANDARD = pick(native, "pairs next tostring getmetatable setmetatable xpcall", {
+  string = native.freeze(strings),
+  table = native.freeze(pick(native, "insert remove move concat unpack sort", { pack = table.pack })),
+  math = native.freeze(maths),
+  utf8 = native.freeze(unicode),
+})
+pick(_G, "assert error ipairs pcall select tonumber type _VERSION", STANDARD)
+
+local WITHHELD = {}
+for name in string.gmatch("io os debug load loadfile dofile package coroutine _G collectgarbage rawget rawset rawequal rawlen warn", "%S+") do
+  WITHHELD[name] = true
+end
+
+---A read-only table in which an unknown name is an error.
+---@param members table
+---@param missing fun(name: any): any
+---@return table
+function sandbox.strict(members, missing)
+  return native.freeze(setmetatable(members, {
+    __index = function(_, name)
+      return missing(name)
+    end,
+  }))
+end
+
+---@param extra table the globals that a pack has beyond the standard library
+---@return table
+function sandbox.environment(extra)
+  local globals = {}
+  for _, members in ipairs { STANDARD, extra } do
+    for name, value in next, members do
+      globals[name] = value
+    end
+  end
+  local environment = sandbox.strict(globals, function(name)
+    if WITHHELD[name] then text.fail("'%s' is not available to scripts", name) end
+    text.fail("%s is not defined%s", text.show(name), text.hint(name, globals))
+  end)
+  getmetatable(environment).__newindex = function(_, name)
+    text.fail("%s would be a global; declare it with 'local'", text.show(name))
+  end
+  return environment
+end
+
+---@param source Source
+---@param environment table
+---@return function?
+---@return Fault?
+function sandbox.compile(source, environment)
+  local code, problem = string.gsub(source.text, "^\239\187\191", ""), nil
+  if string.find(code, "^\255\254") or string.find(code, "^\254\255") or string.find(code, "^.\0.\0") then
+    problem = "this file is UTF-16; save it as UTF-8"
+  elseif string.find(code, "^\27") then
+    problem = "this file is compiled Lua; only source is accepted"
+  end
+  if problem then return nil, { source = source.chunk, line = 1, message = problem } end
+  local chunk, message = load(code, source.chunk, "t", environment)
+  if chunk then return chunk end
+  local line, cause = string.match(message --[[@as string]], ":(%d+): (.*)$")
+  return nil, { source = source.chunk, line = tonumber(line), message = cause or message }
+end
+
+---Calls a function as a file is run: with the world out of reach and a random stream of its own.
+---@param source Source
+---@param chunk function
+---@return any
+function sandbox.as_file(source, chunk)
+  local before = native.set_loading(source.chunk)
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      native.set_loading(before)
+    end,
+  })
+  return (chunk())
+end
+
+---Runs a file under its own budget.
+---@param source Source
+---@param environment table
+---@param sources table<string, Source>
+---@param problems Problems
+---@param wanted? boolean whether what it returns is
+---@return boolean ran
+---@return any returned a copy
+function sandbox.run(source, environment, sources, problems, wanted)
+  local chunk, result = sandbox.compile(source, environment)
+  local ran = false
+  if chunk then
+    local before = native.set_loading(source.chunk)
+    ran, result = native.guard_load(function()
+      local returned = chunk()
+      return wanted and plain.snapshot(returned)
+    end)
+    native.set_loading(before)
+  end
+  if not ran then problems:fault(result --[[@as Fault]], sources, { source = source }) end
+  return ran, result
+end
+
+return sandbox

@@ -1,0 +1,153 @@
+-- Saving and restoring the world. A save holds state alone: definitions and geometry come from the
+-- packs that are loaded when it is restored.
+
+local Problems = require "scripts.problems"
+local agents = require "scripts.agents"
+local carry = require "scripts.tree.carry"
+local events = require "scripts.events"
+local faults = require "scripts.faults"
+local level = require "scripts.level"
+local native = require "scripts.native"
+local reload = require "scripts.reload"
+local schemas = require "scripts.schemas"
+local teams = require "scripts.teams"
+local text = require "scripts.text"
+local validate = require "scripts.validate"
+local world = require "scripts.world"
+
+local saves = {}
+
+---@param only_hash? boolean
+---@return string
+function saves.write(only_hash)
+  return native.save(world.state, only_hash)
+end
+
+-- The shapes of what the runtime relies on. A type with "?" may be missing.
+local STATE = { level = "string?", agents = "table", spawned = "table", props = "table", props_made = "number",
+  memory = "table", input = "table", queue = "table", timers = "table", fired = "table", halted = "table" }
+local RECORD = { agent = "agent", npc = "string", name = "string?", health = "number", state = "string", memory = "table",
+  weapon = "string?", switched = "boolean?", arms = "table", origin = "table", nodes = "table", spare = "table?",
+  move_owner = "string?", face_owner = "string?", fired = "table?", faulted = "boolean?" }
+local ARMS = { spent = "number", fired = "number", at = "number?", reloading = "boolean?" }
+local PROP = { memory = "table", solid = "boolean?", removed = "boolean?", placement = "table?" }
+
+---@param holds any
+local function insist(holds)
+  if not holds then error("the save is damaged: its script data has the wrong shape", 0) end
+end
+
+---The runtime changes its own tables, so none of them may be read-only or in two roles at once.
+---@param value any
+---@param owned table<table, true>
+---@return table
+local function own(value, owned)
+  insist(type(value) == "table" and not getmetatable(value) and not owned[value])
+  owned[value] = true
+  return value
+end
+
+---@param value table
+---@param shape table<string, string>
+---@param owned table<table, true>
+local function check_shape(value, shape, owned)
+  for field in next, value do
+    insist(shape[field])
+  end
+  for field, wanted in next, shape do
+    local kind = native.kind_of(value[field])
+    insist(kind == wanted or kind .. "?" == wanted or (kind == "nil" and string.sub(wanted, -1) == "?"))
+    if kind == "table" and field ~= "memory" and field ~= "spare" then own(value[field], owned) end
+  end
+end
+
+---@param list table
+local function check_events(list)
+  for _, event in next, list do
+    insist(type(event) == "table" and not getmetatable(event) and type(event.name) == "string")
+  end
+end
+
+---@param id any
+---@param record Record
+---@param dead? boolean
+---@param owned table<table, true>
+local function check_record(id, record, dead, owned)
+  check_shape(own(record, owned), RECORD, owned)
+  insist(native.id_of(record.agent) == id and dead == (record.state == "dead"))
+  insist(not getmetatable(record.memory) and not getmetatable(record.spare))
+  insist(native.kind_of(record.origin.at) == "vector" and record.origin.npc == record.npc and record.origin.facing)
+  validate.argument("the save is damaged", schemas.spawn, record.origin)
+  for _, arms in next, record.arms do
+    check_shape(own(arms, owned), ARMS, owned)
+    insist(arms.at or not arms.reloading)
+  end
+  if not world.registry.npc[record.npc] then
+    text.fail("the save has agents of the npc %s, which the packs do not define", text.show(record.npc))
+  end
+end
+
+---@param state State
+---@param dead table<integer, boolean> the kernel's agents
+local function check_state(state, dead)
+  local owned = {}
+  check_shape(state, STATE, owned)
+  insist(math.type(state.props_made) == "integer" and not getmetatable(state.memory))
+  for id in next, dead do
+    insist(state.agents[id])
+  end
+  for id, record in next, state.agents do
+    check_record(id, record, dead[id], owned)
+  end
+  for id, prop in next, state.props do
+    check_shape(own(prop, owned), PROP, owned)
+    insist(math.type(id) == "integer" and not getmetatable(prop.memory) and not (prop.placement and id < 1 << 31))
+    prop.placement = prop.placement and validate.argument("the save is damaged", schemas.placement, prop.placement)
+  end
+  check_events(state.queue)
+  for _, due in next, state.timers do
+    check_events(own(due, owned))
+  end
+end
+
+---Branches that the trees no longer have are dropped without `exit`, since their code is gone.
+---@param record Record
+---@return string? lost an action that could not go on
+local function resume(record)
+  local tree, old = world.registry.npc[record.npc].tree, record.nodes
+  if record.name then world.names[record.name] = record end
+  reload.refresh(record)
+  local nodes, survivors = carry.over(tree, old, {}, false)
+  carry.install(record, tree, nodes, survivors)
+  for _, key in ipairs(native.keys(old)) do
+    if type(old[key]) == "table" and not survivors[key] then return string.match(tostring(key), "^(.*)#") or "?" end
+  end
+end
+
+---@param bytes string
+function saves.restore(bytes)
+  local state, dead = native.stage_save(bytes)
+  check_state(state, dead)
+  local problems = Problems.new()
+  local built = level.build(world.registry, state.level, problems)
+  if not built then error("the save's level does not load: " .. problems:summary(), 0) end
+
+  native.commit_save()
+  teams.apply()
+  faults.running = Problems.new()
+  world.state, world.names = state, {}
+  level.commit(built)
+  local warned, stopped = {}, next(state.halted) ~= nil
+  for _, record in ipairs(agents.all()) do
+    local lost = resume(record)
+    stopped = stopped or record.faulted == true
+    if lost and not warned[lost] then
+      warned[lost] = true
+      events.warn(agents.label(record) .. " was running '" .. lost .. "', which its tree no longer has; that branch starts again")
+    end
+  end
+  if stopped then events.warn "the save has agents or hooks that a fault had stopped; a reload starts them again" end
+  level.prepare_paths()
+end
+
+return saves

@@ -1,0 +1,266 @@
+-- The shape of everything that a designer writes. Validation, docs/definitions.md and
+-- types/definitions.lua all come from here; `make reference` writes the last two.
+
+---@class Spec
+---@field type string
+---@field doc? string
+---@field default? any
+---@field required? boolean
+---@field low? number
+---@field high? number
+---@field whole? boolean
+---@field values? any[] of a choice
+---@field kind? string what a name refers to
+---@field none? boolean whether false may stand in for a value
+---@field of? Spec the items of a list or a map
+---@field fewest? integer items in a list
+---@field fields? table<string, Spec> of a record
+---@field signature? string of a function, for editors
+
+---@param type string
+---@param doc string
+---@param more? table
+---@return Spec
+local function spec(type, doc, more)
+  local made = more or {}
+  made.type, made.doc = type, doc
+  return made
+end
+
+---@param default number?
+---@param low number
+---@param high number
+---@param doc string
+---@return Spec
+local function number(default, low, high, doc)
+  return spec("number", doc, { default = default, low = low, high = high })
+end
+
+---@param default boolean?
+---@param doc string
+---@return Spec
+local function flag(default, doc)
+  return spec("boolean", doc, { default = default })
+end
+
+---@param doc string
+---@param fields table<string, Spec>
+---@return Spec
+local function record(doc, fields)
+  return spec("record", doc, { fields = fields })
+end
+
+---@param doc string
+---@param of Spec
+---@param fewest? integer
+---@return Spec
+local function list(doc, of, fewest)
+  return spec("list", doc, { of = of, fewest = fewest, default = not fewest and {} or nil })
+end
+
+---@param signature string
+---@param doc string
+---@return Spec
+local function callback(signature, doc)
+  return spec("function", doc, { signature = signature })
+end
+
+---@param made Spec
+---@return Spec
+local function required(made)
+  made.required = true
+  return made
+end
+
+---@param kind string
+---@param doc string
+---@param fields table<string, Spec>
+---@return Spec
+local function definition(kind, doc, fields)
+  local parent = "Another " .. kind .. " to start from. Nested tables merge and lists replace."
+  fields.extends = spec("name", parent, { kind = kind })
+  return record(doc, fields)
+end
+
+local FAR, FAST, LONG = 10000, 100, 100000
+local text, point = spec("string", ""), spec("position", "")
+local schemas = {}
+
+schemas.kinds = { "civilian", "enemy", "protector" }
+schemas.states = { "idle", "patrol", "alerted", "combat", "fleeing", "taking_cover", "dead" }
+
+schemas.npc = definition("npc", "A type of agent.", {
+  behavior = required(spec("name", "The tree that it runs.", { kind = "behavior" })),
+  profile = spec("name", "Its speeds and senses; without one, the defaults.", { kind = "profile" }),
+  kind = spec("choice", "Its side. Enemies are hostile to the other two.", {
+    values = schemas.kinds,
+    default = "enemy",
+  }),
+  health = number(100, 0.001, 1e9, "Its health when whole."),
+  weapon = spec("name", "What it holds.", { kind = "weapon", none = true }),
+  memory = spec("data", "Plain data; each agent gets its own copy.", { default = {} }),
+  player = flag(false, "Whether it is the player, who thinks every tick."),
+  think_rate = number(10, 0.1, 1000, "Looks and thinks a second."),
+  radius = number(0.4, 0.1, 4, "Of its body, in metres."),
+  height = number(1.8, 0.1, 10, "Standing."),
+  crouch_height = number(1, 0.1, 10, "Crouching."),
+  opens_doors = flag(true, "Whether its paths may lead through doors."),
+  keys = list("The keys it has, for doors that name one.", text),
+  color = spec("color", "How a host may draw it.", { default = 0xD9705F }),
+  on_damage = callback(
+    "fun(agent: Agent, hit: Hit): number?",
+    "Returns the amount that counts; nothing leaves it as it is."
+  ),
+  react = callback(
+    "fun(agent: Agent): AgentState?",
+    "Picks the agent's state before each think; nothing leaves it to the usual rule."
+  ),
+})
+
+schemas.profile = definition("profile", "How an agent moves and what it notices.", {
+  speed = record("Metres a second in each state, for orders that give no speed.", {
+    idle = number(1.5, 0, FAST, ""),
+    patrol = number(1.5, 0, FAST, ""),
+    alerted = number(2, 0, FAST, ""),
+    combat = number(3.5, 0, FAST, ""),
+    taking_cover = number(4, 0, FAST, ""),
+    fleeing = number(5, 0, FAST, ""),
+  }),
+  acceleration = number(20, 0.1, FAR, "Metres a second, each second."),
+  turn_rate = number(360, 1, LONG, "Degrees a second."),
+  patience = number(4, 0.5, 3600, "Seconds without progress before a move fails as stuck."),
+  senses = record("", {
+    sight = number(20, 0, FAR, "Metres at which it notices others; 0 is blind."),
+    keep_sight = number(1.25, 1, 10, "Times `sight`, at which it loses them again."),
+    field_of_view = number(120, 0, 360, "Degrees, from side to side."),
+    hearing = number(15, 0, FAR, "Metres at which it hears a noise of loudness 1."),
+    muffle = number(0.5, 0, 1, "The share of that range which is left behind a wall."),
+    memory = number(8, 0, LONG, "Seconds until it forgets what it no longer senses."),
+  }),
+})
+
+schemas.action = definition("action", "A leaf of a tree, used as `act.NAME { params }`.", {
+  params = spec("map", "Defaults, read through `run`. A default of false takes any type.", {
+    of = spec("any", ""),
+    default = {},
+  }),
+  required = list("Parameters that must be given.", text),
+  enter = callback("fun(agent: Agent, run: table)", "Called once at the start."),
+  update = callback(
+    "fun(agent: Agent, run: table, dt: number): Status?",
+    "Called at each think, the first time with `dt` 0. Without one the action succeeds at once."
+  ),
+  exit = callback("fun(agent: Agent, run: table, reason: ExitReason)", "Called once for each start."),
+})
+
+schemas.hook = definition("hook", "Code that runs on an event.", {
+  on = required(spec("string", "The event's name.")),
+  run = required(callback("fun(event: Event)", "")),
+  once = spec("choice", "Whether it runs only once: in the world, or for each `event.agent`.", {
+    values = { false, true, "agent" },
+    default = false,
+  }),
+})
+
+schemas.weapon = definition("weapon", "What `agent:attack` uses.", {
+  kind = spec("choice", "How the stock pack resolves it. A blast is thrown to a place.", {
+    values = { "hitscan", "projectile", "melee", "blast" },
+    default = "hitscan",
+  }),
+  damage = number(10, 0, 1e9, "At the centre, for one that has a `radius`."),
+  range = number(15, 0.1, FAR, "Metres."),
+  cooldown = number(0.5, 0, LONG, "Seconds between attacks."),
+  ammo = spec("number", "Rounds in all; without it, no limit.", { low = 0, high = 1e9, whole = true, none = true }),
+  magazine = spec("number", "Rounds between reloads.", { low = 1, high = 1e9, whole = true, none = true }),
+  reload = number(2, 0, LONG, "Seconds to change a magazine."),
+  spread = number(0, 0, 360, "Degrees across which shots scatter, or a melee swing reaches."),
+  speed = number(20, 0.1, FAR, "Of a projectile or a throw, in metres a second."),
+  radius = number(0, 0, FAR, "Of the blast where a projectile or a throw ends."),
+  fuse = number(0, 0, LONG, "Seconds that a throw lies before it goes off."),
+  loudness = number(3, 0, 1000, "Of the attack."),
+  impact_loudness = number(0, 0, 1000, "Of a projectile or a throw, where it ends."),
+  friendly_fire = flag(false, "Whether it harms those who are not hostile to its user."),
+})
+
+schemas.prefab = definition("prefab", "A type of prop.", {
+  size = spec("size", "Of a box, along and across its angle.", { default = { x = 1, y = 1, z = 0 } }),
+  points = list("An outline about its origin, in place of `size`.", point, 3),
+  height = number(1.1, 0, 1000, ""),
+  solid = flag(true, "Whether it blocks bodies and sight at first."),
+  door = flag(false, "Whether paths lead through it. Using a door opens or shuts it."),
+  key = spec("string", "What an agent needs among its `keys` to use it."),
+  memory = spec("data", "Plain data; each prop gets its own copy.", { default = {} }),
+  color = spec("color", "How a host may draw it."),
+  on_use = callback("fun(prop: Prop, agent: Agent)", "Replaces what using it does."),
+})
+
+schemas.spawn = record("An agent to make, in a level or by `ai.spawn`.", {
+  npc = required(spec("name", "", { kind = "npc" })),
+  at = required(spec("position", "It starts on the nearest walkable ground.")),
+  name = spec("string", "For `ai.agent`; no two agents share one."),
+  facing = number(0, -LONG, LONG, "Degrees."),
+  route = spec("string", "The route it patrols. Without one, the nearest of its kind.", { none = true }),
+  memory = spec("data", "Laid over its npc's."),
+})
+
+schemas.placement = record("A prop to make, in a level or by `ai.spawn`.", {
+  prefab = required(spec("name", "", { kind = "prefab" })),
+  at = required(spec("position", "Its centre.")),
+  name = spec("string", "For `ai.prop`; no two props share one."),
+  angle = number(0, -LONG, LONG, "Degrees."),
+  solid = flag(nil, "In place of its prefab's."),
+  key = spec("string", "In place of its prefab's."),
+  memory = spec("data", "Laid over its prefab's."),
+})
+
+schemas.level = record("What a file in `levels/` returns.", {
+  size = spec("size", "Metres from (0, 0), each from 1 to 2048. Without it, the map's, or 100 by 100."),
+  map = list("Rows of 1 m cells, north first: `#` wall, `o` low cover, `.` floor.", spec("row", "")),
+  walls = list(
+    "",
+    record("", {
+      from = spec("position", "One corner of a box."),
+      to = spec("position", "The opposite corner."),
+      angle = number(0, -LONG, LONG, "Degrees that the box is turned about its centre."),
+      points = list("An outline of up to 64 points, in place of a box.", point, 3),
+      height = number(3, 0, 1000, ""),
+      color = spec("color", "How a host may draw it."),
+    })
+  ),
+  props = list("", schemas.placement),
+  spawns = list("", schemas.spawn),
+  routes = list(
+    "",
+    record("", {
+      name = spec("string", ""),
+      kind = spec("choice", "Who takes it without being told to.", {
+        values = { "any", table.unpack(schemas.kinds) },
+        default = "any",
+      }),
+      loop = flag(false, "Otherwise followers turn round at the ends."),
+      points = required(list("The curve passes through each.", point, 1)),
+    })
+  ),
+  markers = spec("map", "Named places, for `ai.marker`.", { of = point, default = {} }),
+  volumes = list(
+    "",
+    record("", {
+      name = spec("string", ""),
+      from = required(spec("position", "One corner.")),
+      to = required(spec("position", "The opposite corner.")),
+      music = spec("map", "Names of tracks, for scripts to read.", { of = text }),
+    })
+  ),
+})
+
+schemas.pack = record("What `pack.lua` returns.", {
+  name = spec("string", "Without it, the folder's."),
+  version = spec("string", ""),
+  depends = list("Packs that must be there, and whose names it may use bare.", text),
+  level = spec("string", "The level to start in. Without it, the first by name."),
+})
+
+---The kinds of definition that are a table of fields. A behavior is a tree instead.
+schemas.definitions = { "npc", "profile", "action", "hook", "weapon", "prefab" }
+
+return schemas

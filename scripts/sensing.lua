@@ -1,0 +1,23 @@
+-- Passes on what the kernel noticed.
+
+local agents = require "scripts.agents"
+local events = require "scripts.events"
+local native = require "scripts.native"
+local props = require "scripts.props"
+
+local sensing = {}
+
+---An agent that walks into a shut door on its way opens it.
+function sensing.collect()
+  local noticed = native.take_events()
+  for index = 1, noticed and #noticed or 0 do
+    local event = noticed[index] ---@diagnostic disable-line: need-check-nil
+    if event.name ~= "gate" then
+      events.emit(event)
+    elseif event.agent.valid and event.subject.solid then
+      props.use(event.subject, agents.record(event.agent))
+    end
+  end
+end
+
+return sensing

@@ -1,0 +1,29 @@
+-- The think phase: each agent that is due picks its state and ticks its tree.
+
+local agents = require "scripts.agents"
+local native = require "scripts.native"
+local reaction = require "scripts.reaction"
+local world = require "scripts.world"
+
+---@type integer[]
+local due = {}
+
+---@param record Record
+---@param npc Npc
+local function think(record, npc)
+  reaction.update(record, npc)
+  npc.tree.root.tick(record.agent, record.nodes)
+end
+
+return function()
+  local records, npcs = world.state.agents, world.registry.npc
+  world.now = native.now()
+  for index = 1, native.due(due) do
+    -- An earlier thinker may have removed or killed it.
+    local record = records[due[index]]
+    if record and not record.faulted and record.state ~= "dead" then
+      world.dt = native.begin_think(record.agent)
+      agents.run(record, think, record, npcs[record.npc])
+    end
+  end
+end

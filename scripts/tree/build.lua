@@ -1,0 +1,217 @@
+-- `ai.bt` and `ai.act`. They only describe a tree; link.lua makes it run, once all names are known.
+
+local native = require "scripts.native"
+local plain = require "scripts.plain"
+local sandbox = require "scripts.sandbox"
+local text = require "scripts.text"
+local validate = require "scripts.validate"
+
+local build = {}
+
+---@class Sketch: Place
+---@field kind string
+---@field pack Pack
+---@field children Sketch[]
+---@field options table its `id`, and whatever else its kind takes
+---@field name? string of an action or a behavior
+---@field params? table
+---@field condition? string|fun(agent: Agent): any
+---@field amount? number seconds or times
+---@field scores? (number|fun(agent: Agent): number)[]
+
+---By the empty table that a script holds.
+---@type table<table, Sketch>
+local sketches = setmetatable({}, { __mode = "k" })
+
+local SECONDS = { type = "number", low = 0, high = 1e9 }
+local TIMES = { type = "number", low = 0, high = 1e9, whole = true }
+
+---@param fields? table<string, Spec>
+---@return Spec
+local function options_spec(fields)
+  fields = fields or {}
+  fields.id = { type = "string" }
+  return { type = "record", fields = fields }
+end
+
+local ONLY_ID = options_spec()
+local OPTIONS = {
+  when = options_spec {
+    abort = { type = "choice", values = { "both", "self", "lower", "none" }, default = "both" },
+    retry = SECONDS,
+  },
+  loop = options_spec { times = { type = "number", low = 1, high = 1e9, whole = true } },
+  parallel = options_spec { policy = { type = "choice", values = { "all", "any" }, default = "all" } },
+  random = options_spec { weights = { type = "list", of = SECONDS } },
+  utility = options_spec { inertia = { type = "number", low = 0, high = 1e9, default = 0 } },
+}
+OPTIONS.cooldown = OPTIONS.when
+
+---@param what string
+---@param value any
+---@return Sketch
+local function child_of(what, value)
+  if sketches[value] then return sketches[value] end
+  local advice = type(value) == "function" and "; an action needs braces, as in act.wait {}, and a condition goes in bt.when"
+    or type(value) == "string" and "; to run another behavior, write bt.use " .. text.show(value)
+    or ""
+  error(string.format("%s must be a node, not %s%s", what, text.show(value), advice), 0)
+end
+
+---Splits `{ a, b, id = "x" }` into its items and its named fields.
+---@param what string
+---@param body any
+---@return any[] items
+---@return table named
+local function split(what, body)
+  if type(body) ~= "table" or sketches[body] then
+    text.fail("%s takes a table, as in %s { ... }, not %s", what, what, sketches[body] and "a bare node" or text.show(body))
+  end
+  body = native.thaw(body)
+  local items, named = {}, {}
+  for _, key in ipairs(native.keys(body)) do
+    if type(key) == "string" then
+      named[key] = rawget(body, key)
+    elseif key == #items + 1 then
+      items[key] = rawget(body, key)
+    else
+      text.fail("item %d of %s is nil", #items + 1, what)
+    end
+  end
+  return items, named
+end
+
+---@param sketch Sketch
+---@param what string
+---@param body any
+local function take_children(sketch, what, body)
+  local items, named = split(what, body)
+  sketch.options = validate.argument(what, OPTIONS[sketch.kind] or ONLY_ID, named)
+  sketch.scores = sketch.kind == "utility" and {} or nil
+  for index, item in ipairs(items) do
+    local label = "item " .. index .. " of " .. what
+    if sketch.scores then
+      local score = type(item) == "table" and rawget(item, "score")
+      if type(score) ~= "function" and type(score) ~= "number" then
+        text.fail("%s must look like { score = function(agent) ... end, node }", label)
+      end
+      sketch.scores[index], item = score, rawget(item, 1)
+    end
+    sketch.children[index] = child_of(label, item)
+  end
+  local weights = sketch.options.weights
+  if weights and #weights ~= #items then text.fail("%s has %d weights for %d nodes", what, #weights, #items) end
+end
+
+---@param sketch Sketch
+---@param what string
+---@param options any
+local function take_options(sketch, what, options)
+  if sketches[options] then text.fail("%s takes one node; put several in bt.sequence { ... }", what) end
+  sketch.options = validate.argument(what, OPTIONS[sketch.kind] or ONLY_ID, options == nil and {} or options)
+end
+
+---@param sketch Sketch
+---@param what string
+---@param child any
+---@param options any
+local function take_child(sketch, what, child, options)
+  sketch.children[1] = child_of("the node of " .. what, child)
+  take_options(sketch, what, options)
+end
+
+---@param spec Spec
+---@return fun(sketch: Sketch, what: string, amount: any, child: any, options: any)
+local function taking_amount(spec)
+  return function(sketch, what, amount, child, options)
+    sketch.amount = validate.argument(what .. "'s first argument", spec, amount)
+    take_child(sketch, what, child, options)
+  end
+end
+
+---How each kind of node reads its arguments.
+---@type table<string, fun(sketch: Sketch, what: string, ...: any)>
+local READERS = {
+  sequence = take_children,
+  selector = take_children,
+  parallel = take_children,
+  random = take_children,
+  utility = take_children,
+  loop = take_child,
+  invert = take_child,
+  cooldown = taking_amount(SECONDS),
+  timeout = taking_amount(SECONDS),
+  limit = taking_amount(TIMES),
+  when = function(sketch, what, condition, child, options)
+    if type(condition) ~= "function" and type(condition) ~= "string" then
+      text.fail("bt.when's condition must be a function of the agent or a state's name, not %s", text.show(condition))
+    end
+    sketch.condition = condition
+    take_child(sketch, what, child, options)
+  end,
+  use = function(sketch, what, name, options)
+    sketch.name = validate.argument(what .. "'s name", ONLY_ID.fields.id, name)
+    take_options(sketch, what, options)
+  end,
+}
+
+---@param sketch Sketch
+---@param what string
+---@param params any
+local function read_action(sketch, what, params)
+  local items, named = split(what, params == nil and {} or params)
+  if items[1] ~= nil then text.fail("%s takes parameters by name, as in %s { name = value }", what, what) end
+  take_options(sketch, what, { id = named.id })
+  named.id = nil
+  sketch.params = plain.snapshot(named)
+end
+
+---@param registry Registry
+---@param pack Pack
+---@return table bt
+---@return table act
+---@return fun(body: any): Sketch behavior reads the body of an ai.behavior
+function build.constructors(registry, pack)
+  ---@param kind string
+  ---@param name? string
+  ---@return Sketch
+  local function begin(kind, name)
+    local sketch = registry:here() --[[@as Sketch]]
+    sketch.kind, sketch.name, sketch.pack, sketch.children = kind, name, pack, {}
+    return sketch
+  end
+
+  ---@param kind string
+  ---@param what string
+  ---@param read fun(sketch: Sketch, what: string, ...: any)
+  ---@param name? string
+  ---@return function
+  local function constructor(kind, what, read, name)
+    return native.expose(function(...)
+      if registry.sealed then text.fail("%s builds a tree, and can be used only while behaviors/ load", what) end
+      local sketch, node = begin(kind, name), native.freeze {}
+      read(sketch, what, ...)
+      sketches[node] = sketch
+      return node
+    end)
+  end
+
+  local nodes = {}
+  for kind, read in next, READERS do
+    nodes[kind] = constructor(kind, "bt." .. kind, read)
+  end
+  local bt = sandbox.strict(nodes, function(name)
+    text.fail("there is no node bt.%s%s", native.tostring(name), text.hint(name, nodes))
+  end)
+  local act = sandbox.strict({}, function(name)
+    if type(name) ~= "string" then text.fail("an action's name is a string, not %s", text.show(name)) end
+    return constructor("action", "act." .. name, read_action, name)
+  end)
+  return bt, act, function(body)
+    local sketch = begin "selector"
+    take_children(sketch, "ai.behavior", sketches[body] and { body } or body)
+    return sketch
+  end
+end
+
+return build

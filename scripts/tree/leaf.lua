@@ -1,0 +1,102 @@
+-- An action in a tree: one `exit` for every `enter`, and orders that end with it.
+
+local faults = require "scripts.faults"
+local native = require "scripts.native"
+local text = require "scripts.text"
+local world = require "scripts.world"
+
+local leaf = {}
+
+---Cancels the orders that an action gave.
+---@param record Record
+---@param key string
+function leaf.release(record, key)
+  if record.move_owner == key then
+    record.move_owner = nil
+    native.stop(record.agent)
+  end
+  if record.face_owner == key then
+    record.face_owner = nil
+    native.face(record.agent)
+  end
+end
+
+---Brings a run's computed parameters in line with the node's. They differ after a reload.
+---@param node TreeNode
+---@param names string[] the node's
+---@param agent Agent
+---@param run table
+---@param before any the names that were computed, each followed by a zero byte
+local function compute_params(node, names, agent, run, before)
+  local kept
+  if type(before) == "string" then
+    kept = {}
+    for name in string.gmatch(before, "([^\0]*)\0") do
+      kept[name] = true
+      if not node.computed[name] then run[name] = nil end
+    end
+  end
+  for index = 1, #names do
+    local name = names[index]
+    if not (kept and kept[name]) then run[name] = node.computed[name](agent) end
+  end
+end
+
+---@param node TreeNode
+function leaf.make(node)
+  local action, key = node.action, node.key ---@cast action Action
+  local enter, update, exit = action.enter, action.update, action.exit
+  local names, listed = native.keys(node.computed), node.kept
+  local list = names[1] and table.concat(names, "\0") .. "\0"
+  local metatable = { __index = node.params, __run = true }
+  node.run_metatable = metatable
+
+  ---@param agent Agent
+  ---@param nodes Nodes
+  ---@param reason string
+  local function finish(agent, nodes, reason)
+    local record, run = world.record, nodes[key]
+    if not run then return end
+    nodes[key], nodes[listed], world.leaf = nil, nil, key
+    if exit then exit(agent, run, reason) end
+    world.leaf = nil
+    leaf.release(record, key)
+    for field in next, run do
+      run[field] = nil
+    end
+    record.spare = setmetatable(run, nil)
+  end
+
+  function node.tick(agent, nodes)
+    local record, run, dt = world.record, nodes[key], world.dt
+    -- An agent that is about to go starts nothing more, and its caller ends what is running.
+    if record.ending then return "running" end
+    world.leaf = key
+    if not run then
+      run, dt, record.spare = setmetatable(record.spare or {}, metatable), 0, nil
+      if list then compute_params(node, names, agent, run) end
+      nodes[key], nodes[listed] = run, list
+      if enter then enter(agent, run) end
+    elseif nodes[listed] ~= list then
+      compute_params(node, names, agent, run, nodes[listed])
+      nodes[listed] = list
+    end
+    ---@type Status?
+    local status = "success"
+    if update and not record.ending then status = update(agent, run, dt) end
+    if status == nil or status == "running" or record.ending then
+      world.leaf = nil
+      return "running"
+    end
+    if status ~= "success" and status ~= "failure" then
+      local wanted = 'must return "running", "success", "failure" or nothing, not '
+      faults.blame(action.entry, "the update of '" .. action.name .. "' " .. wanted .. text.show(status))
+    end
+    finish(agent, nodes, status)
+    return status
+  end
+
+  node.abort = finish
+end
+
+return leaf

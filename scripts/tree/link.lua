@@ -1,0 +1,203 @@
+-- Makes runnable trees from sketches: resolves names, and gives each node a stable identity.
+--
+-- A node's identity is its `id`, or else its kind and name under its parent's identity. An agent's
+-- place in the tree is a flat table keyed by those identities, so it is plain data that means the
+-- same to the next version of the tree.
+
+local composites = require "scripts.tree.composites"
+local decorators = require "scripts.tree.decorators"
+local leaf = require "scripts.tree.leaf"
+local native = require "scripts.native"
+local plain = require "scripts.plain"
+local schemas = require "scripts.schemas"
+local text = require "scripts.text"
+
+local link = {}
+
+---An agent's place in its tree. A node is running exactly when its `key` is set.
+---@alias Nodes table<string, any>
+
+---@class TreeNode
+---@field kind string
+---@field sketch Sketch
+---@field children TreeNode[]
+---@field name string of its action or behavior, or else of its first leaf
+---@field segment string what tells it from its siblings
+---@field key string
+---@field failed string a key for when it failed under a true guard
+---@field kept string a key for what outlives its branch: a cooldown's time, a limit's count
+---@field note string a key for how it ended, while its parent runs on
+---@field action? Action
+---@field params? table constant ones
+---@field computed? table<string, function> parameters that are worked out on entry
+---@field run_metatable? table
+---@field tick fun(agent: Agent, nodes: Nodes): Status
+---@field abort fun(agent: Agent, nodes: Nodes, reason: string) does nothing unless it is running
+---@field open? fun(agent: Agent, nodes: Nodes): any whether its guards would let it start
+---@field watch? fun(agent: Agent, nodes: Nodes): any whether a guard in it has turned true
+
+---@class Tree
+---@field root TreeNode
+---@field nodes TreeNode[]
+---@field leaves TreeNode[]
+---@field by_key table<string, TreeNode>
+
+---@class Linker
+---@field registry Registry
+---@field problems Problems
+---@field using table<string, true> the behaviors on the way to the node in hand
+---@field room integer how many more nodes this tree may have
+
+local MOST_DEPTH = 100
+local MOST_NODES = 5000
+local MOST_NODES_IN_ALL = 100000
+
+local STATES = {}
+for _, state in ipairs(schemas.states) do
+  STATES[state] = true
+end
+
+---@param default any
+---@param value any
+---@return boolean
+local function fits(default, value)
+  local strict = type(default) == "number" or type(default) == "string" or default == true
+  return not strict or type(value) == type(default) or type(value) == "function"
+end
+
+---Tables are frozen, since every agent shares them.
+---@param linker Linker
+---@param node TreeNode
+---@param action Action
+local function bind_params(linker, node, action)
+  local sketch, what = node.sketch, "act." .. node.sketch.name .. ": "
+  node.action, node.params, node.computed = action, {}, {}
+  for _, values in ipairs { action.params, sketch.params } do
+    for name, value in next, values do
+      local default, problem = action.params[name], nil
+      local computed, made, frozen = type(value) == "function", pcall(plain.frozen, value)
+      if default == nil then
+        problem = "unknown parameter '" .. name .. "'" .. text.hint(name, action.params)
+      elseif not fits(default, value) then
+        problem = "'" .. name .. "' must be a " .. type(default) .. ", not " .. text.show(value)
+      elseif not computed and not made then
+        problem = "'" .. name .. "' must be plain data: " .. frozen
+      end
+      if problem then linker.problems:at(sketch, { name }, what .. problem) end
+      node.computed[name] = computed and value or nil
+      if made then node.params[name] = frozen end
+    end
+  end
+  for _, name in ipairs(action.required) do
+    if sketch.params[name] == nil then linker.problems:at(sketch, nil, what .. "'" .. name .. "' is missing") end
+  end
+end
+
+---@param linker Linker
+---@param kind string
+---@param sketch Sketch
+---@param skip? string
+---@return string?
+local function resolve(linker, kind, sketch, skip)
+  if linker.problems:full() then return nil end
+  local full, problem = linker.registry:resolve(kind, sketch.name, sketch.pack, skip)
+  if problem then linker.problems:at(sketch, nil, problem) end
+  return full
+end
+
+---@param linker Linker
+---@param sketch Sketch
+---@param behavior string the one that the sketch is part of
+---@param depth integer
+---@return TreeNode
+local function expand(linker, sketch, behavior, depth)
+  local node = { kind = sketch.kind, sketch = sketch, children = {} }
+  local below, used = sketch.children, nil
+  linker.room = depth > MOST_DEPTH and -1 or linker.room - 1
+  if linker.room < 0 then return node end
+  if sketch.kind == "action" then
+    node.name = resolve(linker, "action", sketch)
+    if node.name then bind_params(linker, node, linker.registry.action[node.name]) end
+  elseif sketch.kind == "use" then
+    used = resolve(linker, "behavior", sketch, behavior)
+    if linker.using[used] then
+      linker.problems:at(sketch, nil, "the behavior '" .. used .. "' uses itself")
+      return node
+    end
+    node.name = used
+    if used then
+      below, linker.using[used] = linker.registry.entries.behavior[used].fields.children, true
+    end
+  elseif type(sketch.condition) == "string" and not STATES[sketch.condition] then
+    local state = sketch.condition
+    linker.problems:at(sketch, nil, "there is no state " .. text.show(state) .. text.hint(state, STATES))
+  end
+  for index, child in ipairs(below) do
+    node.children[index] = expand(linker, child, used or behavior, depth + 1)
+  end
+  if used then linker.using[used] = nil end
+  node.name = node.name or node.children[1] and node.children[1].name or ""
+  return node
+end
+
+---Keys stay within the length at which Lua interns strings, which makes looking them up fast.
+---@param node TreeNode
+---@param identity string
+local function set_keys(node, identity)
+  local label = string.sub(node.sketch.options.id or string.match(node.name, "[^:]*$"), 1, 20)
+  node.key = string.format("%s#%016x", label, native.hash(identity))
+  node.failed, node.kept, node.note = node.key .. "!", node.key .. "=", node.key .. "?"
+end
+
+---@param tree Tree
+---@param node TreeNode one whose keys are set
+---@param scope { key: string, ids: table<string, true> } within which ids are unique
+---@param problems Problems
+local function compile(tree, node, scope, problems)
+  tree.nodes[#tree.nodes + 1], tree.by_key[node.key] = node, node
+  if node.kind == "use" then scope = { key = node.key, ids = {} } end
+  local ties = {}
+  for _, child in ipairs(node.children) do
+    local id = child.sketch.options.id
+    if id then
+      if scope.ids[id] then problems:at(child.sketch, nil, "two nodes of one behavior have the id '" .. id .. "'") end
+      scope.ids[id] = true
+      child.segment = child.kind .. "#" .. id .. (child.action and " " .. child.name or "")
+    else
+      local segment = child.kind .. " " .. child.name
+      ties[segment] = (ties[segment] or 0) + 1
+      child.segment = segment .. " " .. ties[segment]
+    end
+    set_keys(child, (id and scope.key or node.key) .. "/" .. child.segment)
+    compile(tree, child, scope, problems)
+  end
+  if node.action then tree.leaves[#tree.leaves + 1] = node end
+  local make = composites[node.kind] or decorators[node.kind] or leaf.make
+  make(node)
+end
+
+---@param registry Registry
+---@param problems Problems
+---@return table<string, Tree> by behavior
+function link.all(registry, problems)
+  local trees, room = {}, MOST_NODES_IN_ALL
+  for _, name in ipairs(native.keys(registry.entries.behavior)) do
+    local entry, granted = registry.entries.behavior[name], math.min(room, MOST_NODES)
+    local linker = { registry = registry, problems = problems, using = { [name] = true }, room = granted }
+    local root = expand(linker, entry.fields, name, 1)
+    if linker.room < 0 then
+      problems:at(entry, nil, "the tree is too large: the limits are 100 deep, 5,000 nodes, and 100,000 in all trees")
+      break
+    end
+    room = room - (granted - linker.room)
+    if not problems.list[1] then
+      root.name = name
+      set_keys(root, name)
+      trees[name] = { root = root, nodes = {}, leaves = {}, by_key = {} }
+      compile(trees[name], root, { key = root.key, ids = {} }, problems)
+    end
+  end
+  return trees
+end
+
+return link

@@ -1,0 +1,263 @@
+-- Checks values against the specs of schemas.lua. Tables are read raw, so no script code runs.
+
+local native = require "scripts.native"
+local plain = require "scripts.plain"
+local text = require "scripts.text"
+
+local validate = {}
+
+---@class Checker
+---@field path any[] the keys that lead to the value in hand
+---@field report fun(path: any[], message: string)
+---@field resolve? fun(kind: string, name: string, path: any[]): string?, string?
+
+local LONGEST_NAME = 200
+
+---@param path any[]
+---@return string
+local function path_text(path)
+  local parts = {}
+  for index, key in ipairs(path) do
+    local named = type(key) == "string"
+    parts[index] = named and (index > 1 and "." or "") .. key or "[" .. text.show(key) .. "]"
+  end
+  return table.concat(parts)
+end
+
+---@param checker Checker
+---@param problem string it follows the field's name
+---@return nil
+local function refuse(checker, problem)
+  local field = path_text(checker.path)
+  checker.report(checker.path, field == "" and problem or "'" .. field .. "' " .. problem)
+end
+
+---@param checker Checker
+---@param wanted string
+---@param value any
+---@return nil
+local function expected(checker, wanted, value)
+  return refuse(checker, "must be " .. wanted .. ", not " .. text.show(value))
+end
+
+---@type table<string, fun(spec: Spec, value: any, checker: Checker): any>
+local types = {}
+
+---Gives a clean copy of a value, with names made full and positions made vectors. What is wrong is
+---reported and left out.
+---@param spec Spec
+---@param value any
+---@param checker Checker
+---@return any
+function validate.check(spec, value, checker)
+  if value == false and spec.none then return false end
+  return types[spec.type](spec, native.thaw(value), checker)
+end
+
+---@param spec Spec
+---@param container table
+---@param key any
+---@param checker Checker
+---@return any
+local function check_field(spec, container, key, checker)
+  table.insert(checker.path, key)
+  local clean = validate.check(spec, rawget(container, key), checker)
+  table.remove(checker.path)
+  return clean
+end
+
+function types.any(_, value)
+  return value
+end
+
+function types.number(spec, value, checker)
+  if type(value) ~= "number" then return expected(checker, "a number", value) end
+  if not (value >= spec.low and value <= spec.high) then
+    return expected(checker, string.format("from %.10g to %.10g", spec.low, spec.high), value)
+  end
+  if not spec.whole then return value end
+  return math.tointeger(value) or expected(checker, "a whole number", value)
+end
+
+function types.boolean(_, value, checker)
+  if type(value) == "boolean" then return value end
+  return expected(checker, "true or false", value)
+end
+
+function types.row(_, value, checker)
+  return type(value) == "string" and value or expected(checker, "a string", value)
+end
+
+function types.string(spec, value, checker)
+  if not types.row(spec, value, checker) then return nil end
+  if #value > 0 and #value <= LONGEST_NAME then return value end
+  return refuse(checker, "must have from 1 to " .. LONGEST_NAME .. " bytes")
+end
+
+types["function"] = function(_, value, checker)
+  return type(value) == "function" and value or expected(checker, "a function", value)
+end
+
+function types.agent(_, value, checker)
+  return native.kind_of(value) == "agent" and value or expected(checker, "an agent", value)
+end
+
+function types.choice(spec, value, checker)
+  local shown, names = {}, {}
+  for index, choice in ipairs(spec.values) do
+    if value == choice then return value end
+    shown[index] = text.show(choice)
+    if type(choice) == "string" then names[choice] = true end
+  end
+  local hint = string.match(text.hint(value, names), "^; did.*") or ""
+  return refuse(checker, "must be one of " .. table.concat(shown, ", ") .. ", not " .. text.show(value) .. hint)
+end
+
+function types.name(spec, value, checker)
+  if type(value) ~= "string" then return expected(checker, "the name of a " .. spec.kind, value) end
+  if not checker.resolve then return value end
+  local full, problem = checker.resolve(spec.kind, value, checker.path)
+  if not full then checker.report(checker.path, problem --[[@as string]]) end
+  return full
+end
+
+function types.position(_, value, checker)
+  local point = native.to_vector(value)
+  if not point then
+    local what = type(value) == "table" and "a table without two numbers" or text.show(value)
+    return refuse(checker, "must be a position such as { 3, 4 }, not " .. what)
+  end
+  if math.abs(point.x) + math.abs(point.y) + math.abs(point.z) <= 1e5 then return point end
+  return refuse(checker, "must be finite and within 100 km of the origin")
+end
+
+function types.size(spec, value, checker)
+  local size = types.position(spec, value, checker)
+  if not size or (size.x > 0 and size.y > 0) then return size end
+  return refuse(checker, "must be two lengths above 0")
+end
+
+function types.color(_, value, checker)
+  local digits = type(value) == "string" and string.match(value, "^#(%x%x%x%x%x%x)$")
+  if digits then return tonumber(digits, 16) end
+  if math.type(value) == "integer" and value >= 0 and value <= 0xFFFFFF then return value end
+  return expected(checker, 'a colour such as "#ff8800"', value)
+end
+
+function types.data(_, value, checker)
+  if type(value) ~= "table" then return expected(checker, "a table", value) end
+  local copied, result = pcall(plain.copy, value)
+  return copied and result or refuse(checker, "must be plain data: " .. result)
+end
+
+function types.list(spec, value, checker)
+  if type(value) ~= "table" then return expected(checker, "a list", value) end
+  local clean = {}
+  for index, key in ipairs(native.keys(value)) do
+    if key ~= index then return refuse(checker, "must be a list, with no gaps and no named fields") end
+    clean[index] = check_field(spec.of, value, index, checker)
+  end
+  if rawlen(value) >= (spec.fewest or 0) then return clean end
+  return refuse(checker, "needs at least " .. spec.fewest .. (spec.fewest > 1 and " items" or " item"))
+end
+
+function types.map(spec, value, checker)
+  if type(value) ~= "table" then return expected(checker, "a table", value) end
+  local clean = {}
+  for _, key in ipairs(native.keys(value)) do
+    if type(key) ~= "string" then return refuse(checker, "must have only named fields") end
+    clean[key] = check_field(spec.of, value, key, checker)
+  end
+  return clean
+end
+
+function types.record(spec, value, checker)
+  if type(value) ~= "table" then return expected(checker, "a table", value) end
+  local clean, path = {}, checker.path
+  for _, key in ipairs(native.keys(value)) do
+    if spec.fields[key] then
+      clean[key] = check_field(spec.fields[key], value, key, checker)
+    else
+      table.insert(path, key)
+      local hint = type(key) == "string" and text.hint(key, spec.fields) or "; every field needs a name"
+      checker.report(path, "unknown field '" .. path_text(path) .. "'" .. hint)
+      table.remove(path)
+    end
+  end
+  return clean
+end
+
+---Fills in a checked value's defaults, and reports what it needs and lacks.
+---@param spec Spec
+---@param value any
+---@param checker Checker
+function validate.complete(spec, value, checker)
+  local path = checker.path
+  for index, item in ipairs(spec.type == "list" and spec.of.fields and value or {}) do
+    table.insert(path, index)
+    validate.complete(spec.of, item, checker)
+    table.remove(path)
+  end
+  for _, name in ipairs(spec.fields and native.keys(spec.fields) or {}) do
+    local field = spec.fields[name]
+    table.insert(path, name)
+    if value[name] == nil then
+      if field.required then refuse(checker, "is missing") end
+      value[name] = field.fields and {} or plain.copy(field.default)
+    end
+    if value[name] then validate.complete(field, value[name], checker) end
+    table.remove(path)
+  end
+end
+
+---Lays a child's fields over its parent's. Tables merge and lists replace.
+---@param parent any
+---@param child any
+---@return any
+function validate.merge(parent, child)
+  if child == nil then return plain.snapshot(parent) end
+  local tables = type(parent) == "table" and type(child) == "table"
+  if not tables or parent[1] ~= nil or child[1] ~= nil then return plain.snapshot(child) end
+  local merged = plain.snapshot(parent)
+  for key, value in next, child do
+    merged[key] = validate.merge(parent[key], value)
+  end
+  return merged
+end
+
+---Checks and completes the argument of a call, and raises at the first thing wrong.
+---@param what string the call, for the message
+---@param spec Spec
+---@param value any
+---@param resolve? fun(kind: string, name: string): string?, string?
+---@return any
+function validate.argument(what, spec, value, resolve)
+  local function report(_, message)
+    text.fail("%s: %s", what, message)
+  end
+  local checker = { path = {}, report = report, resolve = resolve }
+  local clean = validate.check(spec, value, checker)
+  validate.complete(spec, clean, checker)
+  return clean
+end
+
+---Checks and completes what a file returned. Gives nothing if anything is wrong.
+---@param spec Spec
+---@param value any
+---@param source Source
+---@param problems Problems
+---@param resolve? fun(kind: string, name: string): string?, string?
+---@return any
+function validate.returned(spec, value, source, problems, resolve)
+  local sound = true
+  local function report(path, message)
+    sound = false
+    problems:at({ source = source }, path, path[1] and message or "what the file returns " .. message)
+  end
+  local checker = { path = {}, report = report, resolve = resolve }
+  local clean = validate.check(spec, value, checker)
+  if sound then validate.complete(spec, clean, checker) end
+  return sound and clean or nil
+end
+
+return validate

@@ -1,0 +1,73 @@
+-- What the runtime's modules share. Every world has its own Lua state, and so its own copy.
+
+---An agent as it is saved. Everything else about it is in the kernel or in its npc.
+---@class Record
+---@field agent Agent
+---@field npc string
+---@field name? string
+---@field health number
+---@field state string
+---@field memory table
+---@field weapon? string
+---@field switched? boolean whether a script chose the weapon, so that a reload must leave it
+---@field arms table<string, Arms> by weapon
+---@field origin Spawn how it was spawned
+---@field nodes Nodes
+---@field spare? table an emptied `run` table, for the next action
+---@field move_owner? string the key of the action whose order it is
+---@field face_owner? string
+---@field fired? table<string, true> hooks that ran once for it
+---@field faulted? true
+---@field ending? string why its actions must end as soon as its scripts return; never saved
+
+---Everything outside the kernel that a save holds.
+---@class State
+---@field level? string
+---@field agents table<integer, Record>
+---@field spawned table<string, true> which of the level's spawns have happened
+---@field props table<integer, PropState>
+---@field props_made integer
+---@field memory table<string, table> by pack
+---@field input table<string, any>
+---@field queue Event[] waiting for hooks
+---@field timers table<integer, Event[]> by tick
+---@field fired table<string, true> hooks that ran once
+---@field halted table<string, true> hooks that faulted
+
+---@class Settings
+---@field folders string[]
+---@field stock boolean whether the first folder is the stock pack
+---@field level? string
+---@field tick_rate integer
+---@field weapons boolean
+
+---@class World
+---@field settings Settings
+---@field state State
+---@field registry Registry nil until the packs first load
+---@field level Level
+---@field names table<string, Record>
+---@field record Record the agent whose script is running; nil at other times
+---@field leaf? string the key of the action that is running
+---@field hook? Hook the hook that is running
+---@field dt number seconds since the running agent's last think
+---@field now number the time of the running think
+local world = { names = {}, dt = 0, now = 0 }
+
+---@return State
+function world.new_state()
+  return {
+    agents = {},
+    spawned = {},
+    props = {},
+    props_made = 0,
+    memory = {},
+    input = {},
+    queue = {},
+    timers = {},
+    fired = {},
+    halted = {},
+  }
+end
+
+return world
