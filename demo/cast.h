@@ -1,0 +1,29 @@
+// The agents, copied once a frame so that each layer of the picture can go through them.
+#ifndef DEMO_CAST_H
+#define DEMO_CAST_H
+
+#include "geometry.h"
+
+typedef struct {
+  pk_agent_view agent; // without its texts, which do not last
+  point at;            // carried on from the last tick, so that slow motion is smooth
+  char state[32];
+  uint32_t state_color;
+} figure;
+
+typedef struct {
+  figure *figures; // those that are, or can see, within the area asked for
+  size_t count, capacity;
+  size_t total; // in the world
+  bool has_player;
+  figure player; // the first, wherever it is
+} cast;
+
+// `ahead` is the time since the last tick.
+void cast_update(cast *cast, pk_world *world, box area, float ahead);
+void cast_release(cast *cast);
+// These give null if there is none. The nearest is one whose body is within `reach` of the point.
+const figure *cast_find(const cast *cast, int64_t id);
+const figure *cast_nearest(const cast *cast, point at, float reach);
+
+#endif

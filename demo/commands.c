@@ -1,0 +1,76 @@
+#include "commands.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "report.h"
+
+static void log_message(void *user, const char *message) {
+  (void)user;
+  fprintf(stderr, "%s\n", message);
+}
+
+static bool require_folder(const char *path) {
+  struct stat status;
+  int problem = stat(path, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
+  if (problem) fprintf(stderr, "picket: cannot open the pack '%s': %s\n", path, strerror(problem));
+  return !problem;
+}
+
+exit_status open_world(const options *options, bool watch, pk_world **world, bool *loaded) {
+  *world = NULL;
+  *loaded = false;
+  for (size_t i = 0; i < options->pack_count; i++)
+    if (!require_folder(options->packs[i])) return STATUS_USAGE;
+  pk_config config = {.packs = options->packs,
+                      .pack_count = options->pack_count,
+                      .level = options->level,
+                      .seed = options->seed,
+                      .watch = watch,
+                      .threads = options->threads,
+                      .log = log_message};
+  pk_result result = pk_world_create(&config, world);
+  *loaded = result == PK_SUCCESS;
+  if (*loaded || result == PK_ERROR_PACK) return STATUS_FINE;
+  if (*world) report_failure(*world);
+  else fputs("picket: there is not enough memory\n", stderr);
+  pk_world_destroy(*world);
+  *world = NULL;
+  return STATUS_FAULT;
+}
+
+uint32_t ticks_wanted(const options *options, const pk_world *world) {
+  return (uint32_t)fmin(round(options->seconds * pk_world_tick_rate(world)), UINT32_MAX);
+}
+
+exit_status command_sim(const options *options) {
+  pk_world *world;
+  bool loaded;
+  exit_status status = open_world(options, false, &world, &loaded);
+  if (!world) return status;
+  if (loaded) {
+    bool failed = pk_world_step(world, ticks_wanted(options, world)) != PK_SUCCESS;
+    status = report_outcome(world, failed ? pk_world_failure(world) : NULL);
+  } else {
+    report_errors(stderr, world);
+    status = STATUS_FAULT;
+  }
+  pk_world_destroy(world);
+  return status;
+}
+
+exit_status command_check(const options *options) {
+  pk_world *world;
+  bool loaded;
+  exit_status status = open_world(options, false, &world, &loaded);
+  if (!world) return status;
+  pk_value *errors = NULL;
+  bool sound = pk_world_check(world) == PK_SUCCESS &&
+               pk_world_errors(world, &errors) == PK_SUCCESS && !pk_value_length(errors) && loaded;
+  if (!sound) report_errors(stdout, world);
+  pk_value_free(errors);
+  pk_world_destroy(world);
+  return sound ? STATUS_FINE : STATUS_FAULT;
+}

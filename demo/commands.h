@@ -1,0 +1,17 @@
+// The commands that need no window, and what `play` shares with them.
+#ifndef DEMO_COMMANDS_H
+#define DEMO_COMMANDS_H
+
+#include "bindings/picket.h"
+#include "options.h"
+
+// Gives a world, which stands empty unless `*loaded`; or says why not on stderr and sets `*world`
+// to null.
+exit_status open_world(const options *options, bool watch, pk_world **world, bool *loaded);
+// How many ticks `--seconds` asks for.
+uint32_t ticks_wanted(const options *options, const pk_world *world);
+
+exit_status command_sim(const options *options);
+exit_status command_check(const options *options);
+
+#endif

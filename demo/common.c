@@ -1,0 +1,26 @@
+#include "common.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "options.h"
+
+static void *require(void *memory) {
+  if (memory) return memory;
+  fputs("picket: there is not enough memory\n", stderr);
+  exit(STATUS_FAULT);
+}
+
+void *allocate(size_t count, size_t size) { return require(calloc(count ? count : 1, size)); }
+
+void *reallocate(void *items, size_t count, size_t size) {
+  return require(count > SIZE_MAX / size ? NULL : realloc(items, count ? count * size : 1));
+}
+
+void join_texts(char *joined, size_t size, const pk_value *list) {
+  size_t used = 0;
+  *joined = 0;
+  for (size_t i = 0; i < pk_value_length(list) && used < size; i++)
+    used += (size_t)snprintf(joined + used, size - used, "%s%s", i ? ", " : "",
+                             pk_value_text(pk_value_item(list, i), "?"));
+}

@@ -1,0 +1,42 @@
+// What every part of the program uses.
+#ifndef DEMO_COMMON_H
+#define DEMO_COMMON_H
+
+#include <stddef.h>
+
+#include "bindings/picket.h"
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+#ifdef __GNUC__
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+#else
+#define PRINTF_LIKE(position)
+#endif
+
+// These end the program when memory runs out. `allocate` gives zeroes; `reallocate` does not.
+void *allocate(size_t count, size_t size);
+void *reallocate(void *items, size_t count, size_t size);
+
+static inline const char *field_text(const pk_value *table, const char *name,
+                                     const char *fallback) {
+  return pk_value_text(pk_value_field(table, name), fallback);
+}
+
+static inline double field_number(const pk_value *table, const char *name, double fallback) {
+  return pk_value_number(pk_value_field(table, name), fallback);
+}
+
+static inline int64_t field_integer(const pk_value *table, const char *name, int64_t fallback) {
+  const pk_value *value = pk_value_field(table, name);
+  return value && value->type == PK_INTEGER ? value->as.integer : fallback;
+}
+
+static inline pk_value integer_value(int64_t integer) {
+  return (pk_value){PK_INTEGER, .as.integer = integer};
+}
+
+// Writes a list's texts with commas between them, as far as they fit.
+void join_texts(char *joined, size_t size, const pk_value *list);
+
+#endif

@@ -1,0 +1,136 @@
+// What each agent can see, found with the world's own rays. A cone is paler where low cover would
+// hide someone who crouches.
+#include "draw.h"
+
+#define MAX_CONES 48
+#define LEAST_CONE_RADIUS 30.0F
+#define CROUCHED_EYE 0.92
+#define WEDGE_DEGREES 3.0
+#define MAX_SPLITS 4
+#define SPLIT_METRES 0.3F
+#define SHADOW_STRIDE 0.6F
+#define SHADOW_HALVINGS 5
+#define STOPS 6
+
+// Distances along one direction. The bands between them are in plain view and in shadow by turns.
+typedef struct {
+  float angle, stops[STOPS];
+} spoke;
+
+typedef struct {
+  view *view;
+  const figure *figure;
+  float sight;
+} cone;
+
+static pk_vector out_along(const cone *cone, point way, float far, double height) {
+  point at = along(cone->figure->at, way, far);
+  return (pk_vector){at.x, at.y, height};
+}
+
+// How far a level ray gets between two distances.
+static float reach(const cone *cone, point way, float near, float far, double height) {
+  double part = pk_world_ray(cone->view->game->world, out_along(cone, way, near, height),
+                             out_along(cone, way, far, height));
+  return near + (far - near) * (float)part;
+}
+
+static bool hides_croucher(const cone *cone, point way, float far) {
+  const pk_agent_view *agent = &cone->figure->agent;
+  return pk_world_ray(cone->view->game->world, out_along(cone, way, 0, agent->eye.z),
+                      out_along(cone, way, far, agent->position.z + CROUCHED_EYE)) < 1;
+}
+
+// An eye above the cover sees down behind it again, some way off.
+static float shadow_end(const cone *cone, point way, float hidden, float limit) {
+  float stride = fmaxf(SHADOW_STRIDE, limit / 64), seen = hidden + stride;
+  while (seen < limit && hides_croucher(cone, way, seen)) {
+    hidden = seen;
+    seen += stride;
+  }
+  if (seen >= limit) return limit;
+  for (int i = 0; i < SHADOW_HALVINGS; i++) {
+    float middle = (hidden + seen) / 2;
+    *(hides_croucher(cone, way, middle) ? &hidden : &seen) = middle;
+  }
+  return seen;
+}
+
+static spoke cast_spoke(const cone *cone, float angle) {
+  const pk_agent_view *agent = &cone->figure->agent;
+  point way = heading(angle);
+  float limit = reach(cone, way, 0, cone->sight, agent->eye.z);
+  spoke spoke = {angle, {0}};
+  for (int i = 1; i < STOPS - 1; i++) {
+    float near = spoke.stops[i - 1];
+    if (near >= limit) spoke.stops[i] = limit;
+    else if (i % 2)
+      spoke.stops[i] = reach(cone, way, near, limit, agent->position.z + CROUCHED_EYE);
+    else spoke.stops[i] = shadow_end(cone, way, near, limit);
+  }
+  spoke.stops[STOPS - 1] = limit;
+  return spoke;
+}
+
+static vertex shade(const cone *cone, const spoke *spoke, int stop, float opacity) {
+  float far = spoke->stops[stop];
+  return (vertex){on_screen(cone->view, along(cone->figure->at, heading(spoke->angle), far)),
+                  tint(cone->figure->state_color, opacity * (1 - 0.72F * far / cone->sight))};
+}
+
+// Splits where the two sides disagree, which finds the corners of walls.
+static void draw_wedge(const cone *cone, const spoke *from, const spoke *to, int splits) {
+  for (int i = 1; splits < MAX_SPLITS && i < STOPS; i++) {
+    if (fabsf(from->stops[i] - to->stops[i]) < SPLIT_METRES) continue;
+    spoke middle = cast_spoke(cone, (from->angle + to->angle) / 2);
+    draw_wedge(cone, from, &middle, splits + 1);
+    draw_wedge(cone, &middle, to, splits + 1);
+    return;
+  }
+  for (int i = 1; i < STOPS; i++) {
+    if (from->stops[i] <= from->stops[i - 1] && to->stops[i] <= to->stops[i - 1]) continue;
+    float opacity = i % 2 ? 0.27F : 0.08F;
+    canvas_quad(&cone->view->canvas, shade(cone, from, i - 1, opacity),
+                shade(cone, from, i, opacity), shade(cone, to, i, opacity),
+                shade(cone, to, i - 1, opacity));
+  }
+}
+
+static void draw_side(const cone *cone, const spoke *spoke) {
+  canvas_streak(&cone->view->canvas, shade(cone, spoke, 0, 0.4F),
+                shade(cone, spoke, STOPS - 1, 0.4F), 1);
+}
+
+static void draw_cone(view *view, const figure *figure) {
+  cone cone = {view, figure, tame(figure->agent.sight)};
+  double width = fmin(figure->agent.field_of_view, 360);
+  int wedges = (int)ceil(width / WEDGE_DEGREES);
+  float start = radians(figure->agent.facing - width / 2);
+  spoke from = cast_spoke(&cone, start);
+  if (width < 360) draw_side(&cone, &from);
+  for (int i = 1; i <= wedges; i++) {
+    spoke to = cast_spoke(&cone, start + radians(width * i / wedges));
+    draw_wedge(&cone, &from, &to, 0);
+    from = to;
+  }
+  if (width < 360) draw_side(&cone, &from);
+}
+
+static bool has_cone(const view *view, const figure *figure) {
+  const pk_agent_view *agent = &figure->agent;
+  return !agent->player && !agent->dead && agent->field_of_view > 0 &&
+         agent->sight * view->camera.zoom >= LEAST_CONE_RADIUS;
+}
+
+// In a crowd only the agent under the pointer has its cone.
+void draw_cones(view *view) {
+  const cast *cast = &view->cast;
+  const figure *hovered = view_hovered(view);
+  size_t count = 0;
+  for (size_t i = 0; i < cast->count; i++) count += has_cone(view, &cast->figures[i]);
+  for (size_t i = 0; i < cast->count; i++) {
+    const figure *figure = &cast->figures[i];
+    if (has_cone(view, figure) && (count <= MAX_CONES || figure == hovered))
+      draw_cone(view, figure);
+  }
+}

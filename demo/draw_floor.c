@@ -1,0 +1,82 @@
+// The ground, and what is painted on it.
+#include "common.h"
+#include "draw.h"
+
+// Where the shadow of a point one metre up falls.
+#define SHADOW ((point){0.16F, -0.2F})
+#define TALLEST_SHADOW 4.0F
+#define LEAST_GRID_GAP 12.0F
+
+// Shadows are opaque, so that they do not darken where they overlap.
+static void draw_shadow(view *view, const obstacle *obstacle) {
+  point offset = times(SHADOW, fminf(obstacle->height, TALLEST_SHADOW));
+  for (size_t i = 0; i < obstacle->corner_count; i++) {
+    point from = obstacle->corners[i], to = obstacle->corners[(i + 1) % obstacle->corner_count];
+    if (cross(minus(to, from), offset) >= 0) continue;
+    point corners[] = {on_screen(view, from), on_screen(view, to),
+                       on_screen(view, plus(to, offset)), on_screen(view, plus(from, offset))};
+    canvas_blurred(&view->canvas, corners, COUNT(corners), view->camera.zoom * 0.14F,
+                   solid(COLOR_SHADOW));
+  }
+}
+
+static void draw_grid(view *view, box floor, float metres, float opacity) {
+  canvas *canvas = &view->canvas;
+  float gap = metres * view->camera.zoom, pixel = 1 / canvas->density;
+  float width = roundf(canvas->density) * pixel;
+  color line = tint(COLOR_MUTED, opacity * clamp(gap / LEAST_GRID_GAP - 0.5F, 0, 1));
+  if (!line.a) return;
+  point size = minus(floor.high, floor.low);
+  for (int i = (int)fmaxf(1, -floor.low.x / gap);; i++) {
+    float x = roundf((floor.low.x + (float)i * gap) / pixel) * pixel;
+    if (x >= fminf(floor.high.x - 1, canvas->size.x)) break;
+    canvas_rectangle(canvas, box_at((point){x, floor.low.y}, width, size.y), line);
+  }
+  for (int i = (int)fmaxf(1, (floor.high.y - canvas->size.y) / gap);; i++) {
+    float y = roundf((floor.high.y - (float)i * gap) / pixel) * pixel;
+    if (y <= fmaxf(floor.low.y + 1, 0)) break;
+    canvas_rectangle(canvas, box_at((point){floor.low.x, y}, size.x, width), line);
+  }
+}
+
+static void draw_volume(view *view, const pk_value *volume) {
+  point from, to;
+  if (!event_point(volume, "from", &from) || !event_point(volume, "to", &to)) return;
+  box area = camera_box_to_screen(&view->camera, box_between(from, to));
+  point corners[] = {area.low, {area.high.x, area.low.y}, area.high, {area.low.x, area.high.y}};
+  canvas_rectangle(&view->canvas, area, tint(COLOR_ACCENT, 0.045F));
+  canvas_outline(&view->canvas, corners, COUNT(corners), 1, tint(COLOR_ACCENT, 0.16F));
+  if (view->camera.zoom >= DETAILED_ZOOM)
+    text_draw(view->text, TEXT_SMALL, plus(area.low, (point){8, 5}), tint(COLOR_ACCENT, 0.6F),
+              field_text(volume, "name", ""));
+}
+
+static void draw_markers(view *view, const pk_value *markers) {
+  for (size_t i = 0; markers && markers->type == PK_TABLE && i < markers->as.table->count; i++) {
+    const pk_entry *marker = &markers->as.table->entries[i];
+    point at = on_screen(view, flatten(pk_value_vector(&marker->value)));
+    point corners[] = {{at.x, at.y - 5}, {at.x + 5, at.y}, {at.x, at.y + 5}, {at.x - 5, at.y}};
+    canvas_outline(&view->canvas, corners, COUNT(corners), 1, tint(COLOR_MUTED, 0.55F));
+    text_centered(view->text, TEXT_SMALL, (point){at.x, at.y + 15}, tint(COLOR_MUTED, 0.6F),
+                  pk_value_text(&marker->key, ""));
+  }
+}
+
+void draw_floor(view *view) {
+  const level *level = &view->level;
+  if (!level->data) return;
+  box floor = camera_box_to_screen(&view->camera, (box){{0, 0}, level->size});
+  box shown = box_grown(camera_ground(&view->camera), TALLEST_SHADOW);
+  canvas_rectangle(&view->canvas, box_grown(floor, 2), solid(COLOR_LOW_WALL));
+  canvas_rectangle(&view->canvas, floor, solid(COLOR_FLOOR));
+  bool detailed = view->camera.zoom >= DETAILED_ZOOM;
+  for (size_t i = 0; detailed && i < level->obstacle_count; i++)
+    if (level->obstacles[i].solid && boxes_meet(level->obstacles[i].bounds, shown))
+      draw_shadow(view, &level->obstacles[i]);
+  draw_grid(view, floor, 1, 0.04F);
+  draw_grid(view, floor, 10, 0.06F);
+  const pk_value *volumes = pk_value_field(level->data, "volumes");
+  for (size_t i = 0; i < pk_value_length(volumes); i++)
+    draw_volume(view, pk_value_item(volumes, i));
+  if (detailed) draw_markers(view, pk_value_field(level->data, "markers"));
+}

@@ -1,0 +1,91 @@
+// Walls, props and doors. The taller, the lighter.
+#include "draw.h"
+
+#define FULL_HEIGHT 3.0F
+
+static color top_color(const obstacle *obstacle) {
+  float tallness = obstacle->height / FULL_HEIGHT;
+  if (obstacle->color >= 0)
+    return mix(COLOR_FLOOR, (uint32_t)obstacle->color, 0.75F + 0.25F * tallness);
+  return obstacle->door ? solid(COLOR_DOOR) : mix(COLOR_LOW_WALL, COLOR_HIGH_WALL, tallness);
+}
+
+static void edge_on_screen(const view *view, const obstacle *obstacle, size_t index, point *from,
+                           point *to) {
+  *from = on_screen(view, obstacle->corners[index]);
+  *to = on_screen(view, obstacle->corners[(index + 1) % obstacle->corner_count]);
+}
+
+// Lit from the north-west. The top covers the inner half of each line, and seams between walls.
+static void draw_rim(view *view, const obstacle *obstacle) {
+  color top = top_color(obstacle);
+  float width = clamp(view->camera.zoom * 0.13F, 1.5F, 6);
+  for (size_t i = 0; i < obstacle->corner_count; i++) {
+    point from, to;
+    edge_on_screen(view, obstacle, i, &from, &to);
+    point way = unit(minus(to, from));
+    float light = dot(across(way), (point){-0.6F, -0.8F});
+    color rim = blend(top, solid(light > 0 ? COLOR_WHITE : COLOR_BLACK), fabsf(light) * 0.38F);
+    canvas_line(&view->canvas, along(from, way, -width / 4), along(to, way, width / 4), width, rim);
+  }
+}
+
+static void draw_top(view *view, const obstacle *obstacle, color top) {
+  for (size_t i = 0; i < obstacle->triangle_count; i++) {
+    const point *corners = obstacle->triangles + 3 * i;
+    canvas_triangle(&view->canvas, (vertex){on_screen(view, corners[0]), top},
+                    (vertex){on_screen(view, corners[1]), top},
+                    (vertex){on_screen(view, corners[2]), top});
+  }
+}
+
+// What can be walked through, such as an open door, is a ghost of itself.
+static void draw_ghost(view *view, const obstacle *obstacle) {
+  color top = top_color(obstacle);
+  draw_top(view, obstacle, blend(transparent(top), top, 0.14F));
+  for (size_t i = 0; i < obstacle->corner_count; i++) {
+    point from, to;
+    edge_on_screen(view, obstacle, i, &from, &to);
+    canvas_dashes(&view->canvas, from, to, 1, top);
+  }
+}
+
+// A panel on the lid tells a prop from a wall, and from the prop beside it.
+static void draw_lid(view *view, const obstacle *obstacle) {
+  if (obstacle->corner_count != 4) return;
+  point corners[4];
+  for (size_t i = 0; i < 4; i++) {
+    point corner = obstacle->corners[i];
+    point next = minus(obstacle->corners[(i + 1) % 4], corner);
+    point previous = minus(obstacle->corners[(i + 3) % 4], corner);
+    if (cross(next, previous) <= 0) return;
+    float inset = fminf(0.2F, sqrtf(fminf(dot(next, next), dot(previous, previous))) / 3);
+    corners[i] = on_screen(view, along(corner, plus(unit(next), unit(previous)), inset));
+  }
+  canvas_convex(&view->canvas, corners, 4, tint(COLOR_BLACK, 0.17F));
+}
+
+// Obstacles of one height are drawn together, so that those that touch look like one.
+static void draw_storey(view *view, const obstacle *first, const obstacle *end) {
+  box shown = box_grown(camera_ground(&view->camera), 1);
+  bool detailed = view->camera.zoom >= DETAILED_ZOOM;
+  for (const obstacle *obstacle = first; obstacle < end; obstacle++) {
+    if (!boxes_meet(obstacle->bounds, shown)) continue;
+    if (!obstacle->solid) draw_ghost(view, obstacle);
+    else if (detailed) draw_rim(view, obstacle);
+  }
+  for (const obstacle *obstacle = first; obstacle < end; obstacle++) {
+    if (!obstacle->solid || !boxes_meet(obstacle->bounds, shown)) continue;
+    draw_top(view, obstacle, top_color(obstacle));
+    if (detailed && obstacle->prop) draw_lid(view, obstacle);
+  }
+}
+
+void draw_obstacles(view *view) {
+  const obstacle *obstacles = view->level.obstacles;
+  for (size_t first = 0, end = 0; first < view->level.obstacle_count; first = end) {
+    while (end < view->level.obstacle_count && obstacles[end].height == obstacles[first].height)
+      end++;
+    draw_storey(view, obstacles + first, obstacles + end);
+  }
+}

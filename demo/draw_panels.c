@@ -1,0 +1,152 @@
+#include <stdio.h>
+
+#include "common.h"
+#include "draw.h"
+#include "report.h"
+
+#define PADDING 14.0F
+#define EDGE 12.0F
+#define ERRORS_WIDTH 720.0F
+#define ERRORS_BOTTOM 54.0F
+#define MAX_ERRORS 4
+#define MAX_PARAGRAPHS 16
+#define HELP_COLUMN 330.0F
+#define HELP_KEYS_WIDTH 125.0F
+#define HELP_ROW 24.0F
+#define HELP_ROWS 11
+
+typedef struct {
+  text_style style;
+  uint32_t color;
+  float space_above;
+  int most_lines;
+  const char *text;
+} paragraph;
+
+// Stacks paragraphs from the top of the area, as far as they fit, and returns the size they take.
+static point flow(view *view, box area, const paragraph *paragraphs, size_t count, float opacity) {
+  point used = {0, 0};
+  for (const paragraph *part = paragraphs; part < paragraphs + count; part++) {
+    float top = area.low.y + used.y + part->space_above;
+    float bottom =
+        fminf(area.high.y, top + (float)part->most_lines * text_line_height(part->style));
+    point size =
+        text_wrapped(view->text, part->style, (box){{area.low.x, top}, {area.high.x, bottom}},
+                     tint(part->color, opacity), part->text);
+    if (size.y > 0) used = (point){fmaxf(used.x, size.x), used.y + part->space_above + size.y};
+  }
+  return used;
+}
+
+// Puts the bottom left of a plate of paragraphs at the anchor, or as near as the screen allows.
+static box draw_card(view *view, point anchor, point room, const paragraph *paragraphs,
+                     size_t count) {
+  point padding = {PADDING, PADDING - 3}, screen = view->canvas.size;
+  point size = along(flow(view, (box){{0, 0}, room}, paragraphs, count, 0), padding, 2);
+  point corner = {fminf(anchor.x, screen.x - EDGE - size.x), fmaxf(anchor.y - size.y, EDGE)};
+  box area = box_at(corner, size.x, size.y);
+  draw_plate(view, area, 0.97F);
+  flow(view, box_at(plus(corner, padding), room.x, room.y), paragraphs, count, 1);
+  return area;
+}
+
+static void draw_hovered(view *view, const figure *figure) {
+  pk_value id = integer_value(figure->agent.id), *agent;
+  pk_world_agent(view->game->world, &id, &agent);
+  char state[128], running[256];
+  snprintf(state, sizeof state, "%s, health %g of %g", figure->state, ceil(figure->agent.health),
+           figure->agent.max_health);
+  join_texts(running, sizeof running, pk_value_field(agent, "running"));
+  const paragraph paragraphs[] = {
+      {TEXT_STRONG, COLOR_TEXT, 0, 1, field_text(agent, "name", "")},
+      {TEXT_BODY, COLOR_MUTED, 0, 1, field_text(agent, "npc", "")},
+      {TEXT_BODY, figure->state_color, 0, 1, state},
+      {TEXT_CODE, COLOR_TEXT, 2, 3, running},
+      {TEXT_BODY, COLOR_DANGER, 2, 1, figure->agent.faulted ? "stopped by a fault" : ""}};
+  point at = on_screen(view, figure->at);
+  float radius = figure_radius(view, figure);
+  canvas_ring(&view->canvas, at, radius + 5, 1.25F, tint(COLOR_TEXT, 0.8F));
+  draw_card(view, along(at, (point){1, -1}, radius + 14), (point){280, 200}, paragraphs,
+            COUNT(paragraphs));
+  pk_value_free(agent);
+}
+
+static void draw_errors(view *view) {
+  const game *game = view->game;
+  size_t total = pk_value_length(game->errors), shown = SDL_min(total, MAX_ERRORS), count = 0;
+  if (!total) return;
+  char title[96], places[MAX_ERRORS][512];
+  snprintf(title, sizeof title, "%zu error%s%s", total, total == 1 ? "" : "s",
+           total > shown ? " (the terminal lists them all)" : "");
+  paragraph paragraphs[MAX_PARAGRAPHS];
+  paragraphs[count++] = (paragraph){TEXT_STRONG, COLOR_DANGER, 0, 1, title};
+  paragraphs[count++] =
+      (paragraph){TEXT_BODY, COLOR_MUTED, 0, 2,
+                  !game->started ? "The packs do not load. The game starts at the first good save."
+                  : game->reload_failed
+                      ? "The reload failed, and the old code still runs. Save a fix to go on."
+                      : "A script faulted and was stopped. It resumes at the next good save."};
+  for (size_t i = 0; i < shown; i++) {
+    const pk_value *error = pk_value_item(game->errors, i);
+    report_place(places[i], sizeof places[i], error);
+    paragraphs[count++] = (paragraph){TEXT_CODE, COLOR_WARY, 10, 2, places[i]};
+    paragraphs[count++] =
+        (paragraph){TEXT_BODY, COLOR_TEXT, 1, 4, field_text(error, "message", "")};
+    paragraphs[count++] = (paragraph){TEXT_CODE, COLOR_MUTED, 2, total == 1 ? 8 : 3,
+                                      field_text(error, "traceback", "")};
+  }
+  point screen = view->canvas.size;
+  point room = {fminf(ERRORS_WIDTH, screen.x - 2 * (EDGE + PADDING)), screen.y * 0.6F};
+  box area = draw_card(view, (point){EDGE, screen.y - ERRORS_BOTTOM}, room, paragraphs, count);
+  canvas_rounded(&view->canvas,
+                 (box){{area.low.x + 2, area.low.y + 8}, {area.low.x + 6, area.high.y - 8}}, 2,
+                 solid(COLOR_DANGER));
+}
+
+static void draw_help(view *view) {
+  static const char *const rows[2 * HELP_ROWS][2] = {
+      {"W A S D", "move"},
+      {"Shift, C", "crouch, while held"},
+      {"Mouse", "aim; inspect an agent"},
+      {"Left button", "fire"},
+      {"Q", "throw a noise at the pointer"},
+      {"E", "use a door"},
+      {"Right drag", "pan"},
+      {"Arrows", "pan"},
+      {"Wheel", "zoom"},
+      {"F", "follow the player again"},
+      {"M", "mute"},
+      {"Space", "pause"},
+      {".", "step one tick"},
+      {"-  =", "slower, faster"},
+      {"R", "restart the level"},
+      {"X", "reset the hovered agent"},
+      {"F1", "this help"},
+      {"F2", "sight cones"},
+      {"F3", "paths"},
+      {"F4", "routes"},
+      {"F5", "reload now"},
+      {"Escape", "close this help, then quit"},
+  };
+  point size = {2 * HELP_COLUMN + 40, HELP_ROWS * HELP_ROW + 112};
+  point corner = times(minus(view->canvas.size, size), 0.5F), at = plus(corner, (point){28, 20});
+  canvas_rectangle(&view->canvas, (box){{0, 0}, view->canvas.size}, tint(COLOR_BACKGROUND, 0.6F));
+  draw_plate(view, box_at(corner, size.x, size.y), 1);
+  text_draw(view->text, TEXT_TITLE, at, solid(COLOR_TEXT), "Picket");
+  for (int i = 0; i < 2 * HELP_ROWS; i++) {
+    point row = {at.x + (i < HELP_ROWS ? 0 : HELP_COLUMN + 10),
+                 at.y + 40 + (float)(i % HELP_ROWS) * HELP_ROW};
+    text_draw(view->text, TEXT_STRONG, row, solid(COLOR_CALM), rows[i][0]);
+    text_draw(view->text, TEXT_BODY, (point){row.x + HELP_KEYS_WIDTH, row.y}, solid(COLOR_TEXT),
+              rows[i][1]);
+  }
+  text_draw(view->text, TEXT_BODY, (point){at.x, corner.y + size.y - 38}, solid(COLOR_MUTED),
+            "Save a file in behaviors/, profiles/ or levels/ and the running game takes it in.");
+}
+
+void draw_panels(view *view) {
+  const figure *hovered = view_hovered(view);
+  if (hovered) draw_hovered(view, hovered);
+  draw_errors(view);
+  if (view->help) draw_help(view);
+}

@@ -1,0 +1,141 @@
+// The lines along the top and bottom of the screen, and the notices.
+#include <stdio.h>
+
+#include "common.h"
+#include "draw.h"
+
+#define EDGE 12.0F
+#define BAR_HEIGHT 30.0F
+#define PADDING 12.0F
+#define GAP 14.0F
+#define HEALTH_WIDTH 110.0F
+// What the player's line may take, on either side of the hint.
+#define PLAYER_ROOM 330.0F
+
+typedef struct {
+  text_style style;
+  uint32_t color;
+  const char *text;
+} word;
+
+void draw_plate(view *view, box area, float opacity) {
+  canvas_rounded(&view->canvas, box_grown(area, 1), 9, tint(COLOR_LOW_WALL, 0.55F * opacity));
+  canvas_rounded(&view->canvas, area, 8, tint(COLOR_PANEL, opacity));
+}
+
+// `side` is 0 to start at the anchor and 1 to end there. `indent` is kept free before the words.
+static void draw_bar(view *view, point anchor, float side, float indent, const word *words,
+                     size_t count) {
+  float width = 2 * PADDING + indent - GAP;
+  for (size_t i = 0; i < count; i++)
+    if (*words[i].text) width += text_width(view->text, words[i].style, words[i].text) + GAP;
+  box area = box_at((point){anchor.x - width * side, anchor.y}, width, BAR_HEIGHT);
+  draw_plate(view, area, 0.92F);
+  float x = area.low.x + PADDING + indent;
+  for (const word *word = words; word < words + count; word++) {
+    point at = {x, anchor.y + (BAR_HEIGHT - text_line_height(word->style)) / 2};
+    if (*word->text)
+      x += text_draw(view->text, word->style, at, solid(word->color), word->text) + GAP;
+  }
+}
+
+static void draw_clock(view *view) {
+  const game *game = view->game;
+  char clock[32], speed[32], agents[32];
+  unsigned long tenths = (unsigned long)(game_time(game) * 10 + 1e-6);
+  snprintf(clock, sizeof clock, "%lu:%02lu.%lu", tenths / 600, tenths / 10 % 60, tenths % 10);
+  snprintf(speed, sizeof speed, "%g\xC3\x97", game->speed);
+  snprintf(agents, sizeof agents, "%zu agent%s", view->cast.total,
+           view->cast.total == 1 ? "" : "s");
+  word words[] = {{TEXT_STRONG, COLOR_TEXT, field_text(view->level.data, "name", "")},
+                  {TEXT_CODE, COLOR_TEXT, clock},
+                  {TEXT_BODY, game->speed == 1 ? COLOR_MUTED : COLOR_WARY, speed},
+                  {TEXT_BODY, COLOR_MUTED, agents},
+                  {TEXT_BODY, COLOR_MUTED, view->muted ? "muted" : ""},
+                  {TEXT_STRONG, COLOR_WARY, game->paused ? "paused" : ""}};
+  draw_bar(view, (point){EDGE, EDGE}, 0, 0, words, COUNT(words));
+}
+
+static void draw_switches(view *view) {
+  char labels[OVERLAY_COUNT][32];
+  word words[OVERLAY_COUNT + 1] = {{TEXT_SMALL, COLOR_TEXT, "F1 help"}};
+  for (int i = 0; i < OVERLAY_COUNT; i++) {
+    snprintf(labels[i], sizeof labels[i], "%s %s", SDL_GetKeyName(overlays[i].key),
+             overlays[i].name);
+    words[i + 1] = (word){TEXT_SMALL, view->overlays[i] ? COLOR_CALM : COLOR_HIGH_WALL, labels[i]};
+  }
+  draw_bar(view, (point){view->canvas.size.x - EDGE, EDGE}, 1, 0, words, COUNT(words));
+}
+
+static void describe_ammunition(char *text, size_t size, const pk_value *agent) {
+  double loaded = field_number(agent, "loaded", -1), spare = field_number(agent, "ammo", -1);
+  if (!field_text(agent, "weapon", NULL)) *text = 0;
+  else if (loaded >= 0 && spare >= 0) snprintf(text, size, "%g / %g", loaded, spare);
+  else if (loaded >= 0) snprintf(text, size, "%g / \xE2\x88\x9E", loaded);
+  else if (spare >= 0) snprintf(text, size, "%g", spare);
+  else snprintf(text, size, "\xE2\x88\x9E");
+}
+
+static const char *without_pack(const char *name) {
+  const char *colon = SDL_strchr(name, ':');
+  return colon ? colon + 1 : name;
+}
+
+static void draw_player(view *view) {
+  const pk_agent_view *player = &view->cast.player.agent;
+  pk_value id = integer_value(player->id), *agent;
+  pk_world_agent(view->game->world, &id, &agent);
+  char health[32], ammunition[64];
+  snprintf(health, sizeof health, "%g", ceil(fmax(player->health, 0)));
+  describe_ammunition(ammunition, sizeof ammunition, agent);
+  word words[] = {{TEXT_STRONG, COLOR_TEXT, health},
+                  {TEXT_BODY, COLOR_MUTED, without_pack(field_text(agent, "weapon", ""))},
+                  {TEXT_STRONG, COLOR_TEXT, ammunition}};
+  point corner = {EDGE, view->canvas.size.y - EDGE - BAR_HEIGHT};
+  draw_bar(view, corner, 0, HEALTH_WIDTH + PADDING, words, COUNT(words));
+  draw_health_bar(view, box_at(plus(corner, (point){PADDING, BAR_HEIGHT / 2 - 4}), HEALTH_WIDTH, 8),
+                  player);
+  pk_value_free(agent);
+}
+
+// `pivot` is the place in the note, in fractions of its size, that goes on the anchor. Returns the
+// note's height.
+static float draw_note(view *view, point anchor, point pivot, float width, word note,
+                       float opacity) {
+  point padding = {PADDING, (BAR_HEIGHT - text_line_height(TEXT_BODY)) / 2};
+  point room = {width - 2 * PADDING, 4 * text_line_height(note.style)};
+  point size = along(text_measure(view->text, note.style, room, note.text), padding, 2);
+  point corner = {anchor.x - size.x * pivot.x, anchor.y - size.y * pivot.y};
+  draw_plate(view, box_at(corner, size.x, size.y), 0.92F * opacity);
+  text_wrapped(view->text, note.style, box_at(plus(corner, padding), room.x, room.y),
+               tint(note.color, opacity), note.text);
+  return size.y;
+}
+
+static float opacity_of(const notice *notice) { return clamp(notice->seconds_left * 3, 0, 1); }
+
+static void draw_notices(view *view) {
+  const notices *notices = &view->notices;
+  point screen = view->canvas.size, top = {screen.x - EDGE, 2 * EDGE + BAR_HEIGHT};
+  if (*notices->hint)
+    draw_note(view, (point){screen.x - EDGE, screen.y - EDGE}, (point){1, 1},
+              screen.x - PLAYER_ROOM, (word){TEXT_BODY, COLOR_MUTED, notices->hint}, 1);
+  if (notices->banner.seconds_left > 0 && *notices->banner.text)
+    draw_note(view, (point){screen.x / 2, top.y + EDGE}, (point){0.5F, 0}, screen.x * 0.6F,
+              (word){TEXT_TITLE, COLOR_TEXT, notices->banner.text}, opacity_of(&notices->banner));
+  for (const notice *toast = notices->toasts; toast < notices->toasts + MAX_TOASTS; toast++)
+    if (toast->seconds_left > 0)
+      top.y += 6 + draw_note(view, top, (point){1, 0}, 420,
+                             (word){TEXT_BODY, toast->color, toast->text}, opacity_of(toast));
+}
+
+void draw_status(view *view) {
+  point screen = view->canvas.size;
+  draw_clock(view);
+  draw_switches(view);
+  if (view->cast.has_player) draw_player(view);
+  if (view->cast.has_player && view->cast.player.agent.dead)
+    draw_note(view, (point){screen.x / 2, screen.y * 0.75F}, (point){0.5F, 0.5F}, screen.x,
+              (word){TEXT_TITLE, COLOR_DANGER, "You are dead. Press R to restart."}, 1);
+  draw_notices(view);
+}

@@ -1,0 +1,87 @@
+#include "effects.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "common.h"
+#include "palette.h"
+
+#define METRES_A_LOUDNESS 15.0F
+#define LONGEST_SECONDS 60.0F
+// How long a projectile that has landed waits for an impact that may never come.
+#define FUSE_SECONDS 8.0F
+#define MARGIN_METRES 10.0F
+
+// Which fields of which event make an effect. One with no `from` follows the event's agent.
+typedef struct {
+  const char *event;
+  effect_kind kind;
+  float seconds;
+  const char *from, *to, *amount;
+  uint32_t color;
+  const char *text;
+} recipe;
+
+static const recipe recipes[] = {
+    {"shot", EFFECT_SHOT, 0.22F, "from", "to", NULL, COLOR_FLASH, NULL},
+    {"swing", EFFECT_SWING, 0.25F, "from", "to", NULL, COLOR_TEXT, NULL},
+    {"launched", EFFECT_PROJECTILE, FUSE_SECONDS, "from", "to", "seconds", COLOR_FIRE, NULL},
+    {"impact", EFFECT_IMPACT, 0.3F, "position", NULL, NULL, COLOR_FLASH, NULL},
+    {"blast", EFFECT_BLAST, 0.7F, "position", NULL, "radius", COLOR_FIRE, NULL},
+    {"noise", EFFECT_NOISE, 0.7F, "position", NULL, "loudness", COLOR_TEXT, NULL},
+    {"hurt", EFFECT_HURT, 0.8F, "position", NULL, "amount", COLOR_DANGER, NULL},
+    {"died", EFFECT_DEATH, 0.7F, "position", NULL, NULL, COLOR_DANGER, NULL},
+    {"reloading", EFFECT_RELOADING, 0, NULL, NULL, "seconds", COLOR_TEXT, NULL},
+    {"animation", EFFECT_BUBBLE, 0, NULL, NULL, "seconds", COLOR_TEXT, NULL},
+    {"seen", EFFECT_BUBBLE, 1, NULL, NULL, NULL, COLOR_DANGER, "!"},
+    {"heard", EFFECT_BUBBLE, 1, NULL, NULL, NULL, COLOR_WARY, "?"},
+};
+
+bool event_point(const pk_value *event, const char *name, point *at) {
+  const pk_value *value = pk_value_field(event, name);
+  *at = flatten(pk_value_vector(value));
+  return value && value->type == PK_VECTOR;
+}
+
+// False if the event lacks what the effect needs.
+static bool read_effect(effect *made, const recipe *recipe, const pk_value *event, double now) {
+  *made = (effect){.kind = recipe->kind, .start = now, .color = recipe->color};
+  if (recipe->from && (!event_point(event, recipe->from, &made->from) ||
+                       !event_point(event, recipe->to ? recipe->to : recipe->from, &made->to)))
+    return false;
+  made->id = field_integer(event, recipe->from ? "id" : "agent", 0);
+  if (recipe->amount) made->amount = fmaxf(tame(field_number(event, recipe->amount, 1)), 0);
+  if (made->kind == EFFECT_NOISE) made->amount *= METRES_A_LOUDNESS;
+  bool timed = recipe->amount && strcmp(recipe->amount, "seconds") == 0;
+  made->end = now + recipe->seconds + (timed ? clamp(made->amount, 0.3F, LONGEST_SECONDS) : 0);
+  if (made->kind == EFFECT_HURT) snprintf(made->text, sizeof made->text, "%.0f", made->amount);
+  if (made->kind != EFFECT_BUBBLE) return true;
+  SDL_utf8strlcpy(made->text, recipe->text ? recipe->text : field_text(event, "animation", ""),
+                  sizeof made->text);
+  return *made->text;
+}
+
+// An impact ends its projectile, and an agent has one bubble at a time.
+static bool replaces(const effect *made, const effect *old) {
+  return made->id == old->id && ((made->kind == EFFECT_IMPACT && old->kind == EFFECT_PROJECTILE) ||
+                                 (made->kind == EFFECT_BUBBLE && old->kind == EFFECT_BUBBLE));
+}
+
+static void add(effects *effects, const effect *made, bool visible) {
+  effect *soonest = effects->items;
+  for (effect *old = effects->items; old < effects->items + MAX_EFFECTS; old++) {
+    if (replaces(made, old)) old->end = 0;
+    if (old->end < soonest->end) soonest = old;
+  }
+  if (visible) *soonest = *made;
+}
+
+void effects_take_event(effects *effects, const pk_value *event, double now, box area) {
+  const char *name = field_text(event, "name", "");
+  for (const recipe *recipe = recipes; recipe < recipes + COUNT(recipes); recipe++) {
+    effect made;
+    if (strcmp(name, recipe->event) != 0 || !read_effect(&made, recipe, event, now)) continue;
+    box reach = box_grown(box_between(made.from, made.to), MARGIN_METRES + made.amount);
+    add(effects, &made, !recipe->from || boxes_meet(reach, area));
+  }
+}

@@ -1,0 +1,43 @@
+// What events leave on the screen for a moment. They run on game time, so a pause holds them.
+#ifndef DEMO_EFFECTS_H
+#define DEMO_EFFECTS_H
+
+#include "geometry.h"
+
+#define MAX_EFFECTS 256
+
+typedef enum {
+  EFFECT_SHOT,
+  EFFECT_SWING,
+  EFFECT_PROJECTILE,
+  EFFECT_IMPACT,
+  EFFECT_BLAST,
+  EFFECT_NOISE,
+  EFFECT_HURT,
+  EFFECT_DEATH,
+  EFFECT_RELOADING,
+  EFFECT_BUBBLE,
+} effect_kind;
+
+typedef struct {
+  effect_kind kind;
+  double start, end;
+  point from, to;
+  float amount; // metres, seconds or damage, as the kind needs
+  int64_t id;   // of the projectile or the agent
+  uint32_t color;
+  char text[48];
+} effect;
+
+// When it is full, a new effect replaces the one that would end first.
+typedef struct {
+  effect items[MAX_EFFECTS];
+} effects;
+
+// What happens far outside `area` is left out.
+void effects_take_event(effects *effects, const pk_value *event, double now, box area);
+
+// False if the event has no such position.
+bool event_point(const pk_value *event, const char *name, point *at);
+
+#endif

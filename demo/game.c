@@ -1,0 +1,105 @@
+#include "game.h"
+
+#include <SDL.h>
+#include <math.h>
+#include <string.h>
+
+#include "common.h"
+#include "report.h"
+
+// In real seconds: the longest gap that is caught up with, and how long that may delay a frame.
+#define LONGEST_GAP 0.25
+#define LONGEST_CATCH_UP 0.04
+
+double real_time(void) {
+  return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
+}
+
+static double tick_seconds(const game *game) { return 1.0 / pk_world_tick_rate(game->world); }
+
+double game_time(const game *game) {
+  return pk_world_ticks(game->world) * tick_seconds(game) + game->owed;
+}
+
+bool game_over(const game *game) {
+  return *game->interrupted || (game->timed && pk_world_ticks(game->world) >= game->last_tick);
+}
+
+static void note_reload(game *game, const pk_value *event) {
+  const char *name = field_text(event, "name", "");
+  bool failed = strcmp(name, "reload_failed") == 0;
+  if (!failed && strcmp(name, "reloaded") != 0) return;
+  char files[1024];
+  join_texts(files, sizeof files, pk_value_field(event, "files"));
+  if (!failed) fprintf(stderr, "picket: reloaded%s%s\n", *files ? " " : "", files);
+  else if (game->started) fputs("picket: the reload failed; the old code still runs\n", stderr);
+  game->reload_failed = failed;
+  game->started |= !failed;
+  // An error that outlives a save is news again.
+  pk_value_free(game->errors);
+  game->errors = NULL;
+}
+
+static void pass_events(game *game) {
+  pk_value *events;
+  pk_world_events(game->world, &events);
+  size_t count = pk_value_length(events);
+  for (size_t i = 0; i < count; i++) {
+    const pk_value *event = pk_value_item(events, i);
+    note_reload(game, event);
+    if (game->listener.on_event) game->listener.on_event(game->listener.user, event);
+  }
+  pk_value_free(events);
+}
+
+static bool same_error(const pk_value *first, const pk_value *second) {
+  return first && field_integer(first, "line", 0) == field_integer(second, "line", 0) &&
+         strcmp(field_text(first, "file", ""), field_text(second, "file", "")) == 0 &&
+         strcmp(field_text(first, "message", ""), field_text(second, "message", "")) == 0;
+}
+
+// Between reloads the list only grows at its end, so errors are compared place by place.
+static void log_new_errors(game *game) {
+  pk_value *errors;
+  if (pk_world_errors(game->world, &errors) != PK_SUCCESS) return;
+  for (size_t i = 0; i < pk_value_length(errors); i++) {
+    const pk_value *error = pk_value_item(errors, i);
+    if (same_error(pk_value_item(game->errors, i), error)) continue;
+    report_error(stderr, error);
+    const char *traceback = field_text(error, "traceback", "");
+    if (*traceback) fprintf(stderr, "%s\n", traceback);
+  }
+  pk_value_free(game->errors);
+  game->errors = errors;
+}
+
+static void step(game *game, uint32_t ticks) {
+  if (pk_world_step(game->world, ticks) != PK_SUCCESS) {
+    const char *failure = pk_world_failure(game->world);
+    if (strcmp(failure, game->failure) != 0) report_failure(game->world);
+    snprintf(game->failure, sizeof game->failure, "%s", failure);
+  }
+  pass_events(game);
+}
+
+void game_tick(game *game) {
+  if (game->listener.before_tick) game->listener.before_tick(game->listener.user);
+  step(game, 1);
+}
+
+void game_refresh(game *game) {
+  step(game, 0);
+  log_new_errors(game);
+}
+
+void game_advance(game *game, double seconds) {
+  double tick = tick_seconds(game), deadline = real_time() + LONGEST_CATCH_UP, due = game->owed;
+  if (game->started && !game->paused) due += fmin(seconds, LONGEST_GAP) * game->speed;
+  game->owed = 0;
+  while (due >= tick && !game_over(game) && real_time() < deadline) {
+    game_tick(game);
+    due -= tick;
+  }
+  game->owed = fmod(due, tick);
+  game_refresh(game);
+}

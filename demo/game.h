@@ -1,0 +1,45 @@
+// A world being played: its clock, its events and its errors, with or without a window.
+#ifndef DEMO_GAME_H
+#define DEMO_GAME_H
+
+#include <signal.h>
+
+#include "bindings/picket.h"
+
+// Any of the functions may be null.
+typedef struct {
+  void *user;
+  void (*before_tick)(void *user);
+  void (*on_event)(void *user, const pk_value *event);
+} game_listener;
+
+typedef struct {
+  pk_world *world;
+  game_listener listener;
+  const volatile sig_atomic_t *interrupted;
+  bool timed; // the game ends at `last_tick`
+  uint32_t last_tick;
+  bool started;       // the packs have loaded at least once
+  bool reload_failed; // the last reload did
+  bool paused;
+  double speed;
+  double owed;        // game time that has passed since the last tick
+  pk_value *errors;   // as pk_world_errors gave them last
+  char failure[1024]; // why a step last failed, or empty
+} game;
+
+// Game time, running on between ticks.
+double game_time(const game *game);
+bool game_over(const game *game);
+
+void game_tick(game *game);
+// Takes in saved files, passes on waiting events and logs new errors, all without a tick.
+void game_refresh(game *game);
+// Runs the ticks due after so much real time, then refreshes. Time that the machine cannot keep
+// up with is dropped.
+void game_advance(game *game, double seconds);
+
+// Real time in seconds, from no particular moment.
+double real_time(void);
+
+#endif

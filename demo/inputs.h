@@ -1,0 +1,35 @@
+// What the user's hands tell the world. Only changes are sent, so an untouched game gets nothing.
+#ifndef DEMO_INPUTS_H
+#define DEMO_INPUTS_H
+
+#include "geometry.h"
+
+#define MAX_BUTTONS 256
+#define BUTTON_NAME_SIZE 48
+
+typedef struct {
+  char name[BUTTON_NAME_SIZE];
+  int holders; // how many keys hold it down
+  int presses; // that the world has yet to see
+  bool sent;
+} button;
+
+typedef enum { NORTH, SOUTH, EAST, WEST, DIRECTIONS } direction;
+
+typedef struct {
+  button buttons[MAX_BUTTONS];
+  size_t button_count;
+  button directions[DIRECTIONS];
+  point sent_move, sent_aim;
+  bool aim_was_sent;
+} inputs;
+
+// However short a press is, the world sees it for a tick.
+void inputs_press(inputs *inputs, const char *name, bool down);
+void inputs_steer(inputs *inputs, direction direction, bool down);
+// Call it before each tick. `aim` is null until the user aims.
+void inputs_send(inputs *inputs, pk_world *world, const point *aim);
+// For a world that has started again and forgotten its inputs.
+void inputs_forget_sent(inputs *inputs);
+
+#endif

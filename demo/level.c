@@ -1,0 +1,54 @@
+#include "level.h"
+
+#include <stdlib.h>
+
+#include "common.h"
+
+static obstacle read_obstacle(const pk_value *data) {
+  const pk_value *points = pk_value_field(data, "points");
+  size_t count = pk_value_length(points);
+  point *corners = allocate(count * 4, sizeof *corners);
+  for (size_t i = 0; i < count; i++)
+    corners[i] = flatten(pk_value_vector(pk_value_item(points, i)));
+  if (polygon_area(corners, count) < 0)
+    for (size_t i = 0; i < count; i++)
+      corners[count - 1 - i] = flatten(pk_value_vector(pk_value_item(points, i)));
+  return (obstacle){.corners = corners,
+                    .triangles = corners + count,
+                    .corner_count = count,
+                    .triangle_count = polygon_triangulate(corners, count, corners + count),
+                    .bounds = polygon_bounds(corners, count),
+                    .height = tame(field_number(data, "height", 0)),
+                    .color = field_integer(data, "color", -1),
+                    .solid = pk_value_true(pk_value_field(data, "solid")),
+                    .door = pk_value_true(pk_value_field(data, "door")),
+                    .prop = field_text(data, "prefab", NULL) != NULL};
+}
+
+static int lower_first(const void *first, const void *second) {
+  float difference = ((const obstacle *)first)->height - ((const obstacle *)second)->height;
+  return (difference > 0) - (difference < 0);
+}
+
+void level_update(level *level, pk_world *world) {
+  uint32_t revision = pk_world_level_revision(world);
+  pk_value *data;
+  if ((level->data && level->revision == revision) || pk_world_level(world, &data) != PK_SUCCESS)
+    return;
+  level_release(level);
+  const pk_value *obstacles = pk_value_field(data, "obstacles");
+  level->data = data;
+  level->revision = revision;
+  level->size = flatten(pk_value_vector(pk_value_field(data, "size")));
+  level->obstacle_count = pk_value_length(obstacles);
+  level->obstacles = allocate(level->obstacle_count, sizeof(obstacle));
+  for (size_t i = 0; i < level->obstacle_count; i++)
+    level->obstacles[i] = read_obstacle(pk_value_item(obstacles, i));
+  qsort(level->obstacles, level->obstacle_count, sizeof(obstacle), lower_first);
+}
+
+void level_release(level *level) {
+  for (size_t i = 0; i < level->obstacle_count; i++) free(level->obstacles[i].corners);
+  free(level->obstacles);
+  pk_value_free(level->data);
+}

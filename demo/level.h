@@ -1,0 +1,29 @@
+// The level, cut into triangles once for drawing many times.
+#ifndef DEMO_LEVEL_H
+#define DEMO_LEVEL_H
+
+#include "geometry.h"
+
+typedef struct {
+  point *corners; // anticlockwise
+  point *triangles;
+  size_t corner_count, triangle_count;
+  box bounds;
+  float height;
+  int64_t color; // 0xRRGGBB, or negative for none
+  bool solid, door, prop;
+} obstacle;
+
+typedef struct {
+  pk_value *data; // as pk_world_level gave it
+  uint32_t revision;
+  point size;
+  obstacle *obstacles; // lowest first
+  size_t obstacle_count;
+} level;
+
+// Reads the level again if it has changed. A zeroed level is an empty one.
+void level_update(level *level, pk_world *world);
+void level_release(level *level);
+
+#endif

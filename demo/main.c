@@ -1,0 +1,27 @@
+// The `picket` program.
+#include <stdio.h>
+
+#include "bindings/picket.h"
+#include "commands.h"
+#include "play.h"
+
+static exit_status run(const options *options) {
+  switch (options->command) {
+  case COMMAND_PLAY: return command_play(options);
+  case COMMAND_SIM: return command_sim(options);
+  case COMMAND_CHECK: return command_check(options);
+  case COMMAND_VERSION: puts("picket " PK_VERSION); break;
+  case COMMAND_HELP: options_print_help(); break;
+  }
+  return STATUS_FINE;
+}
+
+int main(int count, char **arguments) {
+  options options;
+  exit_status status = options_parse(&options, count, arguments);
+  if (status == STATUS_FINE) status = run(&options);
+  options_release(&options);
+  if (fflush(stdout) == 0 && !ferror(stdout)) return (int)status;
+  fputs("picket: the output could not be written\n", stderr);
+  return STATUS_FAULT;
+}

@@ -1,0 +1,54 @@
+#include "notices.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "common.h"
+#include "palette.h"
+
+#define TOAST_SECONDS 3.5F
+#define BANNER_SECONDS 4.0F
+
+void notices_toast(notices *notices, uint32_t color, const char *title, const char *detail) {
+  notice *toast = notices->toasts;
+  memmove(toast + 1, toast, (MAX_TOASTS - 1) * sizeof *toast);
+  *toast = (notice){.color = color, .seconds_left = TOAST_SECONDS};
+  snprintf(toast->text, sizeof toast->text, "%s%s%s", title, *detail ? ": " : "", detail);
+}
+
+// A path's last two parts tell it from the others, and fit in a toast.
+static const char *short_path(const char *path) {
+  const char *start = path + strlen(path);
+  for (int slashes = 0; start > path; start--)
+    if (start[-1] == '/' && ++slashes == 2) break;
+  return start;
+}
+
+static void toast_reload(notices *notices, const pk_value *files) {
+  char detail[NOTICE_SIZE / 2];
+  const char *first = short_path(pk_value_text(pk_value_item(files, 0), ""));
+  size_t count = pk_value_length(files);
+  if (count > 1) snprintf(detail, sizeof detail, "%s and %zu more", first, count - 1);
+  notices_toast(notices, COLOR_GOOD, "Reloaded", count > 1 ? detail : first);
+}
+
+void notices_take_event(notices *notices, const pk_value *event) {
+  const char *name = field_text(event, "name", "");
+  if (strcmp(name, "reloaded") == 0) {
+    toast_reload(notices, pk_value_field(event, "files"));
+  } else if (strcmp(name, "reload_failed") == 0) {
+    notices_toast(notices, COLOR_DANGER, "The reload failed", "");
+  } else if (strcmp(name, "warning") == 0) {
+    notices_toast(notices, COLOR_WARY, "Warning", field_text(event, "message", ""));
+  } else if (strcmp(name, "hint") == 0) {
+    SDL_utf8strlcpy(notices->hint, field_text(event, "text", ""), NOTICE_SIZE);
+  } else if (strcmp(name, "message") == 0) {
+    SDL_utf8strlcpy(notices->banner.text, field_text(event, "text", ""), NOTICE_SIZE);
+    notices->banner.seconds_left = BANNER_SECONDS;
+  }
+}
+
+void notices_age(notices *notices, float seconds) {
+  for (int i = 0; i < MAX_TOASTS; i++) notices->toasts[i].seconds_left -= seconds;
+  notices->banner.seconds_left -= seconds;
+}

@@ -1,0 +1,27 @@
+// Short texts for the user: toasts from the program, and a pack's message and hint.
+#ifndef DEMO_NOTICES_H
+#define DEMO_NOTICES_H
+
+#include "bindings/picket.h"
+
+#define NOTICE_SIZE 512
+#define MAX_TOASTS 4
+
+typedef struct {
+  char text[NOTICE_SIZE];
+  uint32_t color;
+  float seconds_left;
+} notice;
+
+typedef struct {
+  notice toasts[MAX_TOASTS]; // newest first
+  notice banner;
+  char hint[NOTICE_SIZE];
+} notices;
+
+// The detail may be empty.
+void notices_toast(notices *notices, uint32_t color, const char *title, const char *detail);
+void notices_take_event(notices *notices, const pk_value *event);
+void notices_age(notices *notices, float seconds);
+
+#endif

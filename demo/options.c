@@ -1,0 +1,151 @@
+#include "options.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common.h"
+#include "paths.h"
+
+#define DEFAULT_PACK PK_DATA_FOLDER "/demo/compound"
+#define MAX_THREADS 64
+// The ticks of the longest run fit in the world's 32-bit counter.
+#define MAX_SECONDS 1e7
+
+typedef enum { LEVEL, SEED, MOD, SECONDS, THREADS, SCREENSHOT, OVERLAYS } flag;
+
+enum { PLAY = 1 << COMMAND_PLAY, SIM = 1 << COMMAND_SIM, CHECK = 1 << COMMAND_CHECK };
+
+static const char *const command_names[] = {
+    [COMMAND_PLAY] = "play", [COMMAND_SIM] = "sim", [COMMAND_CHECK] = "check"};
+
+static const struct {
+  const char *name, *value; // no value for a switch
+  unsigned commands;
+  const char *help;
+} flags[] = {
+    [LEVEL] = {"--level", "NAME", PLAY | SIM | CHECK, "the level to start"},
+    [SEED] = {"--seed", "N", PLAY | SIM | CHECK, "the random seed (default 0)"},
+    [MOD] = {"--mod", "DIR", PLAY | SIM | CHECK, "a mod to load; may be repeated"},
+    [SECONDS] = {"--seconds", "N", PLAY | SIM, "play, sim: stop after this much game time"},
+    [THREADS] = {"--threads", "N", SIM, "sim: threads for the kernel (default 1)"},
+    [SCREENSHOT] = {"--screenshot", "FILE", PLAY, "play: write a PNG and open no window"},
+    [OVERLAYS] = {"--overlays", NULL, PLAY, "play: start with every overlay on"},
+};
+
+void options_print_help(void) {
+  puts("Usage:\n"
+       "  picket play [PACK]           play in a window, reloading files as they are saved\n"
+       "  picket sim PACK --seconds N  run with no window and print the outcome as JSON\n"
+       "  picket check PACK            load and validate, printing file:line: message\n"
+       "  picket --help | --version\n\n"
+       "Options:");
+  for (size_t i = 0; i < COUNT(flags); i++)
+    printf("  %s %-*s %s\n", flags[i].name, 27 - (int)strlen(flags[i].name),
+           flags[i].value ? flags[i].value : "", flags[i].help);
+  puts("\nExit status: 0 fine, 1 a fault in scripts or data, 2 wrong usage.");
+}
+
+PRINTF_LIKE(1) static bool refuse(const char *format, ...) {
+  va_list values;
+  va_start(values, format);
+  fputs("picket: ", stderr);
+  vfprintf(stderr, format, values);
+  fputs("\nTry 'picket --help'.\n", stderr);
+  va_end(values);
+  return false;
+}
+
+static bool read_whole(flag flag, const char *text, uint64_t least, uint64_t most,
+                       uint64_t *number) {
+  errno = 0;
+  *number = strtoull(text, NULL, 10);
+  if (!text[strspn(text, "0123456789")] && !errno && *number >= least && *number <= most)
+    return true;
+  return refuse("%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
+                flags[flag].name, least, most, text);
+}
+
+static bool read_seconds(const char *text, double *seconds) {
+  char *end;
+  *seconds = strtod(text, &end);
+  bool decimal = !text[strspn(text, "0123456789.eE+-")];
+  if (decimal && !*end && *seconds >= 0 && *seconds <= MAX_SECONDS) return true;
+  return refuse("--seconds takes a number from 0 to %.0f, not '%s'", MAX_SECONDS, text);
+}
+
+static bool apply(options *options, flag flag, const char *value) {
+  uint64_t threads;
+  switch (flag) {
+  case LEVEL: options->level = value; break;
+  case MOD: options->packs[options->pack_count++] = value; break;
+  case SCREENSHOT: options->screenshot = value; break;
+  case OVERLAYS: options->overlays = true; break;
+  case SEED: return read_whole(flag, value, 0, UINT64_MAX, &options->seed);
+  case SECONDS: options->timed = true; return read_seconds(value, &options->seconds);
+  case THREADS:
+    if (!read_whole(flag, value, 1, MAX_THREADS, &threads)) return false;
+    options->threads = (uint32_t)threads;
+  }
+  return true;
+}
+
+// Moves `*cursor` on to the flag's value if that is the next argument.
+static bool read_flag(options *options, char ***cursor) {
+  const char *word = **cursor;
+  size_t length = strcspn(word, "=");
+  for (flag i = 0; i < COUNT(flags); i++) {
+    const char *name = flags[i].name;
+    if (strlen(name) != length || strncmp(name, word, length) != 0) continue;
+    if (!(flags[i].commands & 1U << options->command))
+      return refuse("%s does not take %s", command_names[options->command], name);
+    if (!flags[i].value)
+      return word[length] ? refuse("%s takes no value", name) : apply(options, i, "");
+    const char *value = word[length] ? word + length + 1 : *++*cursor;
+    if (!value || !*value || (!word[length] && strncmp(value, "--", 2) == 0))
+      return refuse("%s needs a value: %s %s", name, name, flags[i].value);
+    return apply(options, i, value);
+  }
+  return refuse("unknown option '%s'", word);
+}
+
+static bool read_command(options *options, const char *word) {
+  for (command i = 0; i < COUNT(command_names); i++) {
+    options->command = i;
+    if (strcmp(word, command_names[i]) == 0) return true;
+  }
+  return refuse("unknown command '%s': the commands are play, sim and check", word);
+}
+
+static bool read_words(options *options, char **words) {
+  for (char **word = words; *word; word++) {
+    bool help = strcmp(*word, "--help") == 0 || strcmp(*word, "-h") == 0;
+    options->command = help ? COMMAND_HELP : COMMAND_VERSION;
+    if (help || strcmp(*word, "--version") == 0) return true;
+  }
+  if (!*words) return refuse("give a command: play, sim or check");
+  if (!read_command(options, *words)) return false;
+  for (char **word = words + 1; *word; word++) {
+    if (**word == '-') {
+      if (!read_flag(options, &word)) return false;
+    } else if (options->packs[0]) {
+      return refuse("unexpected '%s': give one pack, and each mod with --mod", *word);
+    } else {
+      options->packs[0] = *word;
+    }
+  }
+  if (!options->packs[0] && options->command == COMMAND_PLAY) options->packs[0] = DEFAULT_PACK;
+  if (!options->packs[0]) return refuse("%s needs a pack's folder", *words);
+  if (options->command == COMMAND_SIM && !options->timed) return refuse("sim needs --seconds N");
+  return true;
+}
+
+exit_status options_parse(options *parsed, int count, char **arguments) {
+  *parsed = (options){.packs = allocate((size_t)count + 1, sizeof(char *)), .pack_count = 1};
+  return read_words(parsed, arguments + (count > 0)) ? STATUS_FINE : STATUS_USAGE;
+}
+
+void options_release(options *options) { free((void *)options->packs); }

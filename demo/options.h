@@ -1,0 +1,31 @@
+// The command line.
+#ifndef DEMO_OPTIONS_H
+#define DEMO_OPTIONS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum { STATUS_FINE, STATUS_FAULT, STATUS_USAGE } exit_status;
+
+typedef enum { COMMAND_PLAY, COMMAND_SIM, COMMAND_CHECK, COMMAND_HELP, COMMAND_VERSION } command;
+
+// The texts are borrowed from the arguments.
+typedef struct {
+  command command;
+  const char **packs; // the game, then the mods
+  size_t pack_count;
+  const char *level, *screenshot;
+  uint64_t seed;
+  uint32_t threads;
+  double seconds;
+  bool timed; // `seconds` was given
+  bool overlays;
+} options;
+
+// Says on stderr what is wrong. Release the options whatever it returns.
+exit_status options_parse(options *options, int count, char **arguments);
+void options_release(options *options);
+void options_print_help(void);
+
+#endif

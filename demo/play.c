@@ -1,0 +1,75 @@
+#include "play.h"
+
+#include <SDL.h>
+#include <string.h>
+
+#include "commands.h"
+#include "common.h"
+#include "game.h"
+#include "report.h"
+#include "screenshot.h"
+#include "window.h"
+
+#define LOG_PAUSE_MILLISECONDS 8
+
+static volatile sig_atomic_t interrupted;
+
+static void interrupt(int number) {
+  (void)number;
+  interrupted = 1;
+}
+
+// The game logs reloads itself, and the world logs warnings.
+static void log_event(void *user, const pk_value *event) {
+  static const char *const logged[] = {"reloaded", "reload_failed", "warning"};
+  for (size_t i = 0; i < COUNT(logged); i++)
+    if (strcmp(field_text(event, "name", ""), logged[i]) == 0) return;
+  report_event(game_time(user), event);
+}
+
+static void run_text_log(game *game) {
+  game->listener = (game_listener){game, .on_event = log_event};
+  for (double before = real_time(); !game_over(game);) {
+    SDL_Delay(LOG_PAUSE_MILLISECONDS);
+    double now = real_time();
+    game_advance(game, now - before);
+    before = now;
+  }
+  game->listener = (game_listener){0};
+}
+
+static exit_status run(game *game, const options *options) {
+  bool written = true;
+  if (options->screenshot) {
+    written = screenshot_take(game, options->overlays, options->screenshot);
+  } else if (options->timed && !game->started) {
+    // Whoever set a time is waiting for an end that would never come.
+    report_errors(stderr, game->world);
+  } else if (!window_run(game, options->overlays)) {
+    fprintf(stderr, "picket: no display (%s); carrying on as a text log, until Ctrl-C\n",
+            SDL_GetError());
+    run_text_log(game);
+  }
+  if (!game->started || !written) return STATUS_FAULT;
+  return options->timed ? report_outcome(game->world, game->failure) : STATUS_FINE;
+}
+
+exit_status command_play(const options *options) {
+  // Whole lines, so that a log of many events is neither slow nor torn.
+  setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+  game game = {.interrupted = &interrupted, .speed = 1};
+  exit_status status = open_world(options, !options->screenshot, &game.world, &game.started);
+  if (!game.world) return status;
+  game.timed = options->timed || options->screenshot;
+  game.last_tick = ticks_wanted(options, game.world);
+  if (!game.started && !game.timed)
+    fputs("picket: the packs do not load; the game starts at the first good save\n", stderr);
+  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+  signal(SIGINT, interrupt);
+  signal(SIGTERM, interrupt);
+  status = run(&game, options);
+  SDL_Quit();
+  pk_value_free(game.errors);
+  pk_world_destroy(game.world);
+  return status;
+}

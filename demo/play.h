@@ -1,0 +1,9 @@
+#ifndef DEMO_PLAY_H
+#define DEMO_PLAY_H
+
+#include "options.h"
+
+// Plays in a window, as a text log when there is no display, or into a screenshot.
+exit_status command_play(const options *options);
+
+#endif

@@ -1,0 +1,23 @@
+// A world's errors, events and outcome as text.
+#ifndef DEMO_REPORT_H
+#define DEMO_REPORT_H
+
+#include <stdio.h>
+
+#include "bindings/picket.h"
+#include "options.h"
+
+// Writes `file:line`, `file` or, for an error with neither, the program's name.
+void report_place(char *place, size_t size, const pk_value *error);
+// One line: `file:line: message`.
+void report_error(FILE *file, const pk_value *error);
+// Every error of the world, or else why its last call failed.
+void report_errors(FILE *file, pk_world *world);
+// Why the world's last call failed, on stderr.
+void report_failure(const pk_world *world);
+// One line on stderr: the time, the event's name and its fields.
+void report_event(double time, const pk_value *event);
+// Prints { ticks, hash, errors, agents }. `failure`, if any, joins the errors.
+exit_status report_outcome(pk_world *world, const char *failure);
+
+#endif

@@ -1,0 +1,56 @@
+#include "screenshot.h"
+
+#include <SDL_image.h>
+#include <stdio.h>
+
+#include "view.h"
+
+// The software renderer puts vertices on whole pixels, so it draws large and the result is shrunk.
+#define OVERSAMPLING 2
+#define TICKS_AN_UPDATE 6
+
+static void on_event(void *user, const pk_value *event) { view_take_event(user, event); }
+
+static void play_and_draw(game *game, SDL_Renderer *renderer, bool all_overlays) {
+  view *view = view_create(game, renderer, all_overlays);
+  view_resize(view, (point){VIEW_WIDTH, VIEW_HEIGHT}, OVERSAMPLING);
+  game->listener = (game_listener){view, .on_event = on_event};
+  view_update(view, 0);
+  while (game->started && !game_over(game)) {
+    int ticks = 0;
+    for (; ticks < TICKS_AN_UPDATE && !game_over(game); ticks++) game_tick(game);
+    view_update(view, (float)ticks / (float)pk_world_tick_rate(game->world));
+  }
+  game_refresh(game);
+  view_draw(view);
+  SDL_RenderPresent(renderer);
+  game->listener = (game_listener){0};
+  view_destroy(view);
+}
+
+static SDL_Surface *create_surface(int scale) {
+  return SDL_CreateRGBSurfaceWithFormat(0, VIEW_WIDTH * scale, VIEW_HEIGHT * scale, 32,
+                                        SDL_PIXELFORMAT_ARGB8888);
+}
+
+// Translucent shapes leave the surface's own alpha a little short of opaque, so it is dropped.
+static bool save_shrunk(SDL_Surface *large, const char *path) {
+  SDL_Surface *small = create_surface(1), *opaque = NULL;
+  if (small && SDL_SoftStretchLinear(large, NULL, small, NULL) == 0)
+    opaque = SDL_ConvertSurfaceFormat(small, SDL_PIXELFORMAT_RGB24, 0);
+  bool saved = opaque && IMG_SavePNG(opaque, path) == 0;
+  SDL_FreeSurface(opaque);
+  SDL_FreeSurface(small);
+  return saved;
+}
+
+bool screenshot_take(game *game, bool all_overlays, const char *path) {
+  SDL_Surface *large = create_surface(OVERSAMPLING);
+  SDL_Renderer *renderer = large ? SDL_CreateSoftwareRenderer(large) : NULL;
+  if (renderer) play_and_draw(game, renderer, all_overlays);
+  bool saved = renderer && save_shrunk(large, path);
+  if (!saved) fprintf(stderr, "picket: cannot write '%s': %s\n", path, SDL_GetError());
+  if (renderer) SDL_DestroyRenderer(renderer);
+  SDL_FreeSurface(large);
+  return saved;
+}

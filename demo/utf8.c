@@ -1,0 +1,19 @@
+#include "utf8.h"
+
+uint32_t utf8_next(const char **cursor) {
+  static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
+  const unsigned char *bytes = (const unsigned char *)(*cursor)++;
+  if (bytes[0] < 0x80) return bytes[0];
+  if (bytes[0] < 0xC0 || bytes[0] > 0xF4) return UTF8_REPLACEMENT;
+  int following = bytes[0] >= 0xF0 ? 3 : bytes[0] >= 0xE0 ? 2 : 1;
+  uint32_t character = bytes[0] & (0x3FU >> following);
+  for (int i = 1; i <= following; i++) {
+    if ((bytes[i] & 0xC0) != 0x80) return UTF8_REPLACEMENT;
+    character = character << 6 | (bytes[i] & 0x3F);
+  }
+  if (character < least[following] || character > 0x10FFFF ||
+      (character >= 0xD800 && character <= 0xDFFF))
+    return UTF8_REPLACEMENT;
+  *cursor += following;
+  return character;
+}

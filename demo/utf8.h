@@ -1,0 +1,12 @@
+#ifndef DEMO_UTF8_H
+#define DEMO_UTF8_H
+
+#include <stdint.h>
+
+#define UTF8_REPLACEMENT 0xFFFD
+
+// Reads one character of a zero-terminated text and moves past it. A byte that starts no valid
+// character reads as UTF8_REPLACEMENT.
+uint32_t utf8_next(const char **cursor);
+
+#endif

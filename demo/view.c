@@ -1,0 +1,87 @@
+#include "view.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common.h"
+#include "draw.h"
+
+// The camera covers all but 1/e of its way in this many seconds.
+#define CAMERA_LAG 0.15F
+#define HOVER_REACH 8.0F
+
+const overlay overlays[OVERLAY_COUNT] = {
+    [OVERLAY_CONES] = {"cones", SDLK_F2, draw_cones},
+    [OVERLAY_PATHS] = {"paths", SDLK_F3, draw_paths},
+    [OVERLAY_ROUTES] = {"routes", SDLK_F4, draw_routes},
+};
+
+view *view_create(const game *game, SDL_Renderer *renderer, bool all_overlays) {
+  view *view = allocate(1, sizeof *view);
+  view->game = game;
+  view->canvas.renderer = renderer;
+  view->camera.zoom = 1;
+  view_resize(view, (point){VIEW_WIDTH, VIEW_HEIGHT}, 1);
+  view->text = text_create(&view->canvas);
+  for (int i = 0; i < OVERLAY_COUNT; i++) view->overlays[i] = all_overlays || i == OVERLAY_CONES;
+  return view;
+}
+
+void view_destroy(view *view) {
+  text_destroy(view->text);
+  level_release(&view->level);
+  cast_release(&view->cast);
+  free(view);
+}
+
+void view_resize(view *view, point size, float density) {
+  view->canvas.size = view->camera.screen = size;
+  view->canvas.density = density;
+}
+
+void view_take_event(view *view, const pk_value *event) {
+  effects_take_event(&view->effects, event, game_time(view->game), camera_ground(&view->camera));
+  notices_take_event(&view->notices, event);
+}
+
+void view_forget(view *view) {
+  memset(&view->effects, 0, sizeof view->effects);
+  view->notices.banner.seconds_left = 0;
+  view->notices.hint[0] = 0;
+}
+
+static void read_agents(view *view) {
+  cast_update(&view->cast, view->game->world, camera_ground(&view->camera),
+              (float)view->game->owed);
+}
+
+void view_update(view *view, float seconds) {
+  notices_age(&view->notices, seconds);
+  if (!view->game->started) return;
+  level_update(&view->level, view->game->world);
+  read_agents(view);
+  camera_follow(&view->camera, view->level.size,
+                view->cast.has_player ? &view->cast.player.at : NULL,
+                view->framed ? 1 - expf(-seconds / CAMERA_LAG) : 1);
+  if (!view->framed) read_agents(view);
+  view->framed = true;
+}
+
+void view_draw(view *view) {
+  canvas_begin(&view->canvas, solid(COLOR_BACKGROUND));
+  draw_floor(view);
+  for (int i = 0; i < OVERLAY_COUNT; i++)
+    if (view->overlays[i]) overlays[i].draw(view);
+  draw_obstacles(view);
+  draw_agents(view);
+  draw_effects(view);
+  draw_status(view);
+  draw_panels(view);
+  canvas_flush(&view->canvas);
+}
+
+const figure *view_hovered(const view *view) {
+  if (!view->has_pointer) return NULL;
+  return cast_nearest(&view->cast, camera_to_ground(&view->camera, view->pointer),
+                      HOVER_REACH / view->camera.zoom);
+}

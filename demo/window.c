@@ -1,0 +1,120 @@
+#include "window.h"
+
+#include <string.h>
+
+#include "common.h"
+#include "controls.h"
+#include "sound.h"
+
+#define LEAST_WIDTH 720
+#define LEAST_HEIGHT 420
+#define USUAL_REFRESH_RATE 60
+
+typedef struct {
+  SDL_Window *handle;
+  SDL_Renderer *renderer;
+  view *view;
+  sound *sound;
+  controls controls;
+} window;
+
+// SDL falls back on drivers that draw where nobody can see.
+static bool open_display(void) {
+  static const char *const blind[] = {"offscreen", "dummy", "evdev"};
+  if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) return false;
+  for (size_t i = 0; i < COUNT(blind); i++) {
+    if (strcmp(SDL_GetCurrentVideoDriver(), blind[i]) != 0) continue;
+    SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    SDL_SetError("SDL has only its %s driver", blind[i]);
+    return false;
+  }
+  return true;
+}
+
+static bool open_window(window *window) {
+  SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+  SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+  SDL_SetHint(SDL_HINT_WINDOWS_DPI_SCALING, "1");
+  SDL_SetHint(SDL_HINT_RENDER_VSYNC, "1");
+  if (!open_display()) return false;
+  window->handle =
+      SDL_CreateWindow("Picket", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, VIEW_WIDTH,
+                       VIEW_HEIGHT, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+  if (!window->handle) return false;
+  window->renderer = SDL_CreateRenderer(window->handle, -1, 0);
+  if (!window->renderer) {
+    SDL_DestroyWindow(window->handle);
+    return false;
+  }
+  SDL_SetWindowMinimumSize(window->handle, LEAST_WIDTH, LEAST_HEIGHT);
+  // Otherwise a held key may bring up the system's menu of accents.
+  SDL_StopTextInput();
+  return true;
+}
+
+// X11 does not report a dense screen, but a window of very many pixels is on one.
+static void follow_size(window *window) {
+  int width, pixel_width, pixel_height;
+  SDL_GetWindowSize(window->handle, &width, NULL);
+  SDL_GetRendererOutputSize(window->renderer, &pixel_width, &pixel_height);
+  if (width <= 0 || pixel_width <= 0 || pixel_height <= 0) return;
+  point pixels = {(float)pixel_width, (float)pixel_height};
+  float reported = pixels.x / (float)width;
+  float implied = floorf(2 * fminf(pixels.x / VIEW_WIDTH, pixels.y / (VIEW_HEIGHT * 1.25F))) / 2;
+  float density = fmaxf(reported, implied);
+  view_resize(window->view, times(pixels, 1 / density), density);
+  window->controls.pointer_scale = reported / density;
+}
+
+static void before_tick(void *user) { controls_send(&((window *)user)->controls); }
+
+static void on_event(void *user, const pk_value *event) {
+  window *window = user;
+  view *view = window->view;
+  view_take_event(view, event);
+  if (!view->muted) sound_take_event(window->sound, event, view->camera.center);
+}
+
+// For displays that do not make the renderer wait.
+static void pace(const window *window, double frame_start) {
+  SDL_DisplayMode mode = {0};
+  SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(window->handle), &mode);
+  double frame = 1.0 / SDL_max(mode.refresh_rate, USUAL_REFRESH_RATE);
+  double spare_milliseconds = (frame_start + frame - real_time()) * 1000 - 1;
+  if (spare_milliseconds >= 1) SDL_Delay((Uint32)spare_milliseconds);
+}
+
+static void run_frame(window *window, game *game, double seconds) {
+  follow_size(window);
+  for (SDL_Event event; SDL_PollEvent(&event);) controls_take_event(&window->controls, &event);
+  controls_update(&window->controls, (float)seconds);
+  game_advance(game, seconds);
+  view_update(window->view, (float)seconds);
+  view_draw(window->view);
+  SDL_RenderPresent(window->renderer);
+}
+
+bool window_run(game *game, bool all_overlays) {
+  window window = {0};
+  if (!open_window(&window)) return false;
+  window.view = view_create(game, window.renderer, all_overlays);
+  window.sound = sound_open();
+  window.controls = (controls){.game = game, .view = window.view, .pointer_scale = 1};
+  SDL_Cursor *crosshair = SDL_CreateSystemCursor(SDL_SYSTEM_CURSOR_CROSSHAIR);
+  SDL_SetCursor(crosshair);
+  game->listener = (game_listener){&window, before_tick, on_event};
+  view_update(window.view, 0);
+  for (double before = real_time(); !window.controls.quit && !game_over(game);) {
+    double now = real_time();
+    run_frame(&window, game, now - before);
+    pace(&window, now);
+    before = now;
+  }
+  game->listener = (game_listener){0};
+  SDL_FreeCursor(crosshair);
+  sound_close(window.sound);
+  view_destroy(window.view);
+  SDL_DestroyRenderer(window.renderer);
+  SDL_DestroyWindow(window.handle);
+  return true;
+}
