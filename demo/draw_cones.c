@@ -78,21 +78,35 @@ static vertex shade(const cone *cone, const spoke *spoke, int stop, float opacit
                   tint(cone->figure->state_color, opacity * (1 - 0.72F * far / cone->sight))};
 }
 
-// Splits where the two sides disagree, which finds the corners of walls.
-static void draw_wedge(const cone *cone, const spoke *from, const spoke *to, int splits) {
-  for (int i = 1; splits < MAX_SPLITS && i < STOPS; i++) {
-    if (fabsf(from->stops[i] - to->stops[i]) < SPLIT_METRES) continue;
-    spoke middle = cast_spoke(cone, (from->angle + to->angle) / 2);
-    draw_wedge(cone, from, &middle, splits + 1);
-    draw_wedge(cone, &middle, to, splits + 1);
-    return;
-  }
+static void fill_wedge(const cone *cone, const spoke *from, const spoke *to) {
   for (int i = 1; i < STOPS; i++) {
     if (from->stops[i] <= from->stops[i - 1] && to->stops[i] <= to->stops[i - 1]) continue;
     float opacity = i % 2 ? 0.27F : 0.08F;
     canvas_quad(&cone->view->canvas, shade(cone, from, i - 1, opacity),
                 shade(cone, from, i, opacity), shade(cone, to, i, opacity),
                 shade(cone, to, i - 1, opacity));
+  }
+}
+
+static bool spokes_agree(const spoke *first, const spoke *second) {
+  for (int i = 1; i < STOPS; i++)
+    if (fabsf(first->stops[i] - second->stops[i]) >= SPLIT_METRES) return false;
+  return true;
+}
+
+// Splits where the two sides disagree, which finds the corners of walls. The sliver at a corner
+// takes after one side, since bands that do not correspond would cross.
+static void draw_wedge(const cone *cone, const spoke *from, const spoke *to, int splits) {
+  if (spokes_agree(from, to)) {
+    fill_wedge(cone, from, to);
+  } else if (splits == MAX_SPLITS) {
+    spoke turned = *from;
+    turned.angle = to->angle;
+    fill_wedge(cone, from, &turned);
+  } else {
+    spoke middle = cast_spoke(cone, (from->angle + to->angle) / 2);
+    draw_wedge(cone, from, &middle, splits + 1);
+    draw_wedge(cone, &middle, to, splits + 1);
   }
 }
 

@@ -20,6 +20,18 @@ static void draw_shadow(view *view, const obstacle *obstacle) {
   }
 }
 
+// The level's edge is a wall. What shadows spilled past it, to the south and east, is wiped off.
+static void draw_edge(view *view, box floor) {
+  canvas *canvas = &view->canvas;
+  box beyond = box_grown(floor, TALLEST_SHADOW * view->camera.zoom), rim = box_grown(floor, 1);
+  canvas_rectangle(canvas, (box){{floor.high.x, beyond.low.y}, beyond.high},
+                   solid(COLOR_BACKGROUND));
+  canvas_rectangle(canvas, (box){{beyond.low.x, floor.high.y}, beyond.high},
+                   solid(COLOR_BACKGROUND));
+  point corners[] = {rim.low, {rim.high.x, rim.low.y}, rim.high, {rim.low.x, rim.high.y}};
+  canvas_outline(canvas, corners, COUNT(corners), 2, solid(COLOR_LOW_WALL));
+}
+
 static void draw_grid(view *view, box floor, float metres, float opacity) {
   canvas *canvas = &view->canvas;
   float gap = metres * view->camera.zoom, pixel = 1 / canvas->density;
@@ -47,8 +59,9 @@ static void draw_volume(view *view, const pk_value *volume) {
   canvas_rectangle(&view->canvas, area, tint(COLOR_ACCENT, 0.045F));
   canvas_outline(&view->canvas, corners, COUNT(corners), 1, tint(COLOR_ACCENT, 0.16F));
   if (view->camera.zoom >= DETAILED_ZOOM)
-    text_draw(view->text, TEXT_SMALL, plus(area.low, (point){8, 5}), tint(COLOR_ACCENT, 0.6F),
-              field_text(volume, "name", ""));
+    text_draw(view->text, TEXT_SMALL,
+              plus(area.low, (point){0.4F * view->camera.zoom + 4, 0.4F * view->camera.zoom}),
+              tint(COLOR_ACCENT, 0.6F), field_text(volume, "name", ""));
 }
 
 static void draw_markers(view *view, const pk_value *markers) {
@@ -67,12 +80,12 @@ void draw_floor(view *view) {
   if (!level->data) return;
   box floor = camera_box_to_screen(&view->camera, (box){{0, 0}, level->size});
   box shown = box_grown(camera_ground(&view->camera), TALLEST_SHADOW);
-  canvas_rectangle(&view->canvas, box_grown(floor, 2), solid(COLOR_LOW_WALL));
   canvas_rectangle(&view->canvas, floor, solid(COLOR_FLOOR));
   bool detailed = view->camera.zoom >= DETAILED_ZOOM;
   for (size_t i = 0; detailed && i < level->obstacle_count; i++)
     if (level->obstacles[i].solid && boxes_meet(level->obstacles[i].bounds, shown))
       draw_shadow(view, &level->obstacles[i]);
+  draw_edge(view, floor);
   draw_grid(view, floor, 1, 0.04F);
   draw_grid(view, floor, 10, 0.06F);
   const pk_value *volumes = pk_value_field(level->data, "volumes");

@@ -97,7 +97,7 @@ static void draw_errors(view *view) {
   }
   point screen = view->canvas.size;
   point room = {fminf(ERRORS_WIDTH, screen.x - 2 * (EDGE + PADDING)), screen.y * 0.6F};
-  box area = draw_card(view, (point){EDGE, screen.y - ERRORS_BOTTOM}, room, paragraphs, count);
+  box area = draw_card(view, (point){screen.x, screen.y - ERRORS_BOTTOM}, room, paragraphs, count);
   canvas_rounded(&view->canvas,
                  (box){{area.low.x + 2, area.low.y + 8}, {area.low.x + 6, area.high.y - 8}}, 2,
                  solid(COLOR_DANGER));

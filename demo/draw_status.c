@@ -9,7 +9,7 @@
 #define PADDING 12.0F
 #define GAP 14.0F
 #define HEALTH_WIDTH 110.0F
-// What the player's line may take, on either side of the hint.
+// What the player's line may take, beside the hint.
 #define PLAYER_ROOM 330.0F
 
 typedef struct {
@@ -39,6 +39,11 @@ static void draw_bar(view *view, point anchor, float side, float indent, const w
   }
 }
 
+static const char *without_pack(const char *name) {
+  const char *colon = SDL_strchr(name, ':');
+  return colon ? colon + 1 : name;
+}
+
 static void draw_clock(view *view) {
   const game *game = view->game;
   char clock[32], speed[32], agents[32];
@@ -47,7 +52,7 @@ static void draw_clock(view *view) {
   snprintf(speed, sizeof speed, "%g\xC3\x97", game->speed);
   snprintf(agents, sizeof agents, "%zu agent%s", view->cast.total,
            view->cast.total == 1 ? "" : "s");
-  word words[] = {{TEXT_STRONG, COLOR_TEXT, field_text(view->level.data, "name", "")},
+  word words[] = {{TEXT_STRONG, COLOR_TEXT, without_pack(field_text(view->level.data, "name", ""))},
                   {TEXT_CODE, COLOR_TEXT, clock},
                   {TEXT_BODY, game->speed == 1 ? COLOR_MUTED : COLOR_WARY, speed},
                   {TEXT_BODY, COLOR_MUTED, agents},
@@ -67,18 +72,14 @@ static void draw_switches(view *view) {
   draw_bar(view, (point){view->canvas.size.x - EDGE, EDGE}, 1, 0, words, COUNT(words));
 }
 
+// What is in the magazine, then what is spare. An agent's `ammo` counts both.
 static void describe_ammunition(char *text, size_t size, const pk_value *agent) {
-  double loaded = field_number(agent, "loaded", -1), spare = field_number(agent, "ammo", -1);
+  double loaded = field_number(agent, "loaded", -1), all = field_number(agent, "ammo", -1);
   if (!field_text(agent, "weapon", NULL)) *text = 0;
-  else if (loaded >= 0 && spare >= 0) snprintf(text, size, "%g / %g", loaded, spare);
+  else if (loaded >= 0 && all >= 0) snprintf(text, size, "%g / %g", loaded, all - loaded);
   else if (loaded >= 0) snprintf(text, size, "%g / \xE2\x88\x9E", loaded);
-  else if (spare >= 0) snprintf(text, size, "%g", spare);
+  else if (all >= 0) snprintf(text, size, "%g", all);
   else snprintf(text, size, "\xE2\x88\x9E");
-}
-
-static const char *without_pack(const char *name) {
-  const char *colon = SDL_strchr(name, ':');
-  return colon ? colon + 1 : name;
 }
 
 static void draw_player(view *view) {
@@ -135,7 +136,7 @@ void draw_status(view *view) {
   draw_switches(view);
   if (view->cast.has_player) draw_player(view);
   if (view->cast.has_player && view->cast.player.agent.dead)
-    draw_note(view, (point){screen.x / 2, screen.y * 0.75F}, (point){0.5F, 0.5F}, screen.x,
+    draw_note(view, (point){screen.x / 2, screen.y * 0.3F}, (point){0.5F, 0.5F}, screen.x,
               (word){TEXT_TITLE, COLOR_DANGER, "You are dead. Press R to restart."}, 1);
   draw_notices(view);
 }

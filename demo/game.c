@@ -66,8 +66,7 @@ static void log_new_errors(game *game) {
     const pk_value *error = pk_value_item(errors, i);
     if (same_error(pk_value_item(game->errors, i), error)) continue;
     report_error(stderr, error);
-    const char *traceback = field_text(error, "traceback", "");
-    if (*traceback) fprintf(stderr, "%s\n", traceback);
+    report_traceback(error);
   }
   pk_value_free(game->errors);
   game->errors = errors;

@@ -25,6 +25,9 @@ static const char *short_path(const char *path) {
 }
 
 static void toast_reload(notices *notices, const pk_value *files) {
+  // Whatever failed before is old news now.
+  for (int i = 0; i < MAX_TOASTS; i++)
+    if (notices->toasts[i].color == COLOR_DANGER) notices->toasts[i].seconds_left = 0;
   char detail[NOTICE_SIZE / 2];
   const char *first = short_path(pk_value_text(pk_value_item(files, 0), ""));
   size_t count = pk_value_length(files);

@@ -30,6 +30,14 @@ void report_error(FILE *file, const pk_value *error) {
   fputc('\n', file);
 }
 
+void report_traceback(const pk_value *error) {
+  for (const char *line = field_text(error, "traceback", ""); *line; line += *line == '\n') {
+    size_t length = strcspn(line, "\n");
+    fprintf(stderr, "    %.*s\n", (int)length, line);
+    line += length;
+  }
+}
+
 void report_errors(FILE *file, pk_world *world) {
   pk_value *errors;
   pk_world_errors(world, &errors);
@@ -76,7 +84,7 @@ static void print_outcome(uint32_t ticks, const pk_value *hash, const pk_value *
   items[count] = (pk_entry){integer_value((int64_t)count + 1), table_value(&added)};
   const pk_table all_errors = {items, count + (*reason != 0)};
   const pk_entry fields[] = {{pk_text("ticks"), integer_value(ticks)},
-                             {pk_text("hash"), hash ? *hash : (pk_value){PK_NIL}},
+                             {pk_text("hash"), hash ? *hash : (pk_value){.type = PK_NIL}},
                              {pk_text("errors"), table_value(&all_errors)},
                              {pk_text("agents"), agents ? *agents : table_value(&none)}};
   const pk_table record = {fields, COUNT(fields)};

@@ -11,6 +11,8 @@
 void report_place(char *place, size_t size, const pk_value *error);
 // One line: `file:line: message`.
 void report_error(FILE *file, const pk_value *error);
+// On stderr, indented, if the error has one.
+void report_traceback(const pk_value *error);
 // Every error of the world, or else why its last call failed.
 void report_errors(FILE *file, pk_world *world);
 // Why the world's last call failed, on stderr.

@@ -1,0 +1,59 @@
+-- A virtual screen, with a keyboard and a mouse, for the real window to open on.
+
+local helper = require "spec.helper"
+local process_helper = require "spec.process_helper"
+
+local WIDTH, HEIGHT = 1280, 720
+
+local Screen = {}
+Screen.__index = Screen
+
+function Screen.open()
+  local folder = os.tmpname()
+  os.remove(folder)
+  assert(require("lfs").mkdir(folder))
+  local command = "Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 %dx%dx24 -fbdir %s"
+  local server = process_helper.start(command:format(WIDTH, HEIGHT, helper.quote(folder)))
+  local number = server:wait("Xvfb to start", function()
+    assert(not server:status(), server:log())
+    return server:output():match "^(%d+)\n"
+  end)
+  return setmetatable(
+    { server = server:keep(), folder = folder, display = "DISPLAY=:" .. number },
+    Screen
+  )
+end
+
+function Screen:close()
+  self.server:stop()
+  os.remove(self.folder)
+end
+
+-- Starts `picket play`. Graphics drivers leak by design, so leaks are left to the other specs.
+function Screen:play(arguments, environment)
+  local all = ("%s ASAN_OPTIONS=detect_leaks=0 %s"):format(self.display, environment or "")
+  return process_helper.start(process_helper.picket({ "play", table.unpack(arguments) }, all))
+end
+
+-- Runs xdotool's commands, such as "key space".
+function Screen:send(commands)
+  local status, _, errors = helper.run(self.display .. " xdotool " .. commands)
+  assert(status == 0, errors)
+end
+
+-- The middle of the pixels that have exactly this colour, as { x, y, count }, or nothing.
+function Screen:find(color)
+  -- Xvfb keeps the screen in this file: a header, then four bytes a pixel, blue first.
+  local pixels = helper.read(self.folder .. "/Xvfb_screen0"):sub(-4 * WIDTH * HEIGHT)
+  local wanted, count, x, y = string.pack("<I3", color), 0, 0, 0
+  local at = pixels:find(wanted, 1, true)
+  while at do
+    if at % 4 == 1 then
+      count, x, y = count + 1, x + at // 4 % WIDTH, y + at // 4 // WIDTH
+    end
+    at = pixels:find(wanted, at + 1, true)
+  end
+  return count > 0 and { x = x // count, y = y // count, count = count } or nil
+end
+
+return Screen
