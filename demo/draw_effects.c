@@ -123,7 +123,8 @@ static void draw_moment(view *view, const moment *moment) {
   case EFFECT_HURT: draw_hurt(view, moment); break;
   case EFFECT_DEATH: draw_death(view, moment); break;
   case EFFECT_RELOADING:
-  case EFFECT_BUBBLE: draw_on_agent(view, moment); break;
+  case EFFECT_ANIMATION:
+  case EFFECT_REACTION: draw_on_agent(view, moment); break;
   }
 }
 

@@ -32,15 +32,19 @@ static const recipe recipes[] = {
     {"hurt", EFFECT_HURT, 0.8F, "position", NULL, "amount", COLOR_DANGER, NULL},
     {"died", EFFECT_DEATH, 0.7F, "position", NULL, NULL, COLOR_DANGER, NULL},
     {"reloading", EFFECT_RELOADING, 0, NULL, NULL, "seconds", COLOR_TEXT, NULL},
-    {"animation", EFFECT_BUBBLE, 0, NULL, NULL, "seconds", COLOR_TEXT, NULL},
-    {"seen", EFFECT_BUBBLE, 1, NULL, NULL, NULL, COLOR_DANGER, "!"},
-    {"heard", EFFECT_BUBBLE, 1, NULL, NULL, NULL, COLOR_WARY, "?"},
+    {"animation", EFFECT_ANIMATION, 0, NULL, NULL, "seconds", COLOR_TEXT, NULL},
+    {"seen", EFFECT_REACTION, 1, NULL, NULL, NULL, COLOR_DANGER, "!"},
+    {"heard", EFFECT_REACTION, 1, NULL, NULL, NULL, COLOR_WARY, "?"},
 };
 
 bool event_point(const pk_value *event, const char *name, point *at) {
   const pk_value *value = pk_value_field(event, name);
   *at = flatten(pk_value_vector(value));
   return value && value->type == PK_VECTOR;
+}
+
+static bool is_bubble(const effect *effect) {
+  return effect->kind == EFFECT_ANIMATION || effect->kind == EFFECT_REACTION;
 }
 
 // False if the event lacks what the effect needs.
@@ -55,7 +59,7 @@ static bool read_effect(effect *made, const recipe *recipe, const pk_value *even
   bool timed = recipe->amount && strcmp(recipe->amount, "seconds") == 0;
   made->end = now + recipe->seconds + (timed ? clamp(made->amount, 0.3F, LONGEST_SECONDS) : 0);
   if (made->kind == EFFECT_HURT) snprintf(made->text, sizeof made->text, "%.0f", made->amount);
-  if (made->kind != EFFECT_BUBBLE) return true;
+  if (!is_bubble(made)) return true;
   SDL_utf8strlcpy(made->text, recipe->text ? recipe->text : field_text(event, "animation", ""),
                   sizeof made->text);
   return *made->text;
@@ -64,12 +68,18 @@ static bool read_effect(effect *made, const recipe *recipe, const pk_value *even
 // An impact ends its projectile, and an agent has one bubble at a time.
 static bool replaces(const effect *made, const effect *old) {
   return made->id == old->id && ((made->kind == EFFECT_IMPACT && old->kind == EFFECT_PROJECTILE) ||
-                                 (made->kind == EFFECT_BUBBLE && old->kind == EFFECT_BUBBLE));
+                                 (is_bubble(made) && is_bubble(old)));
+}
+
+static bool yields_to(const effect *made, const effect *old) {
+  return made->id == old->id && made->kind == EFFECT_REACTION && old->kind == EFFECT_ANIMATION &&
+         old->end > made->start;
 }
 
 static void add(effects *effects, const effect *made, bool visible) {
   effect *soonest = effects->items;
   for (effect *old = effects->items; old < effects->items + MAX_EFFECTS; old++) {
+    if (yields_to(made, old)) return;
     if (replaces(made, old)) old->end = 0;
     if (old->end < soonest->end) soonest = old;
   }

@@ -16,7 +16,8 @@ typedef enum {
   EFFECT_HURT,
   EFFECT_DEATH,
   EFFECT_RELOADING,
-  EFFECT_BUBBLE,
+  EFFECT_ANIMATION,
+  EFFECT_REACTION,
 } effect_kind;
 
 typedef struct {
