@@ -2,9 +2,10 @@ std = "lua54"
 max_line_length = 100
 exclude_files = { "build" }
 
+local ai = { other_fields = true, fields = { memory = { read_only = false, other_fields = true } } }
 for _, pattern in ipairs { "behaviors", "profiles", "demo", "spec/packs" } do
-  files[pattern] = { read_globals = { "ai" } }
+  files[pattern] = { read_globals = { ai = ai } }
 end
-files["spec"] = { std = "+busted" }
-files["scripts/types"] = { unused_args = false, globals = { "ai" }, ignore = { "241" } }
-files["scripts/types/definitions.lua"] = { max_line_length = false }
+-- StyLua wraps the code of specs; what is left over the width is scripts in strings.
+files["spec"] = { std = "+busted", max_line_length = false }
+files["scripts/types"] = { globals = { "ai" }, max_line_length = false }

@@ -28,7 +28,7 @@ LUA_FOLDERS := behaviors bindings demo profiles scripts spec
 
 # What runs against the build is told where it is. PRELOAD is for the sanitizers' runtime.
 RUN_LUA = PICKET_BUILD='$(BUILD)' LUA_CPATH='$(BUILD)/?.so;;' LD_PRELOAD='$(PRELOAD)' $(LUA)
-TOOLS = PATH="$$PWD/build/tools/bin:$$PATH"
+TOOLS = PATH="$$PWD/build/stylua/node_modules/.bin:$$PWD/build/tools/bin:$$PATH"
 
 .PHONY: all library run setup setup-lint test test-c test-lua test-sanitized conformance bench \
 	reference lint format clean FORCE
@@ -116,8 +116,9 @@ lint: $(BUILD)/paths.h
 		$(ALL_CFLAGS) $(call flags,$(LUA_PACKAGE) $(SDL_PACKAGES))
 	luacheck --quiet .
 	$(TOOLS) stylua --check $(LUA_FOLDERS)
-	$(TOOLS) lua-language-server --check . --checklevel Warning --logpath $(BUILD)/luals \
-		--metapath $(BUILD)/luals/meta
+	@# Its own files must lie outside the folders that .luarc.json tells it to ignore.
+	scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && $(TOOLS) lua-language-server --check . \
+		--checklevel Warning --logpath "$$scratch" --metapath "$$scratch/meta"
 
 format:
 	clang-format -i $(C_FILES)

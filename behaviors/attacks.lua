@@ -20,14 +20,18 @@ local THROW_HEIGHT = 2 -- a throw clears what is lower than this
 local function wound(strike, victim, share)
   if not victim.valid or strike.weapon.damage * share <= 0 then return end
   local from = ai.vector(strike.from.x, strike.from.y)
-  victim:damage(strike.weapon.damage * share, { attacker = strike.agent, from = from, weapon = strike.weapon.name })
+  victim:damage(
+    strike.weapon.damage * share,
+    { attacker = strike.agent, from = from, weapon = strike.weapon.name }
+  )
 end
 
 ---Carries the aim on to the weapon's full range, and scatters it.
 ---@param strike Strike
 local function scatter(strike)
   local turn = (ai.random() - 0.5) * strike.weapon.spread
-  strike.to = strike.from + (strike.to - strike.from):normalized():rotated(turn) * strike.weapon.range
+  strike.to = strike.from
+    + (strike.to - strike.from):normalized():rotated(turn) * strike.weapon.range
 end
 
 ---@param strike Strike
@@ -45,7 +49,14 @@ local function launch(strike)
   strike.id, strike.started = memory.launched, ai.now()
   strike.seconds = strike.from:distance(strike.to) / strike.weapon.speed
   table.insert(memory.flying, strike)
-  ai.emit("launched", { id = strike.id, agent = strike.agent, weapon = strike.weapon.name, from = strike.from, to = strike.to, seconds = strike.seconds })
+  ai.emit("launched", {
+    id = strike.id,
+    agent = strike.agent,
+    weapon = strike.weapon.name,
+    from = strike.from,
+    to = strike.to,
+    seconds = strike.seconds,
+  })
 end
 
 ---@type table<string, fun(strike: Strike)>
@@ -54,7 +65,13 @@ local KINDS = {}
 function KINDS.hitscan(strike)
   scatter(strike)
   local hit = cast(strike, strike.from, strike.to)
-  ai.emit("shot", { agent = strike.agent, weapon = strike.weapon.name, from = strike.from, to = hit and hit.position or strike.to, hit = hit and hit.agent })
+  ai.emit("shot", {
+    agent = strike.agent,
+    weapon = strike.weapon.name,
+    from = strike.from,
+    to = hit and hit.position or strike.to,
+    hit = hit and hit.agent,
+  })
   if hit and hit.agent then wound(strike, hit.agent, 1) end
 end
 
@@ -62,7 +79,11 @@ function KINDS.melee(strike)
   local agent, weapon = strike.agent, strike.weapon
   if not agent.valid then return end
   ai.emit("swing", { agent = agent, weapon = weapon.name, from = strike.from, to = strike.to })
-  local arc = { facing = (strike.to - strike.from):angle(), width = math.max(weapon.spread, 30), hostile_to = strike.foes }
+  local arc = {
+    facing = (strike.to - strike.from):angle(),
+    width = math.max(weapon.spread, 30),
+    hostile_to = strike.foes,
+  }
   for _, victim in ipairs(ai.near(agent, weapon.range, arc)) do
     if ai.line_of_sight(agent, victim) then return wound(strike, victim, 1) end
   end
@@ -79,7 +100,8 @@ function KINDS.blast(strike)
   local direction = way:normalized():rotated((ai.random() - 0.5) * strike.weapon.spread)
   local distance = math.min(way:length(), strike.weapon.range)
   local wall = ai.raycast(from, from + direction * distance, { agents = false })
-  local landing = from + direction * (wall and math.max(0, from:distance(wall.position) - 0.3) or distance)
+  local landing = from
+    + direction * (wall and math.max(0, from:distance(wall.position) - 0.3) or distance)
   strike.to = ai.vector(landing.x, landing.y)
   launch(strike)
 end
@@ -90,11 +112,22 @@ ai.hook "resolve_attacks" {
     local weapon = ai.definition("weapon", event.weapon)
     if not weapon then return end
     if weapon.loudness > 0 then
-      ai.noise { at = { event.from.x, event.from.y }, source = event.agent, loudness = weapon.loudness, alarm = true }
+      ai.noise {
+        at = { event.from.x, event.from.y },
+        source = event.agent,
+        loudness = weapon.loudness,
+        alarm = true,
+      }
     end
     if not ai.settings.weapons then return end
     local foes = not weapon.friendly_fire and event.team or nil
-    KINDS[weapon.kind] { agent = event.agent, weapon = weapon, foes = foes, from = event.from, to = event.to }
+    KINDS[weapon.kind] {
+      agent = event.agent,
+      weapon = weapon,
+      foes = foes,
+      from = event.from,
+      to = event.to,
+    }
   end,
 }
 
@@ -109,7 +142,8 @@ local function land(strike, place)
   ai.emit("blast", { position = ground, radius = weapon.radius })
   -- On top of a crate, if that is where it landed.
   local top = ai.raycast(ground + { 0, 0, THROW_HEIGHT }, ground, { agents = false })
-  local centre = weapon.kind == "blast" and (top and top.position or ground) + { 0, 0, 0.3 } or place
+  local centre = weapon.kind == "blast" and (top and top.position or ground) + { 0, 0, 0.3 }
+    or place
   for _, victim in ipairs(ai.near(ground, weapon.radius, { hostile_to = strike.foes })) do
     if victim.valid and ai.line_of_sight(centre, victim) then
       wound(strike, victim, 1 - victim:distance_to(ground) / weapon.radius)

@@ -55,6 +55,15 @@ ai.action "investigate" {
 ai.action "patrol" {
   params = { route = false, speed = false },
   update = function(agent, run)
+    -- The kernel does the walking, so there is nothing to say unless a reload changed the order.
+    if
+      agent.move_status == "running"
+      and run.route == run.given_route
+      and run.speed == run.given_speed
+    then
+      return "running"
+    end
+    run.given_route, run.given_speed = run.route, run.speed
     return (agent:follow_route(run))
   end,
 }

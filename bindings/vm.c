@@ -20,6 +20,10 @@
 static const char *const too_long =
     "the script ran too long and was stopped; is there an endless loop?";
 
+// Only the addresses matter: they are keys in the registry, one for each depth of guarded call.
+// Lua itself stops C calls at a depth of 200.
+static const char first_faults[256];
+
 static void on_slice(lua_State *state, lua_Debug *frame);
 
 static void set_slice(pk_vm *vm, int slice) {
@@ -111,9 +115,18 @@ static void on_slice(lua_State *state, lua_Debug *frame) {
     vm->looper_line = frame->linedefined;
   }
   lua_Debug deep;
-  pk_fail(state, "%s",
-          lua_getstack(state, 5000, &deep) ? "calls nest too deeply; is there endless recursion?"
-                                           : budget->spent);
+  bool recursion = lua_getstack(state, 5000, &deep);
+  const char *reason =
+      recursion ? "calls nest too deeply; is there endless recursion?" : budget->spent;
+  if (!budget->raised) {
+    // A pcall can catch this error, and the next would name a line that is not to blame.
+    lua_pushcfunction(state, pk_describe_fault);
+    lua_pushstring(state, reason);
+    lua_call(state, 1, 1);
+    lua_rawsetp(state, LUA_REGISTRYINDEX, &first_faults[vm->depth]);
+    budget->raised = true;
+  }
+  pk_fail(state, "%s", reason);
 }
 
 bool pk_vm_open(pk_vm *vm, int64_t max_instructions, size_t heap_cap) {
@@ -172,6 +185,11 @@ static int guard_with(lua_State *state, int64_t share) {
   if (++vm->depth > MAX_DEPTH)
     exhaust(vm, "scripts call each other too deeply; does one set itself off?");
   int status = lua_pcall(state, lua_gettop(state) - 2, LUA_MULTRET, 1);
+  if (vm->budget.raised) {
+    lua_settop(state, 1);
+    lua_rawgetp(state, LUA_REGISTRYINDEX, &first_faults[vm->depth]);
+    status = LUA_ERRRUN;
+  }
   int64_t used = granted - vm->budget.instructions, most = vm->max_instructions / 8;
   vm->budget = outer;
   if (--vm->depth) {

@@ -18,6 +18,7 @@ typedef struct {
   int64_t instructions, bytes; // what is left
   int64_t overtime;            // runtime instructions since it was spent
   const char *spent;           // why, or null
+  bool raised;                 // the fault of its first error is in the registry
   double slice_start, slow_seconds;
   int slow_slices;
 } pk_budget;

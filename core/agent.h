@@ -77,8 +77,9 @@ typedef struct {
   uint32_t backwards;
   uint32_t joined; // on the route, not on the way to it
 
-  float lead;    // metres gained since the last point that counted as progress
-  float stalled; // seconds since then
+  vec3s milestone; // the last place that counted as progress
+  float lead;      // metres gained since then
+  float stalled;   // seconds since then
   uint32_t retries;
   float pressed;   // seconds it has been held back
   float calm;      // seconds since it last was

@@ -1,7 +1,6 @@
 // Carrying out what steering decided: moving, turning, and noticing that an agent gets nowhere.
 #include "orders.h"
 
-#define PROGRESS 0.25f // metres
 #define JAM_AFTER 0.25f
 #define JAM_ENDS_AFTER 0.5f
 
@@ -26,8 +25,15 @@ static void watch_progress(pk_kernel *kernel, uint32_t slot, vec2s moved) {
   bool held = gain < speed * dt * 0.3f;
   watch_for_jam(mover, plan, held, dt, kernel->tick);
   mover->lead = glm_max(mover->lead + gain, -PK_FAR);
-  mover->stalled += plan->crowded || !held ? dt / 8 : dt;
-  if (mover->lead >= glm_min(PROGRESS, speed * patience / 8)) {
+  bool regaining = !held && mover->lead < -kernel->defs[slot].radius;
+  mover->stalled += plan->crowded || regaining ? dt / 8 : dt;
+  // Dithering between two waypoints gains on each in turn, so the body must also have got
+  // somewhere.
+  vec3s position = kernel->bodies[slot].point.position;
+  float needed = glm_min(2 * kernel->defs[slot].radius, speed * patience / 4);
+  if (mover->lead >= needed / 2 &&
+      glms_vec3_distance2(position, mover->milestone) >= needed * needed) {
+    mover->milestone = position;
     mover->lead = mover->stalled = 0;
     mover->retries = 0;
   } else if (mover->stalled >= patience / 2 && !mover->retries) {

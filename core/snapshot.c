@@ -68,6 +68,7 @@ static const column columns[] = {
     {"along", MOVER(along), AMOUNT(PK_FAR)},
     {"backwards", MOVER(backwards), FLAG},
     {"joined", MOVER(joined), FLAG},
+    {"milestone", MOVER(milestone), POINT},
     {"lead", MOVER(lead), AMOUNT(PK_FAR)},
     {"stalled", MOVER(stalled), AMOUNT(2 * PK_FAR)},
     {"retries", MOVER(retries), FLAG},

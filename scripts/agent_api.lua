@@ -30,9 +30,13 @@ end
 ---@return table
 local function check_options(what, options, known)
   if options == nil then return NO_OPTIONS end
-  if type(options) ~= "table" then text.fail("%s's options must be a table, not %s", what, text.show(options)) end
+  if type(options) ~= "table" then
+    text.fail("%s's options must be a table, not %s", what, text.show(options))
+  end
   for name in next, getmetatable(options) and NO_OPTIONS or options do
-    if not known[name] then text.fail("%s has no option %s%s", what, text.show(name), text.hint(name, known)) end
+    if not known[name] then
+      text.fail("%s has no option %s%s", what, text.show(name), text.hint(name, known))
+    end
   end
   return options
 end
@@ -51,7 +55,8 @@ end
 ---@param record Record
 ---@return integer? key
 local function nearest_route(record)
-  local kind, routes, least, nearest = world.registry.npc[record.npc].kind, world.level.routes, math.huge, nil
+  local kind, routes, least, nearest =
+    world.registry.npc[record.npc].kind, world.level.routes, math.huge, nil
   for index = 1, #routes do
     local route = routes[index]
     if route.kind == kind or route.kind == "any" then
@@ -70,10 +75,13 @@ function methods.follow_route(agent, options)
   options = check_options("follow_route", options, ROUTE_OPTIONS)
   local name, speed = options.route, options.speed
   local record, routes = agents.record(agent), world.level.route_names
-  if name and not routes[name] then text.fail("there is no route %s%s", text.show(name), text.hint(name, routes)) end
+  if name and not routes[name] then
+    text.fail("there is no route %s%s", text.show(name), text.hint(name, routes))
+  end
   if record.state == "dead" then return "failure", "dead" end
   local route = routes[name or record.origin.route]
-  local key = route and route.key or record.origin.route ~= false and (native.route_of(agent) or nearest_route(record))
+  local key = route and route.key
+    or record.origin.route ~= false and (native.route_of(agent) or nearest_route(record))
   if not key then return "failure", "no route" end
   record.move_owner = owner_of_order(record)
   return native.follow(agent, key, speed)
@@ -99,18 +107,28 @@ end
 function methods.can_see(agent, what)
   if native.kind_of(what) ~= "prop" then return native.can_see(agent, what) end
   local placed = props.need(what)
-  return native.can_see(agent, placed.placement.at + native.vector(0, 0, placed.prefab.height / 2), placed.id)
+  return native.can_see(
+    agent,
+    placed.placement.at + native.vector(0, 0, placed.prefab.height / 2),
+    placed.id
+  )
 end
 
 function methods.attack(agent, weapon, at)
   local record, registry = agents.record(agent), world.registry
-  if type(weapon) == "string" then return combat.attack(record, registry:need("weapon", weapon), at) end
+  if type(weapon) == "string" then
+    return combat.attack(record, registry:need("weapon", weapon), at)
+  end
   return combat.attack(record, registry.weapon[record.weapon], weapon)
 end
 
 local HIT = {
   type = "record",
-  fields = { attacker = { type = "agent" }, from = { type = "position" }, weapon = { type = "string" } },
+  fields = {
+    attacker = { type = "agent" },
+    from = { type = "position" },
+    weapon = { type = "string" },
+  },
 }
 
 function methods.damage(agent, amount, options)
@@ -150,17 +168,26 @@ local SETTERS = {
   end,
   stance = function(record, value)
     if value == record.agent.stance then return end
-    native.set_crouched(record.agent, validate.argument("agent.stance", STANCE, value) == "crouching")
+    native.set_crouched(
+      record.agent,
+      validate.argument("agent.stance", STANCE, value) == "crouching"
+    )
   end,
   weapon = function(record, value)
-    record.weapon, record.switched = value and world.registry:need("weapon", value).name or nil, true
+    record.weapon, record.switched =
+      value and world.registry:need("weapon", value).name or nil, true
   end,
   ammo = function(record, value)
     combat.set_ammo(record, validate.argument("agent.ammo", ROUNDS, value))
   end,
 }
 
-local members = { teleport = native.place, wake = native.wake, contacts = native.contacts, distance_to = native.distance }
+local members = {
+  teleport = native.place,
+  wake = native.wake,
+  contacts = native.contacts,
+  distance_to = native.distance,
+}
 for name, method in next, methods do
   members[name] = native.expose(method)
 end
@@ -186,7 +213,8 @@ end)
 
 native.metatable("agent").__newindex = function(agent, field, value)
   if not SETTERS[field] then
-    local advice = "only its ammo, health, stance and weapon can; keep your own data in agent.memory"
+    local advice =
+      "only its ammo, health, stance and weapon can; keep your own data in agent.memory"
     text.fail("an agent's %s cannot be set: %s", text.show(field), advice)
   end
   SETTERS[field](agents.record(agent), value)

@@ -4,16 +4,11 @@ local events = require "scripts.events"
 local faults = require "scripts.faults"
 local leaf = require "scripts.tree.leaf"
 local native = require "scripts.native"
-local plain = require "scripts.plain"
 local text = require "scripts.text"
 local validate = require "scripts.validate"
 local world = require "scripts.world"
 
 local agents = {}
-
----How many calls into each agent's scripts are under way. Its actions cannot end until none is.
----@type table<Record, integer>
-local busy = setmetatable({}, { __mode = "k" })
 
 ---@param agent any
 ---@return Record
@@ -69,7 +64,7 @@ function agents.spawn(spawn)
     memory = memory,
     weapon = npc.weapon or nil,
     arms = {},
-    origin = plain.copy(spawn),
+    origin = native.copy(spawn),
     nodes = {},
   }
   world.state.agents[agent.id] = record
@@ -86,10 +81,10 @@ end
 ---@return boolean ran
 ---@return any result
 local function call_as(record, call, ...)
-  local outer, outer_leaf = world.record, world.leaf
-  world.record, world.leaf, busy[record] = record, nil, (busy[record] or 0) + 1
+  local outer, outer_leaf, was_busy = world.record, world.leaf, record.busy
+  world.record, world.leaf, record.busy = record, nil, true
   local ran, result = native.guard(call, ...)
-  world.record, world.leaf, busy[record] = outer, outer_leaf, busy[record] - 1
+  world.record, world.leaf, record.busy = outer, outer_leaf, was_busy
   if not ran then faults.report(result, world.registry.npc[record.npc].entry) end
   return ran, result
 end
@@ -127,7 +122,7 @@ end
 ---@param reason "aborted"|"error"|"removed" the last also takes it out of the world
 function agents.interrupt(record, reason)
   if reason == "removed" or not record.ending then record.ending = reason end
-  if (busy[record] or 0) == 0 then conclude(record) end
+  if not record.busy then conclude(record) end
 end
 
 ---Runs one of an agent's scripts. A fault stops the agent until the next good reload.

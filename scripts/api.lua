@@ -4,7 +4,6 @@ local agents = require "scripts.agents"
 local events = require "scripts.events"
 local level = require "scripts.level"
 local native = require "scripts.native"
-local plain = require "scripts.plain"
 local props = require "scripts.props"
 local sandbox = require "scripts.sandbox"
 local schemas = require "scripts.schemas"
@@ -51,7 +50,9 @@ end
 
 function shared.remove(what)
   local kind = native.kind_of(what)
-  if kind ~= "agent" and kind ~= "prop" then text.fail("ai.remove takes an agent or a prop, not %s", text.show(what)) end
+  if kind ~= "agent" and kind ~= "prop" then
+    text.fail("ai.remove takes an agent or a prop, not %s", text.show(what))
+  end
   if not what.valid then return end
   if kind == "prop" then return props.remove(what) end
   agents.interrupt(agents.record(what), "removed")
@@ -82,20 +83,32 @@ local near_options = options_of {
 function shared.near(at, radius, options)
   if options == nil then return native.near(at, radius, teams.LIVING, nil, nil, nil) end
   options = near_options("ai.near", options)
-  if options.dead and (options.team or options.hostile_to) then text.fail "ai.near: the dead are on no team" end
+  if options.dead and (options.team or options.hostile_to) then
+    text.fail "ai.near: the dead are on no team"
+  end
   local facing = options.facing or native.kind_of(at) == "agent" and at.facing or 0
-  return native.near(at, radius, options.dead and teams.DEAD or teams.filter(options), options.limit, facing, options.width)
+  return native.near(
+    at,
+    radius,
+    options.dead and teams.DEAD or teams.filter(options),
+    options.limit,
+    facing,
+    options.width
+  )
 end
 
 shared.line_of_sight = native.line_of_sight
 
-local ray_options = options_of { team = ANY, hostile_to = ANY, ignore = { type = "agent" }, agents = FLAG }
+local ray_options =
+  options_of { team = ANY, hostile_to = ANY, ignore = { type = "agent" }, agents = FLAG }
 
 function shared.raycast(from, to, options)
   options = ray_options("ai.raycast", options)
   local ignored = options.ignore or native.kind_of(from) == "agent" and from or nil
-  local position, agent, tag = native.trace(from, to, options.agents == false and 0 or teams.filter(options), ignored)
-  return position and { position = position, agent = agent, prop = tag ~= 0 and native.prop_handle(tag) or nil }
+  local position, agent, tag =
+    native.trace(from, to, options.agents == false and 0 or teams.filter(options), ignored)
+  return position
+    and { position = position, agent = agent, prop = tag ~= 0 and native.prop_handle(tag) or nil }
 end
 
 local path_options = options_of { npc = { type = "name", kind = "npc" } }
@@ -109,7 +122,8 @@ local path_options = options_of { npc = { type = "name", kind = "npc" } }
 local function find_path(pack, from, to, options)
   local name = path_options("ai.find_path", options, world.registry:resolver(pack)).npc
   local npc = world.registry.npc[name or native.kind_of(from) == "agent" and from.npc]
-  local points, length = native.find_path(from, to, npc and npc.radius or DEFAULT_RADIUS, npc and npc.body.keys or 1)
+  local points, length =
+    native.find_path(from, to, npc and npc.radius or DEFAULT_RADIUS, npc and npc.body.keys or 1)
   if not points then return nil, "unreachable" end
   return { length = length, points = points }
 end
@@ -124,7 +138,8 @@ local noise_fields = options_of {
 function shared.noise(fields)
   fields = noise_fields("ai.noise", fields)
   local source = fields.source and fields.source.valid and fields.source or nil
-  local at = fields.at or source and source.position or error("ai.noise: 'at' is missing", 0)
+  local at = fields.at or source and source.position
+  if not at then error("ai.noise: 'at' is missing", 0) end
   native.noise(at, fields.loudness, source, fields.alarm)
   events.emit { name = "noise", position = at, loudness = fields.loudness, source = source }
 end
@@ -135,8 +150,11 @@ end
 ---@return table
 local function event_of(what, name, data)
   validate.argument(what .. "'s name", NAME, name)
-  if events.BUILT_IN[name] then text.fail("%s: '%s' is an event of the runtime's own; choose another name", what, name) end
-  local event = validate.argument(what .. "'s data", schemas.npc.fields.memory, data == nil and {} or data)
+  if events.BUILT_IN[name] then
+    text.fail("%s: '%s' is an event of the runtime's own; choose another name", what, name)
+  end
+  local event =
+    validate.argument(what .. "'s data", schemas.npc.fields.memory, data == nil and {} or data)
   if event.name ~= nil or event.time ~= nil then
     text.fail("%s: every event has its own 'name' and 'time', so its data cannot", what)
   end
@@ -149,7 +167,10 @@ function shared.emit(name, data)
 end
 
 function shared.after(seconds, name, data)
-  events.raise_after(validate.argument("ai.after's seconds", SECONDS, seconds), event_of("ai.after", name, data))
+  events.raise_after(
+    validate.argument("ai.after's seconds", SECONDS, seconds),
+    event_of("ai.after", name, data)
+  )
 end
 
 function shared.input(name)
@@ -158,14 +179,17 @@ end
 
 function shared.marker(name)
   local markers = world.level.markers
-  return markers[name] or text.fail("there is no marker %s%s", text.show(name), text.hint(name, markers))
+  return markers[name]
+    or text.fail("there is no marker %s%s", text.show(name), text.hint(name, markers))
 end
 
 function shared.volumes(at)
   local point, found = at ~= nil and native.to_point(at, "the place"), {}
   for _, volume in ipairs(world.level.volumes) do
     local from, to = volume.from, volume.to
-    if not point or (point.x >= from.x and point.x <= to.x and point.y >= from.y and point.y <= to.y) then
+    if
+      not point or (point.x >= from.x and point.x <= to.x and point.y >= from.y and point.y <= to.y)
+    then
       found[#found + 1] = volume
     end
   end
@@ -191,7 +215,9 @@ local function list_props(pack, filter)
   local found, distances, placed = {}, {}, world.level.props
   for _, id in ipairs(native.keys(placed)) do
     local distance = filter.near and filter.near:distance(placed[id].placement.at) or 0
-    if distance <= filter.radius and (not filter.prefab or placed[id].prefab.name == filter.prefab) then
+    if
+      distance <= filter.radius and (not filter.prefab or placed[id].prefab.name == filter.prefab)
+    then
       found[#found + 1] = native.prop_handle(id)
       distances[found[#found]] = distance
     end
@@ -213,14 +239,15 @@ local function definition(pack, kind, name)
   local view = registry.views[kind] and registry.views[kind][name]
   if view or name == nil then return view end
   validate.argument("ai.definition's kind", READABLE, kind)
-  local found = registry[kind][registry:find(kind, validate.argument("ai.definition's name", NAME, name), pack)]
+  local found =
+    registry[kind][registry:find(kind, validate.argument("ai.definition's name", NAME, name), pack)]
   if not found then return nil end
   local fields = { name = found.name }
   for field, spec in next, schemas[kind].fields do
     if spec.type ~= "function" then fields[field] = found[field] end
   end
   registry.views[kind] = registry.views[kind] or {}
-  registry.views[kind][found.name] = registry.views[kind][found.name] or plain.frozen(fields)
+  registry.views[kind][found.name] = registry.views[kind][found.name] or native.frozen_copy(fields)
   return registry.views[kind][found.name]
 end
 
@@ -249,9 +276,12 @@ function api.for_pack(pack, members)
   end, "ai.spawn")
   members.now, members.random, members.vector = native.now, native.random, native.vector
   members.log, members.is_position = native.expose(log), native.is_position
-  members.settings = native.freeze { tick_rate = world.settings.tick_rate, weapons = world.settings.weapons }
+  members.settings =
+    native.freeze { tick_rate = world.settings.tick_rate, weapons = world.settings.weapons }
   return sandbox.strict(members, function(name)
-    if name ~= "memory" then text.fail("there is no ai.%s%s", native.tostring(name), text.hint(name, members)) end
+    if name ~= "memory" then
+      text.fail("there is no ai.%s%s", native.tostring(name), text.hint(name, members))
+    end
     native.need_world "ai.memory"
     local memory = world.state.memory
     memory[pack.name] = memory[pack.name] or {}

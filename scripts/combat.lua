@@ -37,7 +37,8 @@ function combat.rounds(record)
   local ammo = weapon.ammo and math.max(0, weapon.ammo - (arms and arms.spent or 0)) or nil
   if not weapon.magazine then return ammo end
   if arms and arms.reloading and native.now() - arms.at < weapon.reload then return ammo, 0 end
-  return ammo, math.min(math.max(0, weapon.magazine - (arms and arms.fired or 0)), ammo or math.maxinteger)
+  return ammo,
+    math.min(math.max(0, weapon.magazine - (arms and arms.fired or 0)), ammo or math.maxinteger)
 end
 
 ---@param record Record
@@ -69,10 +70,19 @@ function combat.attack(record, weapon, at)
   local arms = arms_of(record, weapon)
   if weapon.ammo and arms.spent >= weapon.ammo then return false, "empty" end
   local wait = arms.reloading and math.max(weapon.reload, weapon.cooldown) or weapon.cooldown
-  if arms.at and now - arms.at < wait - 1e-9 then return false, arms.reloading and "reloading" or "cooldown" end
+  if arms.at and now - arms.at < wait - 1e-9 then
+    return false, arms.reloading and "reloading" or "cooldown"
+  end
   local from, to = agent.position + native.vector(0, 0, agent.height * MUZZLE), aim_point(agent, at)
   arms.at, arms.spent, arms.fired, arms.reloading = now, arms.spent + 1, arms.fired + 1, nil
-  events.emit { name = "attack", agent = agent, team = agent.team, weapon = weapon.name, from = from, to = to }
+  events.emit {
+    name = "attack",
+    agent = agent,
+    team = agent.team,
+    weapon = weapon.name,
+    from = from,
+    to = to,
+  }
   if weapon.magazine and arms.fired >= weapon.magazine and arms.spent ~= weapon.ammo then
     arms.fired, arms.reloading = 0, true
     events.emit { name = "reloading", agent = agent, weapon = weapon.name, seconds = weapon.reload }
@@ -126,7 +136,14 @@ function combat.damage(record, hit)
   if not agent.valid or record.state == "dead" then return 0 end
   native.hurt(agent, attacker, from)
   sensing.collect()
-  events.emit { name = "hurt", agent = agent, attacker = attacker, amount = amount, weapon = weapon, position = agent.position }
+  events.emit {
+    name = "hurt",
+    agent = agent,
+    attacker = attacker,
+    amount = amount,
+    weapon = weapon,
+    position = agent.position,
+  }
   combat.set_health(record, record.health - amount, attacker)
   return amount
 end

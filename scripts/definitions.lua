@@ -19,7 +19,11 @@ local MOST_WALKERS = 31 -- the kernel keeps path tiles for one more, for ai.find
 ---@param path? any[]
 ---@param message string
 local function complain(problems, entry, path, message)
-  problems:at(entry, path, entry.kind .. " '" .. string.match(entry.name, ":(.*)") .. "': " .. message)
+  problems:at(
+    entry,
+    path,
+    entry.kind .. " '" .. string.match(entry.name, ":(.*)") .. "': " .. message
+  )
 end
 
 ---@param registry Registry
@@ -49,7 +53,9 @@ local function inherit(own, name)
     local parent = own[line[#line]].extends
     line[#line + 1] = parent
     if parent == name then return nil, "it extends itself: " .. table.concat(line, " -> ") end
-    if #line > MOST_ANCESTORS then return nil, "its line of 'extends' is endless, or longer than 32" end
+    if #line > MOST_ANCESTORS then
+      return nil, "its line of 'extends' is endless, or longer than 32"
+    end
   end
   local fields = {}
   for index = #line, 1, -1 do
@@ -65,7 +71,8 @@ local function resolve_kind(registry, kind, problems)
   local entries, spec, own, before = registry.entries[kind], schemas[kind], {}, #problems.list
   local names = native.keys(entries)
   for _, name in ipairs(names) do
-    own[name] = validate.check(spec, entries[name].fields, checker_for(registry, entries[name], problems))
+    own[name] =
+      validate.check(spec, entries[name].fields, checker_for(registry, entries[name], problems))
   end
   local sound = #problems.list == before and not problems:full()
   for _, name in ipairs(names) do
@@ -73,7 +80,8 @@ local function resolve_kind(registry, kind, problems)
     local fields, problem = inherit(own, name)
     if problem then complain(problems, entry, { "extends" }, problem) end
     -- A field that was refused must not be reported again as missing.
-    local checker = sound and fields and checker_for(registry, entry, problems) or { path = {}, report = function() end }
+    local checker = sound and fields and checker_for(registry, entry, problems)
+      or { path = {}, report = function() end }
     fields = fields or own[name]
     validate.complete(spec, fields, checker)
     fields.name, fields.entry = name, entry
@@ -88,11 +96,21 @@ local function check_actions(registry, problems)
     for index, name in ipairs(action.required) do
       if action.params[name] == nil then
         local message = "'" .. name .. "' is required, but is not among its params"
-        complain(problems, action.entry, { "required", index }, message .. text.hint(name, action.params))
+        complain(
+          problems,
+          action.entry,
+          { "required", index },
+          message .. text.hint(name, action.params)
+        )
       end
     end
     if action.params.id ~= nil then
-      complain(problems, action.entry, { "params", "id" }, "'id' names a node, and cannot be a parameter")
+      complain(
+        problems,
+        action.entry,
+        { "params", "id" },
+        "'id' names a node, and cannot be a parameter"
+      )
     end
   end
 end
@@ -107,7 +125,12 @@ local function assign_gates(registry, problems)
       if not registry.gates[key] then
         count = count + 1
         if count > MOST_KEYS then
-          complain(problems, registry.npc[name].entry, { "keys" }, "there are more than 31 different keys")
+          complain(
+            problems,
+            registry.npc[name].entry,
+            { "keys" },
+            "there are more than 31 different keys"
+          )
         end
         registry.gates[key] = 1 << math.min(count, MOST_KEYS)
       end
@@ -157,7 +180,12 @@ local function finish_npcs(registry, trees, problems)
     local walker = math.ceil(npc.radius * 20 - 1e-3) << 32 | npc.body.keys
     count, walkers[walker] = count + (walkers[walker] and 0 or 1), true
     if count == MOST_WALKERS + 1 then
-      complain(problems, npc.entry, { "radius" }, "npcs differ in radius (to 5 cm) and keys in more than 31 ways")
+      complain(
+        problems,
+        npc.entry,
+        { "radius" },
+        "npcs differ in radius (to 5 cm) and keys in more than 31 ways"
+      )
       count = count + 1
     end
   end

@@ -2,15 +2,14 @@
 
 local faults = require "scripts.faults"
 local native = require "scripts.native"
+local text = require "scripts.text"
 local world = require "scripts.world"
 
 local events = {}
 
 ---The runtime's own, which scripts can hook but not emit.
-events.BUILT_IN = {}
-for name in string.gmatch("start tick input spawned removed seen lost forgotten heard noise attack reloading hurt died used reloaded reload_failed warning", "%S+") do
-  events.BUILT_IN[name] = true
-end
+events.BUILT_IN = text.set [[start tick input spawned removed seen lost forgotten heard noise attack
+  reloading hurt died used reloaded reload_failed warning]]
 
 local MOST_LOGGED = 65536
 local AGENT_QUOTA, HOOK_QUOTA, HOOK_QUOTA_AN_AGENT = 1000, 10000, 8
@@ -52,7 +51,8 @@ local function count_against_quota()
   local emitter = world.record or world.hook
   if not emitter then return end
   emitted[emitter] = (emitted[emitter] or 0) + 1
-  local quota = world.record and AGENT_QUOTA or HOOK_QUOTA + HOOK_QUOTA_AN_AGENT * native.population()
+  local quota = world.record and AGENT_QUOTA
+    or HOOK_QUOTA + HOOK_QUOTA_AN_AGENT * native.population()
   if emitted[emitter] > quota then native.flood() end
 end
 

@@ -8,7 +8,6 @@ local events = require "scripts.events"
 local faults = require "scripts.faults"
 local level = require "scripts.level"
 local native = require "scripts.native"
-local plain = require "scripts.plain"
 local reload = require "scripts.reload"
 local sandbox = require "scripts.sandbox"
 local saves = require "scripts.saves"
@@ -24,11 +23,12 @@ local host = {
   check = reload.check,
   errors = faults.all,
   events = events.take_log,
-  copy = plain.copy,
+  copy = native.copy,
 }
 
 ---These need a running world.
-local running = { restart = reload.restart, restore = saves.restore, save = saves.write, level = level.describe }
+local running =
+  { restart = reload.restart, restore = saves.restore, save = saves.write, level = level.describe }
 
 ---@param folders string[]
 ---@param stock boolean
@@ -36,7 +36,13 @@ local running = { restart = reload.restart, restore = saves.restore, save = save
 ---@param tick_rate integer
 ---@param weapons boolean
 function host.configure(folders, stock, first_level, tick_rate, weapons)
-  world.settings = { folders = folders, stock = stock, level = first_level, tick_rate = tick_rate, weapons = weapons }
+  world.settings = {
+    folders = folders,
+    stock = stock,
+    level = first_level,
+    tick_rate = tick_rate,
+    weapons = weapons,
+  }
   world.state = world.new_state()
 end
 
@@ -49,6 +55,9 @@ function host.deliver()
   events.deliver()
 end
 
+local COPIED = text.set [[id name npc kind team position velocity facing stance health max_health
+  state weapon ammo loaded memory move_status move_failure]]
+
 ---@param record Record
 ---@return table
 local function describe(record)
@@ -57,11 +66,17 @@ local function describe(record)
     if record.nodes[leaf.key] then actions[#actions + 1] = leaf.name end
   end
   local copy = { running = actions, faulted = record.faulted }
-  for field in string.gmatch("id name npc kind team position velocity facing stance health max_health state weapon ammo loaded memory move_status move_failure", "%S+") do
+  for field in next, COPIED do
     copy[field] = agent[field]
   end
   local target = agent.target
-  copy.target = target and { agent = target.agent, position = target.position, visible = target.visible, time = target.time }
+  copy.target = target
+    and {
+      agent = target.agent,
+      position = target.position,
+      visible = target.visible,
+      time = target.time,
+    }
   return copy
 end
 
@@ -105,8 +120,8 @@ end
 ---@param value any
 function running.input(name, value)
   if type(name) ~= "string" then text.fail "an input needs a name" end
-  world.state.input[name] = plain.frozen(value)
-  events.emit { name = "input", input = name, value = plain.frozen(value) }
+  world.state.input[name] = native.frozen_copy(value)
+  events.emit { name = "input", input = name, value = native.frozen_copy(value) }
 end
 
 ---@return string
@@ -131,6 +146,7 @@ function running.eval(code)
 end
 
 for name, call in next, running do
+  ---@return any, string?, true?
   host[name] = function(...)
     if not world.registry then return nil, "the packs have not loaded", true end
     return call(...)

@@ -4,7 +4,6 @@ local agents = require "scripts.agents"
 local faults = require "scripts.faults"
 local map = require "scripts.map"
 local native = require "scripts.native"
-local plain = require "scripts.plain"
 local props = require "scripts.props"
 local sandbox = require "scripts.sandbox"
 local schemas = require "scripts.schemas"
@@ -46,12 +45,18 @@ local MOST_ROUTES, MOST_ROUTE_METRES = 1000, 100000
 ---@return boolean sound
 local function add_wall(built, wall, path, report)
   local points, from, to = wall.points, wall.from, wall.to
-  local problem = not (from and to) == not points and "a wall needs either 'from' and 'to', or 'points'"
-    or not points and (from.x == to.x or from.y == to.y) and "a wall needs thickness: 'from' and 'to' are opposite corners, and must differ in both x and y"
-    or nil
+  local problem
+  if (from ~= nil and to ~= nil) == (points ~= nil) then
+    problem = "a wall needs either 'from' and 'to', or 'points'"
+  elseif not points and (from.x == to.x or from.y == to.y) then
+    problem = "a wall needs thickness: its corners 'from' and 'to' must differ in both x and y"
+  end
   if not problem then
-    local span = not points and native.vector(math.min(math.abs(to.x - from.x), 1e5), math.min(math.abs(to.y - from.y), 1e5))
-    points = points or native.box_outline((from + to) / 2, span, wall.angle)
+    if not points then
+      local span =
+        { math.min(math.abs(to.x - from.x), 1e5), math.min(math.abs(to.y - from.y), 1e5) }
+      points = native.box_outline((from + to) / 2, span, wall.angle)
+    end
     problem = select(2, native.add_obstacle(true, points, wall.height, true, 0, 0))
     table.insert(built.walls, { points = points, height = wall.height, color = wall.color })
   end
@@ -65,12 +70,17 @@ end
 local function add_routes(built, routes, report)
   local metres = 0
   for index, fields in ipairs(routes) do
-    local key = native.hash(fields.name or "#" .. index) & 0xFFFFFFFF
-    local route = { key = key, index = index, name = fields.name, kind = fields.kind, loop = fields.loop }
+    local key = native.hash(fields.name or ("#" .. index)) & 0xFFFFFFFF
+    local route =
+      { key = key, index = index, name = fields.name, kind = fields.kind, loop = fields.loop }
     local length, problem = native.add_route(key, fields.points, fields.loop)
     metres = metres + (length or 0)
-    if built.route_names[route.name] then problem = "there is already a route named '" .. route.name .. "'" end
-    if index > MOST_ROUTES or metres > MOST_ROUTE_METRES then problem = "a level can have at most 1,000 routes, and 100 km of them" end
+    if built.route_names[route.name] then
+      problem = "there is already a route named '" .. route.name .. "'"
+    end
+    if index > MOST_ROUTES or metres > MOST_ROUTE_METRES then
+      problem = "a level can have at most 1,000 routes, and 100 km of them"
+    end
     if problem then return report({ "routes", index }, problem) end
     built.routes[index] = route
     if route.name then built.route_names[route.name] = route end
@@ -98,14 +108,25 @@ local function check_places(built, fields, report)
     for index, item in ipairs(fields[list]) do
       local at = item.at
       if at.x < 0 or at.y < 0 or at.x > size.x or at.y > size.y then
-        report({ list, index, "at" }, string.format("(%g, %g) is outside the level, which is %g by %g", at.x, at.y, size.x, size.y))
+        report(
+          { list, index, "at" },
+          string.format(
+            "(%g, %g) is outside the level, which is %g by %g",
+            at.x,
+            at.y,
+            size.x,
+            size.y
+          )
+        )
       end
     end
   end
   for index, spawn in ipairs(fields.spawns) do
     local problem, field = level.refuses(built, spawn)
     if problem then report({ "spawns", index, field }, problem) end
-    if names[spawn.name] then report({ "spawns", index, "name" }, "there is already an agent named '" .. spawn.name .. "'") end
+    if names[spawn.name] then
+      report({ "spawns", index, "name" }, "there is already an agent named '" .. spawn.name .. "'")
+    end
     names[spawn.name or false] = spawn.name
   end
 end
@@ -117,7 +138,7 @@ local function arrange_volumes(volumes)
     local from, to = volume.from, volume.to
     volume.from = native.vector(math.min(from.x, to.x), math.min(from.y, to.y))
     volume.to = native.vector(math.max(from.x, to.x), math.max(from.y, to.y))
-    volumes[index] = plain.frozen(volume)
+    volumes[index] = native.frozen_copy(volume)
   end
   native.sort(volumes, function(a, b)
     local first, second = a.to - a.from, b.to - b.from
@@ -133,8 +154,17 @@ end
 local function read_fields(registry, entry, problems)
   if not entry then return validate.argument("level", schemas.level, {}) end
   local source = entry.source ---@cast source Source
-  local ran, returned = sandbox.run(source, entry.pack.environment, registry.sources, problems, true)
-  return ran and validate.returned(schemas.level, returned, source, problems, registry:resolver(entry.pack)) or nil
+  local ran, returned =
+    sandbox.run(source, entry.pack.environment, registry.sources, problems, true)
+  return ran
+      and validate.returned(
+        schemas.level,
+        returned,
+        source,
+        problems,
+        registry:resolver(entry.pack)
+      )
+    or nil
 end
 
 ---Builds a level aside, where it stays until the next is built. Gives nothing if anything is wrong.
@@ -145,21 +175,39 @@ end
 function level.build(registry, name, problems)
   local entry, sound = registry.entries.level[name], true
   if name and not entry then
-    problems:add { file = (registry.game or registry.packs[1] or { folder = "picket" }).folder, message = select(2, registry:resolve("level", name)) }
+    problems:add {
+      file = (registry.game or registry.packs[1] or { folder = "picket" }).folder,
+      message = select(2, registry:resolve("level", name)),
+    }
     return nil
   end
   local fields = read_fields(registry, entry, problems)
   if not fields then return nil end
   local rows = fields.map
-  local size = fields.size or rows[1] and native.vector(#rows[1], #rows) or native.vector(DEFAULT_SIZE, DEFAULT_SIZE)
-  local built = { name = name, source = entry and entry.source, size = size, walls = {}, props = {}, prop_names = {},
-    routes = {}, route_names = {}, markers = fields.markers, volumes = arrange_volumes(fields.volumes), spawns = fields.spawns }
+  local size = fields.size
+    or rows[1] and native.vector(#rows[1], #rows)
+    or native.vector(DEFAULT_SIZE, DEFAULT_SIZE)
+  local built = {
+    name = name,
+    source = entry and entry.source,
+    size = size,
+    walls = {},
+    props = {},
+    prop_names = {},
+    routes = {},
+    route_names = {},
+    markers = fields.markers,
+    volumes = arrange_volumes(fields.volumes),
+    spawns = fields.spawns,
+  }
   ---@type Report
   local function report(path, message)
     sound = false
     problems:at(built, path, message)
   end
-  if math.min(size.x, size.y) < 1 or math.max(size.x, size.y, #rows, #(rows[1] or "")) > LARGEST then
+  if
+    math.min(size.x, size.y) < 1 or math.max(size.x, size.y, #rows, #(rows[1] or "")) > LARGEST
+  then
     report({ fields.size and "size" or "map" }, "a level must be from 1 to 2048 m each way")
     return nil
   end
@@ -233,18 +281,38 @@ end
 function level.describe()
   local built, obstacles, routes = world.level, {}, {}
   for index, wall in ipairs(built.walls) do
-    obstacles[index] = { points = wall.points, height = wall.height, color = wall.color, solid = true }
+    obstacles[index] =
+      { points = wall.points, height = wall.height, color = wall.color, solid = true }
   end
   for _, id in ipairs(native.keys(built.props)) do
     local placed = built.props[id]
     local prefab = placed.prefab
-    obstacles[#obstacles + 1] = { points = placed.points, height = prefab.height, color = prefab.color, solid = placed.solid,
-      door = prefab.door, name = placed.placement.name, prefab = prefab.name }
+    obstacles[#obstacles + 1] = {
+      points = placed.points,
+      height = prefab.height,
+      color = prefab.color,
+      solid = placed.solid,
+      door = prefab.door,
+      name = placed.placement.name,
+      prefab = prefab.name,
+    }
   end
   for index, route in ipairs(built.routes) do
-    routes[index] = { name = route.name, kind = route.kind, loop = route.loop, points = native.route_points(index) }
+    routes[index] = {
+      name = route.name,
+      kind = route.kind,
+      loop = route.loop,
+      points = native.route_points(index),
+    }
   end
-  return { name = built.name, size = built.size, obstacles = obstacles, routes = routes, markers = built.markers, volumes = built.volumes }
+  return {
+    name = built.name,
+    size = built.size,
+    obstacles = obstacles,
+    routes = routes,
+    markers = built.markers,
+    volumes = built.volumes,
+  }
 end
 
 return level

@@ -6,7 +6,6 @@ local build = require "scripts.tree.build"
 local definitions = require "scripts.definitions"
 local native = require "scripts.native"
 local packs = require "scripts.packs"
-local plain = require "scripts.plain"
 local sandbox = require "scripts.sandbox"
 local schemas = require "scripts.schemas"
 local text = require "scripts.text"
@@ -26,9 +25,16 @@ local loader = {}
 local function definer(load, pack, kind, take)
   local registry = load.registry
   return native.expose(function(name, body)
-    if registry.sealed then text.fail("ai.%s can be used only while behaviors/ and profiles/ load", kind) end
+    if registry.sealed then
+      text.fail("ai.%s can be used only while behaviors/ and profiles/ load", kind)
+    end
     if type(name) ~= "string" or not string.find(name, "^[^:%c]+$") or #name > 100 then
-      text.fail('ai.%s needs a name of up to 100 bytes with no ":", as in ai.%s "name" { ... }; it got %s', kind, kind, text.show(name))
+      text.fail(
+        'ai.%s needs a name of up to 100 bytes with no ":", as in ai.%s "name" { ... }; it got %s',
+        kind,
+        kind,
+        text.show(name)
+      )
     end
     local entry = registry:here() --[[@as Entry]]
     entry.kind, entry.name, entry.pack = kind, pack.name .. ":" .. name, pack
@@ -38,8 +44,12 @@ local function definer(load, pack, kind, take)
     end
     registry.entries[kind][entry.name] = entry
     local function define(fields)
-      if registry.sealed or entry.fields then text.fail("the %s '%s' is already defined", kind, name) end
-      if type(fields) ~= "table" then text.fail("%s '%s' needs a table, not %s", kind, name, text.show(fields)) end
+      if registry.sealed or entry.fields then
+        text.fail("the %s '%s' is already defined", kind, name)
+      end
+      if type(fields) ~= "table" then
+        text.fail("%s '%s' needs a table, not %s", kind, name, text.show(fields))
+      end
       entry.fields = take(fields)
     end
     return body == nil and native.expose(define) or define(body)
@@ -53,7 +63,11 @@ end
 local function find_module(load, pack, name)
   local owner, module = string.match(type(name) == "string" and name or "", "^([^:]*):(.*)$")
   module = module or name
-  if type(module) ~= "string" or string.find("." .. module .. ".", "[./][./]") or string.find(module, "\\") then
+  if
+    type(module) ~= "string"
+    or string.find("." .. module .. ".", "[./][./]")
+    or string.find(module, "\\")
+  then
     text.fail('require takes a name such as "util" for lib/util.lua, not %s', text.show(name))
   end
   local relative, known = "lib/" .. string.gsub(module, "%.", "/") .. ".lua", {}
@@ -65,7 +79,10 @@ local function find_module(load, pack, name)
       if found then known[string.gsub(found, "/", ".")] = true end
     end
   end
-  error(string.format("there is no module %s in lib/%s", text.show(name), text.hint(module, known)), 0)
+  error(
+    string.format("there is no module %s in lib/%s", text.show(name), text.hint(module, known)),
+    0
+  )
 end
 
 ---@param load Load
@@ -76,14 +93,25 @@ local function require_module(load, pack, name)
   local source = find_module(load, pack, name)
   local module = load.modules[source]
   if module then
-    if module.value == nil then text.fail("the module '%s' requires itself, or failed to load", name) end
+    if module.value == nil then
+      text.fail("the module '%s' requires itself, or failed to load", name)
+    end
     return module.value
   end
   local chunk, fault = sandbox.compile(source, source.pack.environment)
   if not chunk then
     ---@cast fault Fault
     load.problems:fault(fault, load.registry.sources, { source = source })
-    error(string.format("the module '%s' does not compile: %s:%s: %s", name, string.sub(source.chunk, 2), fault.line, fault.message), 0)
+    error(
+      string.format(
+        "the module '%s' does not compile: %s:%s: %s",
+        name,
+        string.sub(source.chunk, 2),
+        fault.line,
+        fault.message
+      ),
+      0
+    )
   end
   module = {}
   load.modules[source] = module
@@ -100,7 +128,7 @@ local function environment_for(load, pack)
   local bt, act, behavior = build.constructors(registry, pack)
   local members = { bt = bt, act = act, behavior = definer(load, pack, "behavior", behavior) }
   for _, kind in ipairs(schemas.definitions) do
-    members[kind] = definer(load, pack, kind, plain.snapshot)
+    members[kind] = definer(load, pack, kind, native.snapshot)
   end
   local ai = api.for_pack(pack, members)
   return sandbox.environment {
@@ -120,7 +148,8 @@ local function run_pack(load, pack)
     local folder, stem = string.match(relative, "^(%a+)/(.*)%.%a+$")
     if folder == "levels" then
       local name = pack.name .. ":" .. stem
-      load.registry.entries.level[name] = { kind = "level", name = name, pack = pack, source = source }
+      load.registry.entries.level[name] =
+        { kind = "level", name = name, pack = pack, source = source }
     elseif (folder == "behaviors" or folder == "profiles") and not load.problems:full() then
       sandbox.run(source, pack.environment, load.registry.sources, load.problems)
     elseif folder == "lib" then

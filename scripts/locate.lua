@@ -102,13 +102,15 @@ end
 ---@param source Source
 ---@param line? integer where the call that took the table starts; nothing for a returned table
 ---@param path any[]
+---@param callee? string a word that comes before that table, if the line has others
 ---@return integer?
-return function(source, line, path)
+return function(source, line, path, callee)
   source.tokens = source.tokens or tokenize(source.text)
   local values, lines = source.tokens.values, source.tokens.lines
   local at = not line and find_returned(values) or nil
   for index = 1, line and #values or 0 do
-    if lines[index] >= line and values[index] == "{" then
+    if lines[index] >= line and values[index] == callee then callee = nil end
+    if lines[index] >= line and values[index] == "{" and not callee then
       at = lines[index] <= line + 1 and index or nil
       break
     end

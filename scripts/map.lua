@@ -10,7 +10,8 @@ local HEIGHTS = { ["#"] = 3, o = 1.1 }
 local function check(rows, report)
   for index, row in ipairs(rows) do
     local column, stray = string.match(row, "()([^#o.][\128-\191]*)")
-    local problem = stray and string.format("has '%s' in column %d; use '#', 'o' or '.'", stray, column)
+    local problem = stray
+        and string.format("has '%s' in column %d; use '#', 'o' or '.'", stray, column)
       or #row ~= #rows[1] and string.format("has %d cells, and the first has %d", #row, #rows[1])
     if problem then
       report({ "map", index }, "row " .. index .. " of the map " .. problem)
@@ -33,13 +34,19 @@ return function(rows, report, add)
       local cell = string.sub(row, first, first)
       local _, last = string.find(row, cell .. "+", first)
       local run = cell .. first .. " " .. last
-      grown[run] = growing[run] or { west = first - 1, east = last, north = y + 1, height = HEIGHTS[cell], row = index }
+      grown[run] = growing[run]
+        or { west = first - 1, east = last, north = y + 1, height = HEIGHTS[cell], row = index }
       growing[run] = nil
       first = string.find(row, "[#o]", last + 1)
     end
     for _, run in ipairs(native.keys(growing)) do
       local box = growing[run]
-      local wall = { from = native.vector(box.west, y + 1), to = native.vector(box.east, box.north), angle = 0, height = box.height }
+      local wall = {
+        from = native.vector(box.west, y + 1),
+        to = native.vector(box.east, box.north),
+        angle = 0,
+        height = box.height,
+      }
       if not add(wall, { "map", box.row }) then return end
     end
     growing = grown

@@ -64,10 +64,12 @@ end
 ---@param pack Pack
 ---@param problems Problems
 local function read_manifest(pack, problems)
-  pack.depends, pack.manifest = {}, { source = { path = pack.folder, text = "" } }
+  pack.depends, pack.manifest =
+    {}, { source = { chunk = "", path = pack.folder, text = "", pack = pack } }
   if pack.files["pack.lua"] and pack.files["pack.lua"].text then
     local source = source_of(pack, "pack.lua")
-    local ran, returned = sandbox.run(source, sandbox.environment {}, { [source.chunk] = source }, problems, true)
+    local ran, returned =
+      sandbox.run(source, sandbox.environment {}, { [source.chunk] = source }, problems, true)
     local fields = ran and validate.returned(schemas.pack, returned or {}, source, problems)
     pack.manifest = { source = source }
     if fields then
@@ -75,12 +77,18 @@ local function read_manifest(pack, problems)
     end
   end
   if string.find(pack.name, ":", 1, true) then
-    problems:at(pack.manifest, { "name" }, "a pack's name cannot contain ':'; give it another in pack.lua")
+    problems:at(
+      pack.manifest,
+      { "name" },
+      "a pack's name cannot contain ':'; give it another in pack.lua"
+    )
   end
   pack.sources = {}
   for relative, file in next, pack.files do
     if file.text then pack.sources[relative] = source_of(pack, relative) end
-    if file.problem then problems:add { file = pack.folder .. "/" .. relative, message = file.problem } end
+    if file.problem then
+      problems:add { file = pack.folder .. "/" .. relative, message = file.problem }
+    end
   end
 end
 
@@ -98,9 +106,15 @@ local function put_in_order(by_name, problems)
     for index, name in ipairs(pack.depends) do
       local needed, problem = by_name[name], nil
       if not needed then
-        problem = "it depends on the pack '" .. name .. "', which is not loaded" .. text.hint(name, by_name)
+        problem = "it depends on the pack '"
+          .. name
+          .. "', which is not loaded"
+          .. text.hint(name, by_name)
       elseif trail[needed] then
-        problem = "packs depend on each other: " .. table.concat(trail, " -> ", trail[needed]) .. " -> " .. name
+        problem = "packs depend on each other: "
+          .. table.concat(trail, " -> ", trail[needed])
+          .. " -> "
+          .. name
       else
         visit(needed)
       end

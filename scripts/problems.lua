@@ -12,6 +12,7 @@ local locate = require "scripts.locate"
 ---@class Place
 ---@field source? Source
 ---@field line? integer
+---@field callee? string a word that comes just before its table
 
 ---@class Problem
 ---@field file string
@@ -61,7 +62,7 @@ end
 function Problems:at(place, path, message)
   if self:full() then return end
   local source, line = place.source, place.line
-  if source and path then line = locate(source, line, path) end
+  if source and path then line = locate(source, line, path, place.callee) end
   self:add { file = source and source.path or "picket", line = line, message = message }
 end
 
@@ -100,7 +101,10 @@ end
 function Problems:summary()
   local lines = {}
   for index, problem in ipairs(self:sorted()) do
-    lines[index] = problem.file .. (problem.line and ":" .. problem.line or "") .. ": " .. problem.message
+    lines[index] = problem.file
+      .. (problem.line and ":" .. problem.line or "")
+      .. ": "
+      .. problem.message
   end
   return table.concat(lines, "\n")
 end

@@ -1,10 +1,9 @@
--- Props: placed prefabs. What a level says of one is rebuilt at every load, and what has happened to
--- it is state, found again by its id.
+-- Props: placed prefabs. What a level says of one is rebuilt at every load, and what has happened
+-- to it is state, found again by its id.
 
 local agents = require "scripts.agents"
 local events = require "scripts.events"
 local native = require "scripts.native"
-local plain = require "scripts.plain"
 local text = require "scripts.text"
 local validate = require "scripts.validate"
 local world = require "scripts.world"
@@ -39,8 +38,11 @@ local ARM = 1.5 -- metres from which a prop can be used
 ---@return string? problem
 function props.place(level, registry, id, placement)
   local prefab, at = registry.prefab[placement.prefab], placement.at
-  if level.prop_names[placement.name] then return nil, "there is already a prop named '" .. placement.name .. "'" end
-  local points, reach = prefab.points and {} or native.box_outline(at, prefab.size, placement.angle), 0
+  if level.prop_names[placement.name] then
+    return nil, "there is already a prop named '" .. placement.name .. "'"
+  end
+  local points, reach =
+    prefab.points and {} or native.box_outline(at, prefab.size, placement.angle), 0
   for index, point in ipairs(prefab.points or points) do
     points[index] = prefab.points and at + point:rotated(placement.angle) or point
     reach = math.max(reach, at:distance(points[index]))
@@ -48,9 +50,19 @@ function props.place(level, registry, id, placement)
   local key, solid = placement.key or prefab.key, placement.solid
   if solid == nil then solid = prefab.solid end
   local gate = prefab.door and (key and (registry.gates[key] or 0) or 1) or 0
-  local obstacle, problem = native.add_obstacle(level ~= world.level, points, prefab.height, solid, gate, id)
+  local obstacle, problem =
+    native.add_obstacle(level ~= world.level, points, prefab.height, solid, gate, id)
   if not obstacle then return nil, problem end
-  local placed = { id = id, placement = placement, prefab = prefab, points = points, reach = reach, key = key, solid = solid, obstacle = obstacle }
+  local placed = {
+    id = id,
+    placement = placement,
+    prefab = prefab,
+    points = points,
+    reach = reach,
+    key = key,
+    solid = solid,
+    obstacle = obstacle,
+  }
   level.props[id] = placed
   if placement.name then level.prop_names[placement.name] = placed end
   return placed
@@ -82,7 +94,7 @@ local function apply_state(placed)
   local state = world.state.props[placed.id] or { memory = {} }
   world.state.props[placed.id] = state
   if state.removed then return take_away(placed) end
-  plain.fill(state.memory, validate.merge(placed.prefab.memory, placed.placement.memory))
+  validate.fill(state.memory, validate.merge(placed.prefab.memory, placed.placement.memory))
   if state.solid == nil or state.solid == placed.solid then return end
   placed.solid = state.solid
   native.set_solid(placed.obstacle, state.solid)
@@ -98,7 +110,7 @@ function props.adopt()
     apply_state(level.props[id])
   end
   for _, id in ipairs(native.keys(states)) do
-    local placement, placed, problem = states[id].placement, nil, "its prefab is gone"
+    local placement, placed, problem = states[id].placement, nil, nil
     if placement and world.registry.prefab[placement.prefab] then
       placed, problem = props.place(level, world.registry, id, placement)
     end
@@ -106,7 +118,9 @@ function props.adopt()
       apply_state(placed)
     elseif placement then
       states[id] = nil
-      events.warn("a prop of " .. placement.prefab .. " was dropped: " .. problem)
+      events.warn(
+        "a prop of " .. placement.prefab .. " was dropped: " .. (problem or "its prefab is gone")
+      )
     end
   end
 end
@@ -127,7 +141,8 @@ end
 ---@return Placed
 function props.need(prop)
   if native.kind_of(prop) ~= "prop" then text.fail("expected a prop, not %s", text.show(prop)) end
-  return world.level.props[native.id_of(prop)] or error("that prop has been removed; check prop.valid first", 0)
+  return world.level.props[native.id_of(prop)]
+    or error("that prop has been removed; check prop.valid first", 0)
 end
 
 ---@param prop Prop
@@ -152,7 +167,9 @@ end
 function props.use(prop, record)
   local placed, agent, npc = props.need(prop), record.agent, world.registry.npc[record.npc]
   if record.state == "dead" then return false, "dead" end
-  if native.distance(agent, placed.placement.at) > placed.reach + agent.radius + ARM then return false, "too far" end
+  if native.distance(agent, placed.placement.at) > placed.reach + agent.radius + ARM then
+    return false, "too far"
+  end
   local allowed = not placed.key
   for _, key in ipairs(npc.keys) do
     allowed = allowed or key == placed.key
@@ -186,7 +203,9 @@ local FIELDS = {
 local metatable = native.metatable "prop"
 
 function metatable.__index(prop, field)
-  if not FIELDS[field] then text.fail("a prop has no field %s%s", text.show(field), text.hint(field, FIELDS)) end
+  if not FIELDS[field] then
+    text.fail("a prop has no field %s%s", text.show(field), text.hint(field, FIELDS))
+  end
   local placed = world.level.props[native.id_of(prop)]
   if placed then return FIELDS[field](placed) end
   if field == "valid" then return false end
@@ -195,9 +214,14 @@ end
 
 function metatable.__newindex(prop, field, value)
   if field ~= "solid" then
-    text.fail("only a prop's 'solid' can be set, not %s; keep your own data in prop.memory", text.show(field))
+    text.fail(
+      "only a prop's 'solid' can be set, not %s; keep your own data in prop.memory",
+      text.show(field)
+    )
   end
-  if type(value) ~= "boolean" then text.fail("prop.solid must be true or false, not %s", text.show(value)) end
+  if type(value) ~= "boolean" then
+    text.fail("prop.solid must be true or false, not %s", text.show(value))
+  end
   set_solid(props.need(prop), value)
 end
 

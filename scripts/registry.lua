@@ -50,7 +50,8 @@ local KINDS = { "npc", "profile", "action", "behavior", "hook", "weapon", "prefa
 ---@param texts table<string, string>
 ---@return Registry
 function Registry.new(packs, texts)
-  local registry = { packs = packs, texts = texts, by_name = {}, sources = {}, entries = {}, views = {} }
+  local registry =
+    { packs = packs, texts = texts, by_name = {}, sources = {}, entries = {}, views = {} }
   for _, kind in ipairs(KINDS) do
     registry.entries[kind], registry[kind] = {}, {}
   end
@@ -131,8 +132,12 @@ end
 ---@param pack? Pack
 ---@return fun(kind: string, name: string): string?, string?
 function Registry:resolver(pack)
+  local last_kind, last_name, full, problem
   return function(kind, name)
-    return self:resolve(kind, name, pack)
+    if kind ~= last_kind or name ~= last_name then
+      last_kind, last_name, full, problem = kind, name, self:resolve(kind, name, pack)
+    end
+    return full, problem
   end
 end
 
@@ -150,7 +155,9 @@ end
 function Registry:need(kind, name)
   local known = self[kind][name]
   if known then return known end
-  if type(name) ~= "string" then text.fail("expected the name of a %s, not %s", kind, text.show(name)) end
+  if type(name) ~= "string" then
+    text.fail("expected the name of a %s, not %s", kind, text.show(name))
+  end
   local source = self.sources[native.where()]
   local full, problem = self:resolve(kind, name, source and source.pack)
   return self[kind][full] or error(problem, 0)

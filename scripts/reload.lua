@@ -9,8 +9,8 @@ local level = require "scripts.level"
 local loader = require "scripts.loader"
 local native = require "scripts.native"
 local packs = require "scripts.packs"
-local plain = require "scripts.plain"
 local teams = require "scripts.teams"
+local validate = require "scripts.validate"
 local world = require "scripts.world"
 
 local reload = {}
@@ -39,15 +39,23 @@ local function check_types(registry, problems)
   local function check(definition, kept, users)
     local source = definition.entry.source
     if kept[definition.name] or not registry.texts[source.path] then return end
-    local message = string.format("the %s '%s' is gone, but there are %s of it; define it again, or delete the whole file to remove them",
-      definition.entry.kind, definition.name, users)
+    local message = string.format(
+      "the %s '%s' is gone, but there are %s of it; define it again, or delete its file",
+      definition.entry.kind,
+      definition.name,
+      users
+    )
     problems:add { file = source.path, line = definition.entry.line, message = message }
   end
   for _, record in ipairs(agents.all()) do
-    if record.state ~= "dead" then check(world.registry.npc[record.npc], registry.npc, "living agents") end
+    if record.state ~= "dead" then
+      check(world.registry.npc[record.npc], registry.npc, "living agents")
+    end
   end
   for _, state in next, world.state.props do
-    if state.placement then check(world.registry.prefab[state.placement.prefab], registry.prefab, "props") end
+    if state.placement then
+      check(world.registry.prefab[state.placement.prefab], registry.prefab, "props")
+    end
   end
 end
 
@@ -69,15 +77,19 @@ end
 ---@param record Record
 function reload.refresh(record)
   local npc = world.registry.npc[record.npc]
-  if record.switched and record.weapon and not world.registry.weapon[record.weapon] then record.switched = nil end
+  if record.switched and record.weapon and not world.registry.weapon[record.weapon] then
+    record.switched = nil
+  end
   if not record.switched then record.weapon = npc.weapon or nil end
   record.health = math.min(record.health, npc.health)
   agents.configure(record)
 end
 
+---@alias Carried fun(record: Record): Nodes, table<string, string>
+
 ---@param registry Registry
 ---@param retry boolean
----@return fun(record: Record): Nodes, table<string, string>
+---@return Carried
 local function carrier_to(registry, retry)
   local old, renames = world.registry, {}
   return function(record)
@@ -87,26 +99,24 @@ local function carrier_to(registry, retry)
   end
 end
 
-local MOST_ROUNDS = 8
-
----Ends, under the old code, what the new has no place for. An exit may spawn, so this takes rounds.
+---Ends, under the old code, what the new has no place for. An exit can change any agent and spawn
+---more, so this goes round until one round runs no script. The newly spawned have no actions yet.
 ---@param registry Registry
----@param carried fun(record: Record): Nodes, table<string, string>
+---@param carried Carried
+---@return table<Record, table> places what `carried` gives for each agent that is left
 local function wind_down(registry, carried)
-  local seen = {}
-  for _ = 1, MOST_ROUNDS do
-    local any = false
+  while true do
+    local places, disturbed = {}, false
     for _, record in ipairs(agents.all()) do
-      if record.agent.valid and not seen[record] then
-        any, seen[record] = true, true
-        if registry.npc[record.npc] then
-          agents.drop_actions(record, select(2, carried(record)))
-        else
-          agents.interrupt(record, "removed")
-        end
+      if record.agent.valid and not registry.npc[record.npc] then
+        agents.interrupt(record, "removed")
+        disturbed = true
+      elseif record.agent.valid then
+        places[record] = { carried(record) }
+        disturbed = agents.drop_actions(record, places[record][2]) or disturbed
       end
     end
-    if not any then return end
+    if not disturbed then return places end
   end
 end
 
@@ -114,15 +124,14 @@ end
 ---@param built Level
 ---@param edited boolean whether any file differs; if none does, the run goes on exactly as it would
 local function swap(registry, built, edited)
-  local carried = carrier_to(registry, edited)
-  wind_down(registry, carried)
+  local places = wind_down(registry, carrier_to(registry, edited))
   world.registry, world.state.halted = registry, {}
   level.commit(built)
   for _, record in ipairs(agents.all()) do
     local npc = registry.npc[record.npc]
-    carry.install(record, npc.tree, carried(record))
+    carry.install(record, npc.tree, table.unpack(places[record]))
     reload.refresh(record)
-    if edited then plain.fill(record.memory, npc.memory) end
+    if edited then validate.fill(record.memory, npc.memory) end
     if edited or record.faulted then native.wake(record.agent) end
     record.faulted = nil
   end
@@ -154,14 +163,17 @@ function reload.run(watched)
     events.notify { name = "reload_failed" }
     return refuse(problems)
   end
-  local files, first_try = differences(running and running.texts or {}, texts), not faults.loading.list[1]
+  local files, first_try =
+    differences(running and running.texts or {}, texts), not faults.loading.list[1]
   faults.clear()
   if running then
     swap(registry, built, files[1] ~= nil)
   else
     start(registry, built)
   end
-  if running or not first_try then events.notify { name = "reloaded", files = running and files or {} } end
+  if running or not first_try then
+    events.notify { name = "reloaded", files = running and files or {} }
+  end
   return true
 end
 

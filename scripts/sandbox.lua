@@ -1,7 +1,6 @@
 -- The globals that a script sees, and running a file among them.
 
 local native = require "scripts.native"
-local plain = require "scripts.plain"
 local text = require "scripts.text"
 
 local sandbox = {}
@@ -37,16 +36,16 @@ end
 
 local STANDARD = pick(native, "pairs next tostring getmetatable setmetatable xpcall", {
   string = native.freeze(strings),
-  table = native.freeze(pick(native, "insert remove move concat unpack sort", { pack = table.pack })),
+  table = native.freeze(
+    pick(native, "insert remove move concat unpack sort", { pack = table.pack })
+  ),
   math = native.freeze(maths),
   utf8 = native.freeze(unicode),
 })
 pick(_G, "assert error ipairs pcall select tonumber type _VERSION", STANDARD)
 
-local WITHHELD = {}
-for name in string.gmatch("io os debug load loadfile dofile package coroutine _G collectgarbage rawget rawset rawequal rawlen warn", "%S+") do
-  WITHHELD[name] = true
-end
+local WITHHELD = text.set [[io os debug load loadfile dofile package coroutine _G collectgarbage
+  rawget rawset rawequal rawlen warn]]
 
 ---A read-only table in which an unknown name is an error.
 ---@param members table
@@ -85,7 +84,11 @@ end
 ---@return Fault?
 function sandbox.compile(source, environment)
   local code, problem = string.gsub(source.text, "^\239\187\191", ""), nil
-  if string.find(code, "^\255\254") or string.find(code, "^\254\255") or string.find(code, "^.\0.\0") then
+  if
+    string.find(code, "^\255\254")
+    or string.find(code, "^\254\255")
+    or string.find(code, "^.\0.\0")
+  then
     problem = "this file is UTF-16; save it as UTF-8"
   elseif string.find(code, "^\27") then
     problem = "this file is compiled Lua; only source is accepted"
@@ -126,11 +129,13 @@ function sandbox.run(source, environment, sources, problems, wanted)
     local before = native.set_loading(source.chunk)
     ran, result = native.guard_load(function()
       local returned = chunk()
-      return wanted and plain.snapshot(returned)
+      return wanted and native.snapshot(returned)
     end)
     native.set_loading(before)
   end
-  if not ran then problems:fault(result --[[@as Fault]], sources, { source = source }) end
+  if not ran then
+    problems:fault(result --[[@as Fault]], sources, { source = source })
+  end
   return ran, result
 end
 

@@ -24,11 +24,37 @@ function saves.write(only_hash)
 end
 
 -- The shapes of what the runtime relies on. A type with "?" may be missing.
-local STATE = { level = "string?", agents = "table", spawned = "table", props = "table", props_made = "number",
-  memory = "table", input = "table", queue = "table", timers = "table", fired = "table", halted = "table" }
-local RECORD = { agent = "agent", npc = "string", name = "string?", health = "number", state = "string", memory = "table",
-  weapon = "string?", switched = "boolean?", arms = "table", origin = "table", nodes = "table", spare = "table?",
-  move_owner = "string?", face_owner = "string?", fired = "table?", faulted = "boolean?" }
+local STATE = {
+  level = "string?",
+  agents = "table",
+  spawned = "table",
+  props = "table",
+  props_made = "number",
+  memory = "table",
+  input = "table",
+  queue = "table",
+  timers = "table",
+  fired = "table",
+  halted = "table",
+}
+local RECORD = {
+  agent = "agent",
+  npc = "string",
+  name = "string?",
+  health = "number",
+  state = "string",
+  memory = "table",
+  weapon = "string?",
+  switched = "boolean?",
+  arms = "table",
+  origin = "table",
+  nodes = "table",
+  spare = "table?",
+  move_owner = "string?",
+  face_owner = "string?",
+  fired = "table?",
+  faulted = "boolean?",
+}
 local ARMS = { spent = "number", fired = "number", at = "number?", reloading = "boolean?" }
 local PROP = { memory = "table", solid = "boolean?", removed = "boolean?", placement = "table?" }
 
@@ -56,7 +82,9 @@ local function check_shape(value, shape, owned)
   end
   for field, wanted in next, shape do
     local kind = native.kind_of(value[field])
-    insist(kind == wanted or kind .. "?" == wanted or (kind == "nil" and string.sub(wanted, -1) == "?"))
+    insist(
+      kind == wanted or kind .. "?" == wanted or (kind == "nil" and string.sub(wanted, -1) == "?")
+    )
     if kind == "table" and field ~= "memory" and field ~= "spare" then own(value[field], owned) end
   end
 end
@@ -76,14 +104,21 @@ local function check_record(id, record, dead, owned)
   check_shape(own(record, owned), RECORD, owned)
   insist(native.id_of(record.agent) == id and dead == (record.state == "dead"))
   insist(not getmetatable(record.memory) and not getmetatable(record.spare))
-  insist(native.kind_of(record.origin.at) == "vector" and record.origin.npc == record.npc and record.origin.facing)
+  insist(
+    native.kind_of(record.origin.at) == "vector"
+      and record.origin.npc == record.npc
+      and record.origin.facing
+  )
   validate.argument("the save is damaged", schemas.spawn, record.origin)
   for _, arms in next, record.arms do
     check_shape(own(arms, owned), ARMS, owned)
     insist(arms.at or not arms.reloading)
   end
   if not world.registry.npc[record.npc] then
-    text.fail("the save has agents of the npc %s, which the packs do not define", text.show(record.npc))
+    text.fail(
+      "the save has agents of the npc %s, which the packs do not define",
+      text.show(record.npc)
+    )
   end
 end
 
@@ -101,8 +136,13 @@ local function check_state(state, dead)
   end
   for id, prop in next, state.props do
     check_shape(own(prop, owned), PROP, owned)
-    insist(math.type(id) == "integer" and not getmetatable(prop.memory) and not (prop.placement and id < 1 << 31))
-    prop.placement = prop.placement and validate.argument("the save is damaged", schemas.placement, prop.placement)
+    insist(
+      math.type(id) == "integer"
+        and not getmetatable(prop.memory)
+        and not (prop.placement and id < 1 << 31)
+    )
+    prop.placement = prop.placement
+      and validate.argument("the save is damaged", schemas.placement, prop.placement)
   end
   check_events(state.queue)
   for _, due in next, state.timers do
@@ -120,7 +160,9 @@ local function resume(record)
   local nodes, survivors = carry.over(tree, old, {}, false)
   carry.install(record, tree, nodes, survivors)
   for _, key in ipairs(native.keys(old)) do
-    if type(old[key]) == "table" and not survivors[key] then return string.match(tostring(key), "^(.*)#") or "?" end
+    if type(old[key]) == "table" and not survivors[key] then
+      return string.match(tostring(key), "^(.*)#") or "?"
+    end
   end
 end
 
@@ -143,10 +185,17 @@ function saves.restore(bytes)
     stopped = stopped or record.faulted == true
     if lost and not warned[lost] then
       warned[lost] = true
-      events.warn(agents.label(record) .. " was running '" .. lost .. "', which its tree no longer has; that branch starts again")
+      events.warn(
+        agents.label(record)
+          .. " was running '"
+          .. lost
+          .. "', which its tree no longer has; that branch starts again"
+      )
     end
   end
-  if stopped then events.warn "the save has agents or hooks that a fault had stopped; a reload starts them again" end
+  if stopped then
+    events.warn "the save has agents or hooks that a fault had stopped; a reload starts them again"
+  end
   level.prepare_paths()
 end
 

@@ -150,7 +150,10 @@ schemas.action = definition("action", "A leaf of a tree, used as `act.NAME { par
     "fun(agent: Agent, run: table, dt: number): Status?",
     "Called at each think, the first time with `dt` 0. Without one the action succeeds at once."
   ),
-  exit = callback("fun(agent: Agent, run: table, reason: ExitReason)", "Called once for each start."),
+  exit = callback(
+    "fun(agent: Agent, run: table, reason: ExitReason)",
+    "Called once for each start."
+  ),
 })
 
 schemas.hook = definition("hook", "Code that runs on an event.", {
@@ -170,8 +173,16 @@ schemas.weapon = definition("weapon", "What `agent:attack` uses.", {
   damage = number(10, 0, 1e9, "At the centre, for one that has a `radius`."),
   range = number(15, 0.1, FAR, "Metres."),
   cooldown = number(0.5, 0, LONG, "Seconds between attacks."),
-  ammo = spec("number", "Rounds in all; without it, no limit.", { low = 0, high = 1e9, whole = true, none = true }),
-  magazine = spec("number", "Rounds between reloads.", { low = 1, high = 1e9, whole = true, none = true }),
+  ammo = spec(
+    "number",
+    "Rounds in all; without it, no limit.",
+    { low = 0, high = 1e9, whole = true, none = true }
+  ),
+  magazine = spec(
+    "number",
+    "Rounds between reloads.",
+    { low = 1, high = 1e9, whole = true, none = true }
+  ),
   reload = number(2, 0, LONG, "Seconds to change a magazine."),
   spread = number(0, 0, 360, "Degrees across which shots scatter, or a melee swing reaches."),
   speed = number(20, 0.1, FAR, "Of a projectile or a throw, in metres a second."),
@@ -183,7 +194,11 @@ schemas.weapon = definition("weapon", "What `agent:attack` uses.", {
 })
 
 schemas.prefab = definition("prefab", "A type of prop.", {
-  size = spec("size", "Of a box, along and across its angle.", { default = { x = 1, y = 1, z = 0 } }),
+  size = spec(
+    "size",
+    "Of a box, along and across its angle.",
+    { default = { x = 1, y = 1, z = 0 } }
+  ),
   points = list("An outline about its origin, in place of `size`.", point, 3),
   height = number(1.1, 0, 1000, ""),
   solid = flag(true, "Whether it blocks bodies and sight at first."),
@@ -199,7 +214,11 @@ schemas.spawn = record("An agent to make, in a level or by `ai.spawn`.", {
   at = required(spec("position", "It starts on the nearest walkable ground.")),
   name = spec("string", "For `ai.agent`; no two agents share one."),
   facing = number(0, -LONG, LONG, "Degrees."),
-  route = spec("string", "The route it patrols. Without one, the nearest of its kind.", { none = true }),
+  route = spec(
+    "string",
+    "The route it patrols. Without one, the nearest of its kind.",
+    { none = true }
+  ),
   memory = spec("data", "Laid over its npc's."),
 })
 
@@ -214,8 +233,14 @@ schemas.placement = record("A prop to make, in a level or by `ai.spawn`.", {
 })
 
 schemas.level = record("What a file in `levels/` returns.", {
-  size = spec("size", "Metres from (0, 0), each from 1 to 2048. Without it, the map's, or 100 by 100."),
-  map = list("Rows of 1 m cells, north first: `#` wall, `o` low cover, `.` floor.", spec("row", "")),
+  size = spec(
+    "size",
+    "Metres from (0, 0), each from 1 to 2048. Without it, the map's, or 100 by 100."
+  ),
+  map = list(
+    "Rows of 1 m cells, north first: `#` wall, `o` low cover, `.` floor.",
+    spec("row", "")
+  ),
   walls = list(
     "",
     record("", {

@@ -11,6 +11,16 @@ function text.fail(format, ...)
   error(string.format(format, ...), 0)
 end
 
+---@param words string separated by white space
+---@return table<string, true>
+function text.set(words)
+  local set = {}
+  for word in string.gmatch(words, "%S+") do
+    set[word] = true
+  end
+  return set
+end
+
 ---A value as it might be written in a script, or what it is if that would be long.
 ---@param value any
 ---@return string

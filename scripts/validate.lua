@@ -1,7 +1,6 @@
 -- Checks values against the specs of schemas.lua. Tables are read raw, so no script code runs.
 
 local native = require "scripts.native"
-local plain = require "scripts.plain"
 local text = require "scripts.text"
 
 local validate = {}
@@ -60,9 +59,10 @@ end
 ---@param checker Checker
 ---@return any
 local function check_field(spec, container, key, checker)
-  table.insert(checker.path, key)
+  local path = checker.path
+  path[#path + 1] = key
   local clean = validate.check(spec, rawget(container, key), checker)
-  table.remove(checker.path)
+  path[#path] = nil
   return clean
 end
 
@@ -103,21 +103,28 @@ function types.agent(_, value, checker)
 end
 
 function types.choice(spec, value, checker)
+  for _, choice in ipairs(spec.values) do
+    if value == choice then return value end
+  end
   local shown, names = {}, {}
   for index, choice in ipairs(spec.values) do
-    if value == choice then return value end
     shown[index] = text.show(choice)
     if type(choice) == "string" then names[choice] = true end
   end
   local hint = string.match(text.hint(value, names), "^; did.*") or ""
-  return refuse(checker, "must be one of " .. table.concat(shown, ", ") .. ", not " .. text.show(value) .. hint)
+  return refuse(
+    checker,
+    "must be one of " .. table.concat(shown, ", ") .. ", not " .. text.show(value) .. hint
+  )
 end
 
 function types.name(spec, value, checker)
   if type(value) ~= "string" then return expected(checker, "the name of a " .. spec.kind, value) end
   if not checker.resolve then return value end
   local full, problem = checker.resolve(spec.kind, value, checker.path)
-  if not full then checker.report(checker.path, problem --[[@as string]]) end
+  if not full then
+    checker.report(checker.path, problem --[[@as string]])
+  end
   return full
 end
 
@@ -146,7 +153,7 @@ end
 
 function types.data(_, value, checker)
   if type(value) ~= "table" then return expected(checker, "a table", value) end
-  local copied, result = pcall(plain.copy, value)
+  local copied, result = pcall(native.copy, value)
   return copied and result or refuse(checker, "must be plain data: " .. result)
 end
 
@@ -154,11 +161,16 @@ function types.list(spec, value, checker)
   if type(value) ~= "table" then return expected(checker, "a list", value) end
   local clean = {}
   for index, key in ipairs(native.keys(value)) do
-    if key ~= index then return refuse(checker, "must be a list, with no gaps and no named fields") end
+    if key ~= index then
+      return refuse(checker, "must be a list, with no gaps and no named fields")
+    end
     clean[index] = check_field(spec.of, value, index, checker)
   end
   if rawlen(value) >= (spec.fewest or 0) then return clean end
-  return refuse(checker, "needs at least " .. spec.fewest .. (spec.fewest > 1 and " items" or " item"))
+  return refuse(
+    checker,
+    "needs at least " .. spec.fewest .. (spec.fewest > 1 and " items" or " item")
+  )
 end
 
 function types.map(spec, value, checker)
@@ -179,7 +191,8 @@ function types.record(spec, value, checker)
       clean[key] = check_field(spec.fields[key], value, key, checker)
     else
       table.insert(path, key)
-      local hint = type(key) == "string" and text.hint(key, spec.fields) or "; every field needs a name"
+      local hint = type(key) == "string" and text.hint(key, spec.fields)
+        or "; every field needs a name"
       checker.report(path, "unknown field '" .. path_text(path) .. "'" .. hint)
       table.remove(path)
     end
@@ -187,27 +200,40 @@ function types.record(spec, value, checker)
   return clean
 end
 
----Fills in a checked value's defaults, and reports what it needs and lacks.
+---@type table<Spec, string[]>
+local field_names = setmetatable({}, {
+  __index = function(cache, spec)
+    cache[spec] = native.keys(spec.fields)
+    return cache[spec]
+  end,
+})
+
+---Fills in a checked value's defaults, which are shared and not to be changed, and reports what it
+---needs and lacks.
 ---@param spec Spec
 ---@param value any
 ---@param checker Checker
 function validate.complete(spec, value, checker)
-  local path = checker.path
-  for index, item in ipairs(spec.type == "list" and spec.of.fields and value or {}) do
-    table.insert(path, index)
-    validate.complete(spec.of, item, checker)
-    table.remove(path)
-  end
-  for _, name in ipairs(spec.fields and native.keys(spec.fields) or {}) do
-    local field = spec.fields[name]
-    table.insert(path, name)
-    if value[name] == nil then
-      if field.required then refuse(checker, "is missing") end
-      value[name] = field.fields and {} or plain.copy(field.default)
+  local path, depth = checker.path, #checker.path + 1
+  if spec.fields then
+    for _, name in ipairs(field_names[spec]) do
+      local field = spec.fields[name]
+      path[depth] = name
+      if value[name] == nil then
+        if field.required then refuse(checker, "is missing") end
+        value[name] = field.fields and {} or field.default
+      end
+      if value[name] and (field.fields or field.of) then
+        validate.complete(field, value[name], checker)
+      end
     end
-    if value[name] then validate.complete(field, value[name], checker) end
-    table.remove(path)
+  elseif spec.type == "list" and spec.of.fields then
+    for index, item in ipairs(value) do
+      path[depth] = index
+      validate.complete(spec.of, item, checker)
+    end
   end
+  path[depth] = nil
 end
 
 ---Lays a child's fields over its parent's. Tables merge and lists replace.
@@ -215,14 +241,28 @@ end
 ---@param child any
 ---@return any
 function validate.merge(parent, child)
-  if child == nil then return plain.snapshot(parent) end
+  if child == nil then return native.snapshot(parent) end
   local tables = type(parent) == "table" and type(child) == "table"
-  if not tables or parent[1] ~= nil or child[1] ~= nil then return plain.snapshot(child) end
-  local merged = plain.snapshot(parent)
+  if not tables or parent[1] ~= nil or child[1] ~= nil then return native.snapshot(child) end
+  local merged = native.snapshot(parent)
   for key, value in next, child do
     merged[key] = validate.merge(parent[key], value)
   end
   return merged
+end
+
+---Gives `target` a copy of each entry of `defaults` that it lacks, in nested records too.
+---@param target table
+---@param defaults table
+function validate.fill(target, defaults)
+  for key, default in next, defaults do
+    local value = rawget(target, key)
+    if value == nil then
+      rawset(target, key, native.copy(default))
+    elseif type(default) == "table" and default[1] == nil and type(value) == "table" then
+      if not getmetatable(value) then validate.fill(value, default) end
+    end
+  end
 end
 
 ---Checks and completes the argument of a call, and raises at the first thing wrong.
@@ -252,7 +292,11 @@ function validate.returned(spec, value, source, problems, resolve)
   local sound = true
   local function report(path, message)
     sound = false
-    problems:at({ source = source }, path, path[1] and message or "what the file returns " .. message)
+    problems:at(
+      { source = source },
+      path,
+      path[1] and message or "what the file returns " .. message
+    )
   end
   local checker = { path = {}, report = report, resolve = resolve }
   local clean = validate.check(spec, value, checker)

@@ -18,6 +18,7 @@
 ---@field face_owner? string
 ---@field fired? table<string, true> hooks that ran once for it
 ---@field faulted? true
+---@field busy? true one of its scripts is running, so its actions cannot end yet; never saved
 ---@field ending? string why its actions must end as soon as its scripts return; never saved
 
 ---Everything outside the kernel that a save holds.

@@ -1,7 +1,6 @@
 -- `ai.bt` and `ai.act`. They only describe a tree; link.lua makes it run, once all names are known.
 
 local native = require "scripts.native"
-local plain = require "scripts.plain"
 local sandbox = require "scripts.sandbox"
 local text = require "scripts.text"
 local validate = require "scripts.validate"
@@ -41,7 +40,9 @@ local OPTIONS = {
     retry = SECONDS,
   },
   loop = options_spec { times = { type = "number", low = 1, high = 1e9, whole = true } },
-  parallel = options_spec { policy = { type = "choice", values = { "all", "any" }, default = "all" } },
+  parallel = options_spec {
+    policy = { type = "choice", values = { "all", "any" }, default = "all" },
+  },
   random = options_spec { weights = { type = "list", of = SECONDS } },
   utility = options_spec { inertia = { type = "number", low = 0, high = 1e9, default = 0 } },
 }
@@ -52,7 +53,8 @@ OPTIONS.cooldown = OPTIONS.when
 ---@return Sketch
 local function child_of(what, value)
   if sketches[value] then return sketches[value] end
-  local advice = type(value) == "function" and "; an action needs braces, as in act.wait {}, and a condition goes in bt.when"
+  local advice = type(value) == "function"
+      and "; an action needs braces, as in act.wait {}, and a condition goes in bt.when"
     or type(value) == "string" and "; to run another behavior, write bt.use " .. text.show(value)
     or ""
   error(string.format("%s must be a node, not %s%s", what, text.show(value), advice), 0)
@@ -65,7 +67,12 @@ end
 ---@return table named
 local function split(what, body)
   if type(body) ~= "table" or sketches[body] then
-    text.fail("%s takes a table, as in %s { ... }, not %s", what, what, sketches[body] and "a bare node" or text.show(body))
+    text.fail(
+      "%s takes a table, as in %s { ... }, not %s",
+      what,
+      what,
+      sketches[body] and "a bare node" or text.show(body)
+    )
   end
   body = native.thaw(body)
   local items, named = {}, {}
@@ -100,15 +107,20 @@ local function take_children(sketch, what, body)
     sketch.children[index] = child_of(label, item)
   end
   local weights = sketch.options.weights
-  if weights and #weights ~= #items then text.fail("%s has %d weights for %d nodes", what, #weights, #items) end
+  if weights and #weights ~= #items then
+    text.fail("%s has %d weights for %d nodes", what, #weights, #items)
+  end
 end
 
 ---@param sketch Sketch
 ---@param what string
 ---@param options any
 local function take_options(sketch, what, options)
-  if sketches[options] then text.fail("%s takes one node; put several in bt.sequence { ... }", what) end
-  sketch.options = validate.argument(what, OPTIONS[sketch.kind] or ONLY_ID, options == nil and {} or options)
+  if sketches[options] then
+    text.fail("%s takes one node; put several in bt.sequence { ... }", what)
+  end
+  sketch.options =
+    validate.argument(what, OPTIONS[sketch.kind] or ONLY_ID, options == nil and {} or options)
 end
 
 ---@param sketch Sketch
@@ -144,7 +156,10 @@ local READERS = {
   limit = taking_amount(TIMES),
   when = function(sketch, what, condition, child, options)
     if type(condition) ~= "function" and type(condition) ~= "string" then
-      text.fail("bt.when's condition must be a function of the agent or a state's name, not %s", text.show(condition))
+      text.fail(
+        "bt.when's condition must be a function of the agent or a state's name, not %s",
+        text.show(condition)
+      )
     end
     sketch.condition = condition
     take_child(sketch, what, child, options)
@@ -160,10 +175,12 @@ local READERS = {
 ---@param params any
 local function read_action(sketch, what, params)
   local items, named = split(what, params == nil and {} or params)
-  if items[1] ~= nil then text.fail("%s takes parameters by name, as in %s { name = value }", what, what) end
+  if items[1] ~= nil then
+    text.fail("%s takes parameters by name, as in %s { name = value }", what, what)
+  end
   take_options(sketch, what, { id = named.id })
-  named.id = nil
-  sketch.params = plain.snapshot(named)
+  named.id, sketch.callee = nil, sketch.name
+  sketch.params = native.snapshot(named)
 end
 
 ---@param registry Registry
@@ -188,7 +205,9 @@ function build.constructors(registry, pack)
   ---@return function
   local function constructor(kind, what, read, name)
     return native.expose(function(...)
-      if registry.sealed then text.fail("%s builds a tree, and can be used only while behaviors/ load", what) end
+      if registry.sealed then
+        text.fail("%s builds a tree, and can be used only while behaviors/ load", what)
+      end
       local sketch, node = begin(kind, name), native.freeze {}
       read(sketch, what, ...)
       sketches[node] = sketch
@@ -204,14 +223,18 @@ function build.constructors(registry, pack)
     text.fail("there is no node bt.%s%s", native.tostring(name), text.hint(name, nodes))
   end)
   local act = sandbox.strict({}, function(name)
-    if type(name) ~= "string" then text.fail("an action's name is a string, not %s", text.show(name)) end
+    if type(name) ~= "string" then
+      text.fail("an action's name is a string, not %s", text.show(name))
+    end
     return constructor("action", "act." .. name, read_action, name)
   end)
-  return bt, act, function(body)
-    local sketch = begin "selector"
-    take_children(sketch, "ai.behavior", sketches[body] and { body } or body)
-    return sketch
-  end
+  return bt,
+    act,
+    function(body)
+      local sketch = begin "selector"
+      take_children(sketch, "ai.behavior", sketches[body] and { body } or body)
+      return sketch
+    end
 end
 
 return build

@@ -38,8 +38,16 @@ local function find_renamed(old, parent, before, renames)
   local loose
   for _, child in ipairs(parent.children) do
     if child.segment == old.segment then return child end
-    local free = not renames[child.key] and not before.by_key[child.key] and not child.sketch.options.id
-    if not loose and free and child.kind == old.kind and child.kind ~= "use" and not child.action then
+    local free = not renames[child.key]
+      and not before.by_key[child.key]
+      and not child.sketch.options.id
+    if
+      not loose
+      and free
+      and child.kind == old.kind
+      and child.kind ~= "use"
+      and not child.action
+    then
       loose = (has_leaf(child, old.name) or has_leaf(old, child.name)) and child
     end
   end
@@ -83,7 +91,9 @@ local function visit(carrier, node, may_run)
   new[node.failed] = not carrier.retry and as_number(old[was.failed]) or nil
   local first
   for index, child in ipairs(node.children) do
-    if visit(carrier, child, may_run and (not first or node.kind == "parallel")) then first = first or index end
+    if visit(carrier, child, may_run and (not first or node.kind == "parallel")) then
+      first = first or index
+    end
   end
   if HAS_CHOICE[node.kind] then
     new[node.key] = first
@@ -96,7 +106,10 @@ local function visit(carrier, node, may_run)
   end
   local keeps_notes = node.kind == "parallel" or node.kind == "utility" and not carrier.retry
   for _, child in ipairs(new[node.key] and keeps_notes and node.children or {}) do
-    new[child.note] = not new[child.key] and old[(carrier.renames[child.key] or child).note] and true or nil
+    new[child.note] = not new[child.key]
+        and old[(carrier.renames[child.key] or child).note]
+        and true
+      or nil
   end
   return new[node.key] ~= nil
 end

@@ -163,10 +163,15 @@ function composites.utility(node)
     local running, highest, chosen = nodes[key], 0, nil
     for index = 1, #children do
       local child, score = children[index], sketch.scores[index]
-      if not nodes[child.note] and (index == running or not child.open or child.open(agent, nodes)) then
+      if
+        not nodes[child.note] and (index == running or not child.open or child.open(agent, nodes))
+      then
         if type(score) == "function" then score = score(agent) end
         if type(score) ~= "number" or score ~= score then
-          faults.blame(sketch, "score " .. index .. " of bt.utility must be a number, not " .. text.show(score))
+          faults.blame(
+            sketch,
+            "score " .. index .. " of bt.utility must be a number, not " .. text.show(score)
+          )
         end
         if index == running and score > 0 then score = score + sketch.options.inertia end
         if score > highest or (index == running and score == highest and chosen) then

@@ -1,5 +1,5 @@
--- Nodes with one child. Each function here gives a TreeNode its behaviour. A loop keeps its count of
--- rounds under its key, and the others the time at which they were entered.
+-- Nodes with one child. Each function here gives a TreeNode its behaviour. A loop keeps its count
+-- of rounds under its key, and the others the time at which they were entered.
 
 local native = require "scripts.native"
 local world = require "scripts.world"
@@ -37,26 +37,26 @@ local function settle(nodes, key, status)
   return status
 end
 
----@param holds fun(agent: Agent, nodes: Nodes): any
+---@param holds fun(agent: Agent): any
 ---@param inner? fun(agent: Agent, nodes: Nodes): any
 ---@return fun(agent: Agent, nodes: Nodes): any
 local function both(holds, inner)
-  return inner and function(agent, nodes)
-    return holds(agent, nodes) and inner(agent, nodes)
-  end or holds
+  return function(agent, nodes)
+    return holds(agent) and (not inner or inner(agent, nodes))
+  end
 end
 
 ---Gives a node the means to interrupt less urgent branches. One that failed while it held waits
 ---until it has been false, its `retry` is up, or a guard inside it turns true.
 ---@param node TreeNode
----@param holds fun(agent: Agent, nodes: Nodes): any
+---@param holds fun(agent: Agent): any
 local function guard(node, holds)
   local failed, options, child = node.failed, node.sketch.options, node.children[1]
   local retry, inner_open, inner_watch = options.retry, child.open, child.watch
   node.open = both(holds, inner_open)
   if options.abort ~= "both" and options.abort ~= "lower" then return end
   function node.watch(agent, nodes)
-    if not holds(agent, nodes) then
+    if not holds(agent) then
       nodes[failed] = nil
       return false
     end
@@ -72,10 +72,10 @@ function decorators.when(node)
   local key, failed, tick = node.key, node.failed, wrap(node).tick
   local condition, abort = node.sketch.condition, node.sketch.options.abort
   local keeps_checking = abort == "both" or abort == "self"
-  local function holds(agent)
-    if type(condition) == "string" then return world.record.state == condition end
-    return condition(agent) ---@diagnostic disable-line: need-check-nil
-  end
+  local holds = type(condition) == "function" and condition
+    or function()
+      return world.record.state == condition
+    end
   guard(node, holds)
   function node.tick(agent, nodes)
     if (keeps_checking or not nodes[key]) and not holds(agent) then
@@ -93,8 +93,9 @@ end
 function decorators.cooldown(node)
   local key, failed, last_ran, seconds = node.key, node.failed, node.kept, node.sketch.amount
   local tick, abort = wrap(node).tick, node.abort
-  local function ready(_, nodes)
-    return not nodes[last_ran] or have_passed(nodes[last_ran], seconds --[[@as number]])
+  local function ready()
+    local time = world.record.nodes[last_ran]
+    return not time or have_passed(time, seconds --[[@as number]])
   end
   guard(node, ready)
   function node.abort(agent, nodes, reason)
@@ -102,7 +103,7 @@ function decorators.cooldown(node)
     abort(agent, nodes, reason)
   end
   function node.tick(agent, nodes)
-    if not nodes[key] and not ready(agent, nodes) then
+    if not nodes[key] and not ready() then
       nodes[failed] = nil
       return "failure"
     end
@@ -116,12 +117,12 @@ end
 
 function decorators.limit(node)
   local key, used, times, child = node.key, node.kept, node.sketch.amount, wrap(node)
-  local function remains(_, nodes)
-    return (nodes[used] or 0) < times
+  local function remains()
+    return (world.record.nodes[used] or 0) < times
   end
   node.open, node.watch = both(remains, child.open), child.watch and both(remains, child.watch)
   function node.tick(agent, nodes)
-    if not nodes[key] and not remains(agent, nodes) then return "failure" end
+    if not nodes[key] and not remains() then return "failure" end
     local status = child.tick(agent, nodes)
     if not nodes[key] and status ~= "failure" then nodes[used] = (nodes[used] or 0) + 1 end
     return settle(nodes, key, status)

@@ -90,7 +90,10 @@ function leaf.make(node)
     end
     if status ~= "success" and status ~= "failure" then
       local wanted = 'must return "running", "success", "failure" or nothing, not '
-      faults.blame(action.entry, "the update of '" .. action.name .. "' " .. wanted .. text.show(status))
+      faults.blame(
+        action.entry,
+        "the update of '" .. action.name .. "' " .. wanted .. text.show(status)
+      )
     end
     finish(agent, nodes, status)
     return status

@@ -8,7 +8,6 @@ local composites = require "scripts.tree.composites"
 local decorators = require "scripts.tree.decorators"
 local leaf = require "scripts.tree.leaf"
 local native = require "scripts.native"
-local plain = require "scripts.plain"
 local schemas = require "scripts.schemas"
 local text = require "scripts.text"
 
@@ -52,10 +51,7 @@ local MOST_DEPTH = 100
 local MOST_NODES = 5000
 local MOST_NODES_IN_ALL = 100000
 
-local STATES = {}
-for _, state in ipairs(schemas.states) do
-  STATES[state] = true
-end
+local STATES = text.set(table.concat(schemas.states, " "))
 
 ---@param default any
 ---@param value any
@@ -75,7 +71,7 @@ local function bind_params(linker, node, action)
   for _, values in ipairs { action.params, sketch.params } do
     for name, value in next, values do
       local default, problem = action.params[name], nil
-      local computed, made, frozen = type(value) == "function", pcall(plain.frozen, value)
+      local computed, made, frozen = type(value) == "function", pcall(native.frozen_copy, value)
       if default == nil then
         problem = "unknown parameter '" .. name .. "'" .. text.hint(name, action.params)
       elseif not fits(default, value) then
@@ -89,7 +85,9 @@ local function bind_params(linker, node, action)
     end
   end
   for _, name in ipairs(action.required) do
-    if sketch.params[name] == nil then linker.problems:at(sketch, nil, what .. "'" .. name .. "' is missing") end
+    if sketch.params[name] == nil then
+      linker.problems:at(sketch, nil, what .. "'" .. name .. "' is missing")
+    end
   end
 end
 
@@ -130,7 +128,11 @@ local function expand(linker, sketch, behavior, depth)
     end
   elseif type(sketch.condition) == "string" and not STATES[sketch.condition] then
     local state = sketch.condition
-    linker.problems:at(sketch, nil, "there is no state " .. text.show(state) .. text.hint(state, STATES))
+    linker.problems:at(
+      sketch,
+      nil,
+      "there is no state " .. text.show(state) .. text.hint(state, STATES)
+    )
   end
   for index, child in ipairs(below) do
     node.children[index] = expand(linker, child, used or behavior, depth + 1)
@@ -160,7 +162,9 @@ local function compile(tree, node, scope, problems)
   for _, child in ipairs(node.children) do
     local id = child.sketch.options.id
     if id then
-      if scope.ids[id] then problems:at(child.sketch, nil, "two nodes of one behavior have the id '" .. id .. "'") end
+      if scope.ids[id] then
+        problems:at(child.sketch, nil, "two nodes of one behavior have the id '" .. id .. "'")
+      end
       scope.ids[id] = true
       child.segment = child.kind .. "#" .. id .. (child.action and " " .. child.name or "")
     else
@@ -183,10 +187,15 @@ function link.all(registry, problems)
   local trees, room = {}, MOST_NODES_IN_ALL
   for _, name in ipairs(native.keys(registry.entries.behavior)) do
     local entry, granted = registry.entries.behavior[name], math.min(room, MOST_NODES)
-    local linker = { registry = registry, problems = problems, using = { [name] = true }, room = granted }
+    local linker =
+      { registry = registry, problems = problems, using = { [name] = true }, room = granted }
     local root = expand(linker, entry.fields, name, 1)
     if linker.room < 0 then
-      problems:at(entry, nil, "the tree is too large: the limits are 100 deep, 5,000 nodes, and 100,000 in all trees")
+      problems:at(
+        entry,
+        nil,
+        "the tree is too large: the limits are 100 deep, 5,000 nodes, and 100,000 in all trees"
+      )
       break
     end
     room = room - (granted - linker.room)

@@ -1,0 +1,56 @@
+// Copies of the tables that scripts hand over. They are read raw, so no script code runs.
+#include "natives.h"
+#include "objects.h"
+
+#define MAX_DEPTH 32
+#define MAX_VALUES 1000000
+#define VALUE_COST 4 // instructions
+
+typedef struct {
+  lua_State *state;
+  bool code;   // functions may be in it
+  bool frozen; // the copy is read-only
+  int values;
+} copier;
+
+// Replaces the value on top of the stack with its copy.
+static void copy_top(copier *copier, int depth) {
+  lua_State *state = copier->state;
+  if (lua_isfunction(state, -1) && !copier->code) pk_fail(state, "a function is not plain data");
+  if (!lua_istable(state, -1)) return;
+  if (depth > MAX_DEPTH)
+    pk_fail(state, "a table is nested more than %d deep, or contains itself", MAX_DEPTH);
+  luaL_checkstack(state, 6, NULL);
+  pk_thaw(state, -1);
+  int source = lua_gettop(state), copy = source + 1;
+  lua_newtable(state);
+  for (lua_pushnil(state); lua_next(state, source);) {
+    const pk_object *object = lua_touserdata(state, -2);
+    if (object ? object->kind > PK_A_PROP : lua_type(state, -2) >= LUA_TTABLE)
+      pk_fail(state, "%s cannot be a key: use booleans, numbers, strings, agents or props",
+              pk_describe(state, -2));
+    if (++copier->values > MAX_VALUES)
+      pk_fail(state, "a table holds more than %d values", MAX_VALUES);
+    copy_top(copier, depth + 1);
+    lua_pushvalue(state, -2);
+    lua_insert(state, -2);
+    lua_rawset(state, copy);
+  }
+  lua_remove(state, source);
+  if (copier->frozen) pk_freeze(state);
+}
+
+static int copy_with(lua_State *state, bool code, bool frozen) {
+  copier copier = {state, code, frozen, 0};
+  lua_settop(state, 1);
+  copy_top(&copier, 1);
+  pk_charge(state, (int64_t)copier.values * VALUE_COST);
+  return 1;
+}
+
+static int copy(lua_State *state) { return copy_with(state, false, false); }
+static int frozen_copy(lua_State *state) { return copy_with(state, false, true); }
+static int snapshot(lua_State *state) { return copy_with(state, true, false); }
+
+const luaL_Reg pk_plain_natives[] = {
+    {"copy", copy}, {"frozen_copy", frozen_copy}, {"snapshot", snapshot}, {NULL, NULL}};

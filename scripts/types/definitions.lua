@@ -1,0 +1,216 @@
+---@meta
+-- `make reference` writes this from scripts/schemas.lua.
+
+---@class NpcInput
+---@field behavior? string The tree that it runs.
+---@field color? string|integer How a host may draw it.
+---@field crouch_height? number Crouching.
+---@field extends? string Another npc to start from. Nested tables merge and lists replace.
+---@field health? number Its health when whole.
+---@field height? number Standing.
+---@field keys? string[] The keys it has, for doors that name one.
+---@field kind? "civilian"|"enemy"|"protector" Its side. Enemies are hostile to the other two.
+---@field memory? table Plain data; each agent gets its own copy.
+---@field on_damage? (fun(agent: Agent, hit: Hit): number?) Returns the amount that counts; nothing leaves it as it is.
+---@field opens_doors? boolean Whether its paths may lead through doors.
+---@field player? boolean Whether it is the player, who thinks every tick.
+---@field profile? string Its speeds and senses; without one, the defaults.
+---@field radius? number Of its body, in metres.
+---@field react? (fun(agent: Agent): AgentState?) Picks the agent's state before each think; nothing leaves it to the usual rule.
+---@field think_rate? number Looks and thinks a second.
+---@field weapon? string|false What it holds.
+
+---@class NpcFields
+---@field behavior string
+---@field color integer
+---@field crouch_height number
+---@field extends? string
+---@field health number
+---@field height number
+---@field keys string[]
+---@field kind "civilian"|"enemy"|"protector"
+---@field memory table
+---@field on_damage? (fun(agent: Agent, hit: Hit): number?)
+---@field opens_doors boolean
+---@field player boolean
+---@field profile? string
+---@field radius number
+---@field react? (fun(agent: Agent): AgentState?)
+---@field think_rate number
+---@field weapon? string|false
+
+---@class ProfileInput.senses
+---@field field_of_view? number Degrees, from side to side.
+---@field hearing? number Metres at which it hears a noise of loudness 1.
+---@field keep_sight? number Times `sight`, at which it loses them again.
+---@field memory? number Seconds until it forgets what it no longer senses.
+---@field muffle? number The share of that range which is left behind a wall.
+---@field sight? number Metres at which it notices others; 0 is blind.
+
+---@class ProfileInput.speed
+---@field alerted? number
+---@field combat? number
+---@field fleeing? number
+---@field idle? number
+---@field patrol? number
+---@field taking_cover? number
+
+---@class ProfileInput
+---@field acceleration? number Metres a second, each second.
+---@field extends? string Another profile to start from. Nested tables merge and lists replace.
+---@field patience? number Seconds without progress before a move fails as stuck.
+---@field senses? ProfileInput.senses
+---@field speed? ProfileInput.speed Metres a second in each state, for orders that give no speed.
+---@field turn_rate? number Degrees a second.
+
+---@class ProfileFields.senses
+---@field field_of_view number
+---@field hearing number
+---@field keep_sight number
+---@field memory number
+---@field muffle number
+---@field sight number
+
+---@class ProfileFields.speed
+---@field alerted number
+---@field combat number
+---@field fleeing number
+---@field idle number
+---@field patrol number
+---@field taking_cover number
+
+---@class ProfileFields
+---@field acceleration number
+---@field extends? string
+---@field patience number
+---@field senses ProfileFields.senses
+---@field speed ProfileFields.speed
+---@field turn_rate number
+
+---@class ActionInput
+---@field enter? (fun(agent: Agent, run: table)) Called once at the start.
+---@field exit? (fun(agent: Agent, run: table, reason: ExitReason)) Called once for each start.
+---@field extends? string Another action to start from. Nested tables merge and lists replace.
+---@field params? table<string, any> Defaults, read through `run`. A default of false takes any type.
+---@field required? string[] Parameters that must be given.
+---@field update? (fun(agent: Agent, run: table, dt: number): Status?) Called at each think, the first time with `dt` 0. Without one the action succeeds at once.
+
+---@class ActionFields
+---@field enter? (fun(agent: Agent, run: table))
+---@field exit? (fun(agent: Agent, run: table, reason: ExitReason))
+---@field extends? string
+---@field params table<string, any>
+---@field required string[]
+---@field update? (fun(agent: Agent, run: table, dt: number): Status?)
+
+---@class HookInput
+---@field extends? string Another hook to start from. Nested tables merge and lists replace.
+---@field on? string The event's name.
+---@field once? false|true|"agent" Whether it runs only once: in the world, or for each `event.agent`.
+---@field run? (fun(event: Event))
+
+---@class HookFields
+---@field extends? string
+---@field on string
+---@field once false|true|"agent"
+---@field run (fun(event: Event))
+
+---@class WeaponInput
+---@field ammo? integer|false Rounds in all; without it, no limit.
+---@field cooldown? number Seconds between attacks.
+---@field damage? number At the centre, for one that has a `radius`.
+---@field extends? string Another weapon to start from. Nested tables merge and lists replace.
+---@field friendly_fire? boolean Whether it harms those who are not hostile to its user.
+---@field fuse? number Seconds that a throw lies before it goes off.
+---@field impact_loudness? number Of a projectile or a throw, where it ends.
+---@field kind? "hitscan"|"projectile"|"melee"|"blast" How the stock pack resolves it. A blast is thrown to a place.
+---@field loudness? number Of the attack.
+---@field magazine? integer|false Rounds between reloads.
+---@field radius? number Of the blast where a projectile or a throw ends.
+---@field range? number Metres.
+---@field reload? number Seconds to change a magazine.
+---@field speed? number Of a projectile or a throw, in metres a second.
+---@field spread? number Degrees across which shots scatter, or a melee swing reaches.
+
+---@class WeaponFields
+---@field ammo? integer|false
+---@field cooldown number
+---@field damage number
+---@field extends? string
+---@field friendly_fire boolean
+---@field fuse number
+---@field impact_loudness number
+---@field kind "hitscan"|"projectile"|"melee"|"blast"
+---@field loudness number
+---@field magazine? integer|false
+---@field radius number
+---@field range number
+---@field reload number
+---@field speed number
+---@field spread number
+
+---@class PrefabInput
+---@field color? string|integer How a host may draw it.
+---@field door? boolean Whether paths lead through it. Using a door opens or shuts it.
+---@field extends? string Another prefab to start from. Nested tables merge and lists replace.
+---@field height? number
+---@field key? string What an agent needs among its `keys` to use it.
+---@field memory? table Plain data; each prop gets its own copy.
+---@field on_use? (fun(prop: Prop, agent: Agent)) Replaces what using it does.
+---@field points? Position[] An outline about its origin, in place of `size`.
+---@field size? Position Of a box, along and across its angle.
+---@field solid? boolean Whether it blocks bodies and sight at first.
+
+---@class PrefabFields
+---@field color? integer
+---@field door boolean
+---@field extends? string
+---@field height number
+---@field key? string
+---@field memory table
+---@field on_use? (fun(prop: Prop, agent: Agent))
+---@field points? Vector[]
+---@field size Vector
+---@field solid boolean
+
+---@class SpawnInput
+---@field at? Position It starts on the nearest walkable ground.
+---@field facing? number Degrees.
+---@field memory? table Laid over its npc's.
+---@field name? string For `ai.agent`; no two agents share one.
+---@field npc? string
+---@field route? string|false The route it patrols. Without one, the nearest of its kind.
+
+---@class Spawn
+---@field at Vector
+---@field facing number
+---@field memory? table
+---@field name? string
+---@field npc string
+---@field route? string|false
+
+---@class PlacementInput
+---@field angle? number Degrees.
+---@field at? Position Its centre.
+---@field key? string In place of its prefab's.
+---@field memory? table Laid over its prefab's.
+---@field name? string For `ai.prop`; no two props share one.
+---@field prefab? string
+---@field solid? boolean In place of its prefab's.
+
+---@class Placement
+---@field angle number
+---@field at Vector
+---@field key? string
+---@field memory? table
+---@field name? string
+---@field prefab string
+---@field solid? boolean
+
+---@class Definers
+---@field npc fun(name: string): fun(fields: NpcInput)
+---@field profile fun(name: string): fun(fields: ProfileInput)
+---@field action fun(name: string): fun(fields: ActionInput)
+---@field hook fun(name: string): fun(fields: HookInput)
+---@field weapon fun(name: string): fun(fields: WeaponInput)
+---@field prefab fun(name: string): fun(fields: PrefabInput)

@@ -1,0 +1,104 @@
+---@meta scripts.native
+-- The C functions behind the runtime, grouped by their file in bindings/.
+
+---@class Native
+---
+---vm.c
+---@field guard fun(call: function, ...: any): boolean, any
+---@field guard_load fun(call: function, ...: any): boolean, any
+---@field flood fun() spends the running script's budget
+---@field expose fun(call: function, needs_world_as?: string): function
+---@field where fun(): string, integer the chunk and line of the running script
+---
+---sandbox.c, plain.c, order.c, text.c, lists.c, patterns.c
+---@field freeze fun(contents: table): any
+---@field thaw fun(value: any): any
+---@field random fun(low?: integer, high?: integer): number
+---@field set_loading fun(file_or_before?: string|integer): integer?
+---@field need_world fun(what: string)
+---@field hash fun(text: string): integer
+---@field copy fun(value: any): any raises unless it is plain data
+---@field frozen_copy fun(value: any): any
+---@field snapshot fun(value: any): any a copy that may hold functions
+---@field keys fun(of: table): any[] in their repeatable order
+---@field tostring fun(value: any): string
+---@field wrap_format fun(format: function): function
+---@field wrap_rep fun(rep: function): function
+---@field wrap_scan fun(scan: function): function
+---@field concat fun(list: table, gap?: string, first?: integer, last?: integer): string
+---@field sort fun(list: table, before?: fun(a: any, b: any): boolean) stable
+---
+---objects.c, vector.c, fields.c
+---@field kind_of fun(value: any): string like `type`, but names userdata
+---@field describe fun(value: any): string
+---@field metatable fun(kind: string): table
+---@field id_of fun(handle: any): integer?
+---@field check_agent fun(agent: any): integer
+---@field prop_handle fun(id: integer): Prop
+---@field vector fun(x: number, y: number, z?: number): Vector
+---@field to_vector fun(value: any): Vector?
+---@field to_point fun(value: any, what: string): Vector
+---@field is_position fun(value: any): boolean
+---@field distance fun(a: Position, b: Position): number
+---@field open_vectors fun()
+---@field open_agents fun(members: table, other: fun(agent: Agent, field: any): any)
+---@field open_sensed fun(members: table, other: fun(view: Sensed, field: any): any)
+---
+---agents.c
+---@field spawn fun(body: table, at: Position, facing: number): Agent
+---@field bind fun(agent: Agent, record?: Record, npc?: Npc)
+---@field configure fun(agent: Agent, body: table)
+---@field remove_agent fun(agent: Agent)
+---@field place fun(agent: Agent, at: Position)
+---@field set_crouched fun(agent: Agent, crouched: boolean)
+---@field set_dead fun(agent: Agent, dead: boolean)
+---@field set_hostile fun(team: integer, mask: integer)
+---@field wake fun(agent: Agent, seconds?: number)
+---@field due fun(ids: integer[]): integer
+---@field begin_think fun(agent: Agent): number
+---@field ids fun(): integer[]
+---@field now fun(): number
+---@field ticks fun(): integer
+---@field population fun(): integer
+---@field reset fun()
+---
+---orders.c
+---@field move_to fun(agent: Agent, to: Position, speed: any, within: any): Status, string?
+---@field follow fun(agent: Agent, key: integer, speed: any): Status, string?
+---@field route_of fun(agent: Agent): integer?, boolean?
+---@field drive fun(agent: Agent, velocity: Position)
+---@field stop fun(agent: Agent)
+---@field face fun(agent: Agent, toward?: Position|number)
+---@field find_path fun(from: Position, to: Position, radius: number, keys: integer): Vector[]?, number
+---
+---senses.c
+---@field noise fun(at: Position, loudness: number, source?: Agent, alarm?: boolean)
+---@field hurt fun(agent: Agent, attacker: Agent?, from: Position)
+---@field can_see fun(agent: Agent, what: Position, tag?: integer): boolean
+---@field contacts fun(agent: Agent): Sensed[]
+---@field line_of_sight fun(from: Position, to: Position): boolean
+---@field trace fun(from: Position, to: Position, teams: integer, ignore?: Agent): Vector?, Agent?, integer
+---@field near fun(at: Position, radius: number, teams: integer, most?: integer, facing?: number, width?: number): Agent[]
+---@field take_events fun(): Event[]?
+---
+---ground.c
+---@field stage_level fun(size: Vector)
+---@field commit_level fun()
+---@field box_outline fun(at: Position, size: Position, angle: number): Vector[]
+---@field add_obstacle fun(staged: boolean, points: Vector[], height: number, solid: boolean, gate: integer, tag: integer): integer?, string?
+---@field remove_obstacle fun(obstacle: integer)
+---@field set_solid fun(obstacle: integer, solid: boolean)
+---@field add_route fun(key: integer, points: Vector[], loop: boolean): number?, string?
+---@field route_distance fun(index: integer, from: Position): number
+---@field route_points fun(index: integer): Vector[]
+---@field prepare_paths fun(radius: number, keys: integer): boolean
+---
+---files.c, save.c
+---@field read_pack fun(folder: string): string?, table<string, PackFile>?
+---@field log fun(message: string)
+---@field save fun(state: State, only_hash?: boolean): string
+---@field stage_save fun(bytes: string): State, table<integer, boolean>
+---@field commit_save fun()
+local native = {}
+
+return native
