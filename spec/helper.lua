@@ -62,7 +62,8 @@ end
 
 -- A world and its pack's folder, from a table of files or the text of behaviors/main.lua.
 function helper.world(files, options)
-  local folder = helper.pack(type(files) == "string" and { ["behaviors/main.lua"] = files } or files)
+  local folder =
+    helper.pack(type(files) == "string" and { ["behaviors/main.lua"] = files } or files)
   local all = { packs = { folder }, log = false }
   for name, value in pairs(options or {}) do
     all[name] = value
@@ -86,7 +87,10 @@ function helper.run_until(world, seconds, holds)
     world:step(1 / 60)
   end
   local fault = world:errors()[1]
-  error(("it did not happen within %g s%s"):format(seconds, fault and ": " .. fault.message or ""), 2)
+  error(
+    ("it did not happen within %g s%s"):format(seconds, fault and ": " .. fault.message or ""),
+    2
+  )
 end
 
 -- Takes { x = , y = } or { x, y }.

@@ -1,0 +1,199 @@
+local helper = require "spec.helper"
+local picket = require "picket"
+
+describe("the ai API", function()
+  after_each(helper.clean)
+
+  it("takes a position in any form, and has immutable vectors", function()
+    local world = helper.world ""
+    assert.same({ 5, 5, 5, 5 }, {
+      world:eval [[
+      local guard = ai.spawn { npc = "guard", at = { 3, 4 } }
+      local zero = ai.vector(0, 0)
+      return zero:distance { 3, 4 }, zero:distance { x = 3, y = 4 }, zero:distance(guard.position), zero:distance(guard)]],
+    })
+    assert.same(
+      { x = -1, y = -2.5, z = -0.5 },
+      world:eval "return -(2 * ai.vector(1, 2) + { 1, 1, 1 } - ai.vector(1, 0)) / 2"
+    )
+    assert.near(135, world:eval "return ai.vector(2, 2):normalized():rotated(90):angle()", 1e-9)
+  end)
+
+  it("finds neighbours by distance, team, number and cone", function()
+    local world = helper.world ""
+    world:eval [[
+      for _, spawn in ipairs { { "guard", 10, 10 }, { "guard", 13, 10 }, { "player", 10, 12 }, { "player", 14, 10 }, { "guard", 30, 10 } } do
+        ai.spawn { npc = spawn[1], at = { spawn[2], spawn[3] } }
+      end]]
+    for call, ids in pairs {
+      ["{ 10, 10 }, 5"] = { 1, 3, 2, 4 },
+      ["ai.agent(1), 5"] = { 3, 2, 4 },
+      ["{ 10, 10, 9 }, 5"] = {},
+      ["ai.agent(1), 50, { team = 'enemy' }"] = { 2, 5 },
+      ["ai.agent(1), 50, { hostile_to = ai.agent(1), limit = 1 }"] = { 3 },
+      ["ai.agent(1), 50, { width = 90 }"] = { 2, 4, 5 },
+    } do
+      assert.same(ids, world:eval("return ai.near(" .. call .. ")"))
+    end
+  end)
+
+  it("delivers events to hooks in the next events phase, and wakes their agent", function()
+    local world = helper.world [[
+      ai.hook "note" { on = "ping", run = function(event) ai.memory[event.tag] = ai.now() end }
+      ai.hook "greet" { on = "ping", once = "agent", run = function(event) event.agent.memory.greeted = event.tag end }
+      ai.action "stamp" { update = function(agent) agent.memory.thought = ai.now() end }
+      ai.behavior "stamp" { ai.act.stamp {} }
+      ai.npc "slow" { behavior = "stamp", think_rate = 0.1 }]]
+    world:eval [[
+      local first, second = ai.spawn { npc = "slow", at = { 1, 1 } }, ai.spawn { npc = "slow", at = { 5, 1 } }
+      local data = { tag = "now", agent = first }
+      ai.emit("ping", data)
+      data.tag = "later"
+      ai.after(1, "ping", data)
+      ai.after(2, "ping", { tag = "last", agent = second })]]
+    world:step(3)
+    assert.same({ now = 0, later = 1, last = 2 }, world:eval "return ai.memory")
+    assert.same({ greeted = "now", thought = 1 }, world:agent(1).memory)
+    assert.same({ greeted = "last", thought = 2 }, world:agent(2).memory)
+    assert.same(
+      { name = "ping", time = 1, tag = "later", agent = 1 },
+      helper.events(world, "ping")[2]
+    )
+    assert.same({}, world:events())
+  end)
+
+  it("lets an npc bring its own react rule", function()
+    local world =
+      helper.world 'ai.npc "timid" { extends = "guard", react = function(agent) return agent.memory.mood end }'
+    world:spawn { npc = "timid", at = { 1, 1 }, memory = { mood = "fleeing" } }
+    world:step()
+    assert.equal("fleeing", world:agent(1).state)
+    world:eval "ai.agent(1).memory.mood = 'feeling'"
+    world:step(0.1)
+    assert.matches("did you mean 'fleeing'", world:errors()[1].message)
+  end)
+
+  for code, message in pairs {
+    ["g.helth = 1"] = "cannot be set",
+    ["local _ = g.positon"] = "did you mean 'position'?",
+    ["g.move_to { 1, 1 }"] = "with a colon",
+    ["g:move_to 'there'"] = "must be a position",
+    ["g:move_to { 0 / 0, 1 }"] = "must be finite",
+    ["g:move_to({ 1, 1 }, { sped = 1 })"] = "did you mean 'speed'?",
+    ["g:move_to({ 1, 1 }, { speed = -1 })"] = "speed must be from 0 to 100",
+    ["g:attack('rifel', { 1, 1 })"] = "did you mean 'rifle'?",
+    ["g.position.x = 1"] = "cannot be changed",
+    ["ai.remove(g); g:stop()"] = "has been removed",
+    ["ai.nera({ 1, 1 }, 1)"] = "did you mean 'near'?",
+    ["ai.marker 'pad'"] = "there is no marker 'pad'",
+    ["ai.emit 'died'"] = "the runtime's own",
+    ["ai.emit('x', { f = print })"] = "must be plain data",
+    ["ai.spawn { npc = 'guard', name = 'g', at = g }"] = "already an agent named 'g'",
+    ["ai.npc 'late' {}"] = "only while behaviors/ and profiles/ load",
+  } do
+    it("explains " .. code, function()
+      local world = helper.world ""
+      local _, problem = pcall(
+        world.eval,
+        world,
+        "local g = ai.spawn { npc = 'guard', name = 'g', at = { 5, 5 } }\n" .. code
+      )
+      assert.matches("eval:2: ", problem, 1, true)
+      assert.matches(message, problem, 1, true)
+    end)
+  end
+
+  it("survives odd arguments to every function and field", function()
+    local world = helper.open { packs = { "spec/packs/battle" }, log = false }
+    world:step(4)
+    local calls = 0
+    for _ = 1, 40 do
+      calls = calls
+        + world:eval [[
+        local gone = ai.spawn { npc = "guard", at = { 1, 1 } }
+        local prop = ai.spawn { prefab = "crate", at = { 1, 1 } }
+        ai.remove(gone)
+        ai.remove(prop)
+        local agent = ai.spawn { npc = "guard", at = { 9, 9 } }
+        local odd = { 0 / 0, 1 / 0, -1 / 0, 1e300, -1, 0, 2, 1 << 62, "", "guard", "rifle", true, false, print, {}, { 0 / 0, 1 },
+          { 9e4, -9e4, 9e4 }, { 5, 5 }, ai.vector(1 / 0, 0), gone, prop, agent, ai.prop "gate", ai.agent(2), agent.memory }
+        local function pick() return odd[math.random(#odd + 2)] end
+        for _, field in ipairs { "at", "speed", "within", "source", "loudness", "limit", "width", "team", "npc", "from", "attacker", "near", "route" } do
+          odd[#odd + 1] = { [field] = pick(), at = field ~= "at" and math.random(2) == 1 and { 5, 5 } or nil }
+        end
+        local calls = 0
+        for _ = 1, 12 do
+          for _, member in pairs(ai) do
+            if type(member) == "function" then calls = calls + (pcall(member, pick(), pick(), pick()) and 1 or 0) end
+          end
+          for name in ("move_to follow_route drive stop face can_see attack damage use teleport wake contacts distance_to is_hostile_to"):gmatch "%S+" do
+            calls = calls + (pcall(agent[name], math.random(4) == 1 and pick() or agent, pick(), pick()) and 1 or 0)
+          end
+          for name in ("health stance weapon ammo"):gmatch "%S+" do
+            pcall(function() agent[name] = pick() end)
+          end
+        end
+        return calls]]
+      world:step(0.2)
+      for _, agent in ipairs(world:agents()) do
+        assert.is_true(
+          agent.position.x >= 0 and agent.position.x <= 40 and math.abs(agent.facing) <= 180
+        )
+      end
+    end
+    assert.is_true(calls > 1000)
+    assert.is_true(world:restore(world:save()))
+  end)
+end)
+
+describe("the picket module", function()
+  after_each(helper.clean)
+
+  it("adds up steps shorter than a tick", function()
+    local world = helper.open {}
+    for _ = 1, 1000 do
+      world:step(0.001)
+    end
+    assert.equal(1, world:eval "return ai.now()")
+  end)
+
+  it("passes only plain data, as copies", function()
+    local world = helper.open {}
+    local result = table.pack(world:eval "local t = {}; t.t = t; return nil, t, 'a\\0b', nil")
+    assert.same({ 4, "a\0b" }, { result.n, result[3] })
+    assert.equal(result[2], result[2].t)
+    assert.error_matches(function()
+      world:eval "return { print }"
+    end, "only plain data")
+    assert.error_matches(function()
+      world:input("file", { io.stdout })
+    end, "only plain data")
+  end)
+
+  it("resets one agent to how it was spawned", function()
+    local world = helper.open {}
+    local old = world:spawn { npc = "guard", name = "g", at = { 5, 5 }, memory = { bag = { 1 } } }
+    world:eval "local g = ai.agent 'g'; g.memory.bag[1] = 2; g:teleport { 9, 9 }; g:damage(999)"
+    assert.not_equal(old, world:reset_agent "g")
+    local agent = world:agent "g"
+    assert.same({ 5, 100, 1 }, { agent.position.x, agent.health, agent.memory.bag[1] })
+    assert.is_nil(world:agent(old))
+  end)
+
+  it("refuses bad options and a closed world", function()
+    for message, options in pairs {
+      ["no option 'sed'"] = { sed = 1 },
+      ["from 1 to 64"] = { threads = 0 },
+      ["list of folders"] = { packs = { 1 } },
+    } do
+      assert.error_matches(function()
+        picket.world(options)
+      end, message, 1, true)
+    end
+    local world = picket.world()
+    world:close()
+    assert.error_matches(function()
+      world:step()
+    end, "closed")
+  end)
+end)

@@ -1,0 +1,98 @@
+local helper = require "spec.helper"
+local lfs = require "lfs"
+
+local function blocks(page, language)
+  local found = {}
+  for block in helper.read(page):gmatch("```" .. language .. "\n(.-)```") do
+    found[#found + 1] = block
+  end
+  return found
+end
+
+describe("the docs", function()
+  after_each(helper.clean)
+
+  it("have a reference that is up to date", function()
+    for path, text in pairs(require "spec.reference") do
+      assert(helper.read(path) == text, path .. " is stale; run `make reference`")
+    end
+  end)
+
+  it("have a tutorial that does what it says", function()
+    local steps = blocks("docs/tutorial.md", "lua")
+    local world, folder = helper.world { ["levels/yard.lua"] = steps[1] }
+    local function show_player()
+      world:eval "ai.agent('player'):teleport(ai.agent('first').position + ai.vector(5, 0):rotated(ai.agent('first').facing))"
+      world:step(3)
+    end
+    show_player()
+    assert.is_true(world:agent("player").health < world:agent("player").max_health)
+
+    local file = folder .. "/behaviors/lookout.lua"
+    helper.write(file, steps[2])
+    helper.replace(folder .. "/levels/yard.lua", 'npc = "guard"', 'npc = "lookout"')
+    assert.is_true(world:reload())
+    world:restart()
+    show_player()
+    assert.equal("wave", helper.events(world, "animation")[1].animation)
+
+    helper.write(file, steps[3])
+    assert.is_true(world:reload())
+    world:step(3)
+    assert.same({ "stock:investigate" }, world:agent(3).running)
+    assert.same({ "stock:attack" }, world:agent("first").running)
+
+    helper.replace(file, "seconds = 1.5", "secnods = 1.5")
+    assert.equal(
+      blocks("docs/tutorial.md", "text")[1],
+      select(2, world:reload())[1].message .. "\n"
+    )
+  end)
+
+  it("have definitions that load", function()
+    for _, page in ipairs { "README.md", "docs/trees.md", "docs/scripting.md" } do
+      local world = helper.world(table.concat(blocks(page, "lua")))
+      assert.is_true(world:check())
+    end
+  end)
+
+  it("have hosts that run", function()
+    local printed
+    local environment = setmetatable({
+      print = function(...)
+        printed = { ... }
+      end,
+    }, { __index = _G })
+    assert(load(blocks("docs/hosts.md", "lua")[1], "hosts.md", "t", environment))()
+    assert.same({ "patrol", 2.5 }, printed)
+
+    local folder = helper.folder()
+    helper.write(folder .. "/host.c", blocks("docs/hosts.md", "c")[1])
+    local command = blocks("docs/hosts.md", "sh")[1]
+      :gsub("host%.c", folder .. "/host.c")
+      :gsub("build", helper.build)
+      :gsub("\n", "")
+    local sanitizers = (os.getenv "LD_PRELOAD" or "") ~= "" and " -fsanitize=address,undefined"
+      or ""
+    local status, output, errors =
+      helper.run(("%s%s -o %s/host && %s/host"):format(command, sanitizers, folder, folder))
+    assert.equal(0, status, errors)
+    assert.matches("stock:player is at", output)
+  end)
+
+  it("link only to what is there", function()
+    local pages = { "README.md" }
+    for name in lfs.dir "docs" do
+      pages[#pages + 1] = name:find "%.md$" and "docs/" .. name or nil
+    end
+    for _, page in ipairs(pages) do
+      for target, anchor in helper.read(page):gmatch "%]%(([^)#]*)#?([^)]*)%)" do
+        local text = helper.read(target == "" and page or (page:match ".*/" or "") .. target)
+        assert(
+          anchor == "" or text:lower():find("\n#+ " .. anchor:gsub("%-", "[ -]") .. "\n"),
+          page .. ": no #" .. anchor
+        )
+      end
+    end
+  end)
+end)

@@ -1,0 +1,155 @@
+-- Writes docs/definitions.md and scripts/types/definitions.lua from the schemas. Run by
+-- `make reference`; required, it only returns the texts.
+
+local schemas = require "scripts.schemas"
+
+local function sorted_fields(spec)
+  local names = {}
+  for name in pairs(spec.fields) do
+    names[#names + 1] = name
+  end
+  table.sort(names)
+  return names
+end
+
+local function literal(value)
+  if type(value) == "table" then
+    return value.x and ("{ %g, %g }"):format(value.x, value.y) or "{}"
+  end
+  return type(value) == "string" and '"' .. value .. '"' or tostring(value)
+end
+
+local function choices(spec, separator, quote)
+  local shown = {}
+  for index, value in ipairs(spec.values) do
+    shown[index] = quote .. literal(value) .. quote
+  end
+  return table.concat(shown, separator)
+end
+
+local function prose_type(spec)
+  local text = spec.values and choices(spec, ", ", "`")
+    or spec.low and ("%s%.10g to %.10g"):format(spec.whole and "whole, " or "", spec.low, spec.high)
+    or spec.kind and spec.kind .. "'s name"
+    or spec.signature and "`" .. spec.signature:gsub("^fun", "function"):gsub(": [%w?]+", "") .. "`"
+    or spec.of and spec.type .. " of " .. prose_type(spec.of)
+    or ({ record = "table", data = "table", row = "string" })[spec.type]
+    or spec.type
+  return text .. (spec.none and ", or `false`" or "")
+end
+
+local function add_rows(lines, spec, prefix)
+  for _, name in ipairs(sorted_fields(spec)) do
+    local field = spec.fields[name]
+    local default = field.type == "color" and field.default and ('"#%06x"'):format(field.default)
+      or field.default ~= nil and literal(field.default)
+    default = field.required and "required" or default and "`" .. default .. "`" or ""
+    local item, link = field.of, ""
+    for _, kind in ipairs { "spawn", "placement" } do
+      if item == schemas[kind] then
+        item, link = nil, ("Each is a [%s](#%s)."):format(kind, kind)
+      end
+    end
+    lines[#lines + 1] = ("| `%s%s` | %s | %s | %s%s |"):format(
+      prefix,
+      name,
+      prose_type(field),
+      default,
+      field.doc,
+      link
+    )
+    if field.fields then add_rows(lines, field, prefix .. name .. ".") end
+    if item and item.fields then
+      add_rows(lines, item, prefix .. name .. (field.type == "list" and "[]." or ".*."))
+    end
+  end
+end
+
+local function manual()
+  local lines = {
+    "# Definitions and levels",
+    "",
+    "Every field of everything that a pack defines. `make reference` writes this page from `scripts/schemas.lua`.",
+  }
+  local function section(title, spec)
+    table.move({
+      "",
+      "## " .. title,
+      "",
+      spec.doc,
+      "",
+      "| Field | Takes | Default | Meaning |",
+      "|---|---|---|---|",
+    }, 1, 7, #lines + 1, lines)
+    add_rows(lines, spec, "")
+  end
+  for _, kind in ipairs(schemas.definitions) do
+    section("ai." .. kind, schemas[kind])
+  end
+  for _, kind in ipairs { "level", "spawn", "placement", "pack" } do
+    section(kind, schemas[kind])
+  end
+  return table.concat(lines, "\n") .. "\n"
+end
+
+-- What a designer writes is an Input, in which anything may be inherited. Once it has been checked
+-- and completed it is Fields.
+local function lua_type(spec, input)
+  local simple = {
+    position = input and "Position" or "Vector",
+    color = input and "string|integer" or "integer",
+    name = "string",
+    row = "string",
+    data = "table",
+    record = "table",
+  }
+  simple.size = simple.position
+  local text = spec.values and choices(spec, "|", "")
+    or spec.signature and "(" .. spec.signature .. ")"
+    or spec.type == "list" and lua_type(spec.of, input) .. "[]"
+    or spec.type == "map" and "table<string, " .. lua_type(spec.of, input) .. ">"
+    or spec.whole and "integer"
+    or simple[spec.type]
+    or spec.type
+  return text .. (spec.none and "|false" or "")
+end
+
+local function add_class(lines, class, spec, input)
+  local own = { "", "---@class " .. class }
+  for _, name in ipairs(sorted_fields(spec)) do
+    local field = spec.fields[name]
+    local optional = input or not (field.required or field.default ~= nil or field.fields)
+    local kind = field.fields and class .. "." .. name or lua_type(field, input)
+    if field.fields then add_class(lines, kind, field, input) end
+    local doc = input and field.doc ~= "" and " " .. field.doc or ""
+    own[#own + 1] = ("---@field %s%s %s%s"):format(name, optional and "?" or "", kind, doc)
+  end
+  table.move(own, 1, #own, #lines + 1, lines)
+end
+
+local function annotations()
+  local lines = { "---@meta", "-- `make reference` writes this from scripts/schemas.lua." }
+  local definers = { "", "---@class Definers" }
+  for _, kind in ipairs(schemas.definitions) do
+    local class = kind:gsub("^.", string.upper)
+    add_class(lines, class .. "Input", schemas[kind], true)
+    add_class(lines, class .. "Fields", schemas[kind], false)
+    definers[#definers + 1] = ("---@field %s fun(name: string): fun(fields: %sInput)"):format(
+      kind,
+      class
+    )
+  end
+  for _, class in ipairs { "Spawn", "Placement" } do
+    add_class(lines, class .. "Input", schemas[class:lower()], true)
+    add_class(lines, class, schemas[class:lower()], false)
+  end
+  return table.concat(lines, "\n") .. "\n" .. table.concat(definers, "\n") .. "\n"
+end
+
+local files =
+  { ["docs/definitions.md"] = manual(), ["scripts/types/definitions.lua"] = annotations() }
+if ... then return files end
+for path, text in pairs(files) do
+  local file <close> = assert(io.open(path, "wb"))
+  assert(file:write(text))
+end

@@ -1,0 +1,228 @@
+local helper = require "spec.helper"
+
+local FAKE_LENGTH = "local t = {}; for i = 50, 0, -1 do t[1 << i] = 1 end; "
+
+-- Each ends as an ordinary error with this in its message.
+local RUNAWAYS = {
+  { "while true do end", "ran too long" },
+  { "while true do pcall(function() while true do end end) end", "ran too long" },
+  { "xpcall(function() while true do end end, function() while true do end end)", "ran too long" },
+  { "xpcall(error, function() while true do end end)", "ran too long" },
+  {
+    "local _ <close> = setmetatable({}, { __close = function() while true do end end }); while true do end",
+    "ran too long",
+  },
+  { "setmetatable({}, { __gc = function() while true do end end })", "__gc is not available" },
+  { "setmetatable({}, { __mode = 'v' })", "__mode is not available" },
+  {
+    "error(setmetatable({}, { __tostring = function() while true do end end }))",
+    "raised a table",
+  },
+  { "('a'):rep(40):find(('a?'):rep(40) .. ('a'):rep(40) .. 'b')", "ran too long" },
+  { "('a'):rep(3000):match('.-.-.-.-b')", "ran too long" },
+  { "for _ in ('a'):rep(3000):gmatch('a*a*a*b') do end", "ran too long" },
+  { "string.gsub(('a'):rep(3000), 'a*a*a*b', '')", "ran too long" },
+  { "('('):rep(200000):find('%b()')", "ran too long" },
+  { "('a'):rep(900000):find(('a'):rep(400000) .. 'b', 1, true)", "ran too long" },
+  { "local _ = (''):rep(2^40)", "ran too long" },
+  { "local _ = ('x'):rep(2^40)", "longer than 1 MB" },
+  { "local s = 'x'; while true do s = s .. s end", "longer than 1 MB" },
+  { "('x'):rep(9000):gsub('.', ('y'):rep(9000))", "longer than 1 MB" },
+  { "table.move({}, 1, 2^40, 2)", "too long" },
+  { "table.move({}, 1, 2^30, 2)", "too long" },
+  { "table.concat({}, '', 1, 2^40)", "too long" },
+  { "table.unpack({}, 1, 2^40)", "too long" },
+  { FAKE_LENGTH .. "table.insert(t, 1, 0)", "too long" },
+  { FAKE_LENGTH .. "table.remove(t, 1)", "too long" },
+  { FAKE_LENGTH .. "table.sort(t)", "too long" },
+  { "local s = ('x'):rep(900000); while true do s:upper() end", "too much memory" },
+  { "local s = ('x'):rep(900000); while true do utf8.len(s) end", "ran too long" },
+  { "local a, b = ('x'):rep(900000), ('x'):rep(900000); while a <= b do end", "ran too long" },
+  { "local t = {}; for i = 1, 50000 do t[i] = i end; while true do next(t) end", "ran too long" },
+  { "local function f() return 1 + f() end; f()", "endless recursion" },
+  {
+    "local t = setmetatable({}, { __index = function(t, k) return t[k] end }); local _ = t.x",
+    "overflow",
+  },
+  { "local t = {}; while true do t[#t + 1] = ('x'):rep(100) .. #t end", "too" },
+  { "require '../x'", "require takes a name" },
+  { "require '/etc/passwd'", "require takes a name" },
+  { "io.open 'x'", "'io' is not available" },
+  { "os.exit()", "'os' is not available" },
+  { "debug.sethook()", "'debug' is not available" },
+  { "load 'return 1'", "'load' is not available" },
+  { "coroutine.wrap(print)", "'coroutine' is not available" },
+  { "string.dump(print)", "attempt to call a nil value" },
+  { "(''):dump()", "attempt to call a nil value" },
+  { "getmetatable('').__index.rep = nil", "attempt to index a nil value" },
+  { "string.rep = nil", "read-only" },
+  { "ai.now = nil", "read-only" },
+  { "setmetatable(ai, nil)", "belongs to Picket" },
+  { "counter = 1", "would be a global" },
+  { "local _ = pirnt", "did you mean 'print'" },
+  { "string.format('%p', {})", "%p is not available" },
+}
+
+-- These need a world, so they cannot run while files load.
+local WORLD_RUNAWAYS = {
+  { "while true do ai.find_path({ 1, 1 }, { 90, 90 }) end", "ran too long" },
+  { "while true do ai.near({ 1, 1 }, 1000) end", "too" },
+  { "while true do ai.line_of_sight({ 1, 1 }, { 90, 90 }) end", "ran too long" },
+  { "while true do ai.spawn { npc = 'body', at = { 50, 50 } }.health = 0 end", "too" },
+  { "while true do ai.emit 'x' end", "too many events" },
+  { "while true do ai.after(1, 'x') end", "too many events" },
+  { "while true do ai.remove(ai.spawn { prefab = 'crate', at = { 9, 9 } }) end", "ran too long" },
+  {
+    "local t = {}; for _ = 1, 30 do t = { t, t } end; ai.emit('x', t)",
+    "more than 1000000 values",
+  },
+}
+
+local CAST = [[
+ai.action "count" { update = function(agent) agent.memory.thinks = (agent.memory.thinks or 0) + 1 end }
+ai.behavior "count" { ai.act.count {} }
+ai.npc "body" { behavior = "count" }
+ai.behavior "bad" { ai.act.bad {} }
+ai.npc "bad" { behavior = "bad" }
+]]
+
+local function with_bystander(code, options)
+  local world, folder =
+    helper.world({ ["behaviors/cast.lua"] = CAST, ["behaviors/main.lua"] = code }, options)
+  world:spawn { npc = "bad", name = "bad", at = { 5, 5 } }
+  world:spawn { npc = "body", name = "bystander", at = { 20, 20 } }
+  return world, folder .. "/behaviors/main.lua"
+end
+
+local function assert_one_error(world, file, message)
+  local errors = world:errors()
+  assert.equal(1, #errors)
+  assert.matches(message, errors[1].message, 1, true)
+  assert.same({ file, 2 }, { errors[1].file, errors[1].line })
+end
+
+describe("a script that runs away", function()
+  after_each(helper.clean)
+
+  for _, list in ipairs { RUNAWAYS, WORLD_RUNAWAYS } do
+    for _, case in ipairs(list) do
+      it("is stopped alone: " .. case[1], function()
+        local world, file =
+          with_bystander("ai.action 'bad' { update = function()\n;" .. case[1] .. "\nend }")
+        world:step(1)
+        assert_one_error(world, file, case[2])
+        assert.is_true(world:agent("bad").faulted)
+        assert.is_true(world:agent("bystander").memory.thinks >= 10)
+      end)
+    end
+  end
+
+  it("is stopped at load, in a level, in a hook and in eval", function()
+    local world, file = with_bystander(
+      "ai.action 'bad' {}; ai.hook 'h' { on = 'tick', run = function()\nwhile true do end end }",
+      { max_instructions = 200000 }
+    )
+    world:step(1)
+    assert_one_error(world, file, "ran too long")
+    assert.error_matches(function()
+      world:eval "\nwhile true do end"
+    end, "eval:2: the script ran too long")
+    for _, path in ipairs { "behaviors/main.lua", "levels/one.lua", "pack.lua" } do
+      assert.error_matches(function()
+        helper.world(
+          { [path] = "\nwhile true do pcall(string.rep, 'x', 9) end" },
+          { max_instructions = 200000 }
+        )
+      end, path .. ":2: the script ran too long", 1, true)
+    end
+  end)
+
+  it("still has its exit run, on a fresh budget", function()
+    local world = with_bystander [[ai.action "bad" {
+      update = function() while true do end end,
+      exit = function(agent, _, reason) for _ = 1, 100000 do agent.memory.reason = reason end end }]]
+    world:step(0.2)
+    assert.equal("error", world:agent("bad").memory.reason)
+  end)
+
+  it("is stopped sooner in the rest of a crowd that shares it", function()
+    local world =
+      with_bystander "ai.action 'bad' { update = function(agent) local m = agent.memory; for n = 1, math.huge do m.n = n end end }"
+    world:spawn { npc = "bad", name = "second", at = { 9, 9 } }
+    world:step()
+    assert.is_true(world:agent("second").memory.n < world:agent("bad").memory.n / 10)
+    assert.equal(1, #world:errors())
+  end)
+
+  it("does not take down the agent that called it", function()
+    local world, file = with_bystander [[ai.npc "trap" { extends = "body", on_damage = function()
+      while true do end end }
+      ai.action "bad" { update = function(agent) agent.memory.dealt = ai.agent("trap"):damage(1) end }]]
+    world:spawn { npc = "trap", name = "trap", at = { 9, 9 } }
+    world:step(1)
+    assert_one_error(world, file, "ran too long")
+    assert.same(
+      { true, nil, 1 },
+      { world:agent("trap").faulted, world:agent("bad").faulted, world:agent("bad").memory.dealt }
+    )
+  end)
+
+  for name, code in pairs {
+    ["echoes an event"] = "ai.hook 'h' { on = 'x', run = function()\nai.emit 'x'; ai.emit 'x' end }; ai.action 'bad' { enter = function() ai.emit 'x' end }",
+    ["spawns on each spawn"] = "ai.hook 'h' { on = 'spawned', run = function()\nai.remove(ai.spawn { npc = 'body', at = { 9, 9 } }) end }; ai.action 'bad' {}",
+  } do
+    it("is stopped when it " .. name, function()
+      local world, file = with_bystander(code)
+      world:step(1)
+      assert_one_error(world, file, "too many events")
+      assert.is_nil(world:agent("bad").faulted)
+    end)
+  end
+
+  it("is stopped when it damages itself without end", function()
+    local world, file =
+      with_bystander [[ai.npc "echo" { extends = "body", health = 1e6, on_damage = function(agent)
+      agent:damage(1) end }; ai.action "bad" {}]]
+    world:eval "ai.spawn { npc = 'echo', at = { 9, 9 } }:damage(1)"
+    assert_one_error(world, file, "call each other too deeply")
+  end)
+
+  it("is stopped when it breeds past the limit on agents", function()
+    local world, file = with_bystander(
+      "ai.action 'bad' { enter = function(agent)\nai.spawn { npc = 'bad', at = agent } end }",
+      { max_agents = 50 }
+    )
+    world:step(1)
+    assert_one_error(world, file, "limit of 50 agents")
+    assert.equal(50, #world:agents())
+  end)
+
+  it("is the one stopped when it hoards memory bit by bit", function()
+    local world, file = with_bystander(
+      "ai.action 'bad' { update = function(agent)\nfor _ = 1, 8 do table.insert(agent.memory, ('x'):rep(1000):rep(900)) end end }",
+      { max_agents = 10 }
+    )
+    world:step(3)
+    assert_one_error(world, file, "hold more memory than this world allows")
+    assert.is_true(world:agent("bystander").memory.thinks >= 30)
+  end)
+
+  it("cannot come from outside the pack, or as bytecode", function()
+    local outside = helper.pack { ["secret.lua"] = "return 1" }
+    local linked = helper.pack { ["lib/own.lua"] = "" }
+    assert(require("lfs").link(outside .. "/secret.lua", linked .. "/lib/secret.lua", true))
+    assert.error_matches(function()
+      helper.open { packs = { linked } }
+    end, "secret.lua: this is a link")
+    assert.error_matches(function()
+      helper.world(string.dump(load "return 1"))
+    end, "main.lua:1: this file is compiled Lua")
+  end)
+
+  it("has no budget in a host that trusts it", function()
+    assert.equal(
+      3e7,
+      helper.open({ trusted = true }):eval "local n = 0; for _ = 1, 3e7 do n = n + 1 end; return n"
+    )
+  end)
+end)
