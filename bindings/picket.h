@@ -3,7 +3,8 @@
 // Lengths are metres, times seconds and angles degrees. X is east, Y north and Z up; a facing of 0
 // is +X and positive turns left. Text is UTF-8.
 //
-// Worlds share nothing, so each may live on its own thread, but one world takes one call at a time.
+// Worlds share nothing, so each may live on its own thread, but one world takes one call at a time
+// (pk_world_pose is the exception).
 // The library never prints, exits or aborts. Structs grow only at their end.
 #ifndef PICKET_H
 #define PICKET_H
@@ -163,6 +164,61 @@ PK_API pk_result pk_world_save(pk_world *world, pk_value **save);
 // On failure the world is as it was. What had to be dropped leaves as `warning` events.
 PK_API pk_result pk_world_restore(pk_world *world, const void *save, size_t size);
 
+// Posture. Body space is X forward, Y left and Z up. A yaw turns left and a pitch looks up.
+
+typedef struct {
+  double w, x, y, z;
+} pk_quaternion;
+
+// ARKit's eye curves, in the order of pk_pose's `eye_curves`.
+enum {
+  PK_EYE_LOOK_OUT_LEFT,
+  PK_EYE_LOOK_IN_RIGHT,
+  PK_EYE_LOOK_IN_LEFT,
+  PK_EYE_LOOK_OUT_RIGHT,
+  PK_EYE_LOOK_UP_LEFT,
+  PK_EYE_LOOK_UP_RIGHT,
+  PK_EYE_LOOK_DOWN_LEFT,
+  PK_EYE_LOOK_DOWN_RIGHT,
+  PK_EYE_CURVES,
+};
+
+// A curve's ARKit name, such as "eyeLookOutLeft"; null if there is no such curve.
+PK_API const char *pk_eye_curve_name(int curve);
+
+typedef struct {
+  uint32_t tick; // all of a pose is from the end of this tick
+  pk_vector position;
+  double facing;
+  double head_yaw, head_pitch;      // from the body
+  double eye_yaw, eye_pitch;        // from the head
+  pk_quaternion body, head, eyes;   // the same as rotations, each in the frame of the one before
+  double eye_curves[PK_EYE_CURVES]; // each from 0 to 1
+} pk_pose;
+
+PK_API bool pk_world_pose_sized(pk_world *world, int64_t id, pk_pose *pose, size_t pose_size);
+
+// An agent's pose as the last pk_world_step left it; false if it was not there then. Any thread may
+// call this at any time, even during a step, and waits only while one pose is copied.
+static inline bool pk_world_pose(pk_world *world, int64_t id, pk_pose *pose) {
+  return pk_world_pose_sized(world, id, pose, sizeof *pose);
+}
+
+// One bone of a chain. Its rotations are from the bone before it, and the first's from the body.
+typedef struct {
+  pk_quaternion rest;
+  pk_quaternion animated; // all zeros for none
+  double weight;          // its share of the look; 0 for a bone below the neck
+} pk_bone;
+
+// Spreads a look over a chain of up to 64 bones that ends in the head, and writes each bone's local
+// rotation. No bone's line from ear to ear tilts any more than its animation tilts it. With
+// `steady` 0 the look is added to the animation; with 1 the head points exactly that way whatever
+// the animation does. It needs no world. False if a number is not finite or the weights add up to
+// 0.
+PK_API bool pk_neck_pose(const pk_bone *bones, size_t count, double yaw, double pitch,
+                         double steady, pk_quaternion *locals);
+
 // Drawing. None of this changes the run.
 
 typedef struct {
@@ -177,15 +233,25 @@ typedef struct {
   bool has_target, target_visible;
   pk_vector target; // where it was last sensed
   size_t waypoint_count;
-  pk_vector waypoints[24]; // the way ahead
+  pk_vector waypoints[24];                  // the way ahead
+  double crouched_eye;                      // how high its eyes are when it crouches
+  double gaze;                              // the facing of its head, which the sight cone follows
+  double peripheral_sight, peripheral_view; // range and width of the dimmer cone around that one
+  bool sensor;                              // fixed in place, like a camera
+  int team;
+  double threat;    // 0 to 1
+  double suspicion; // 0 to 1: how near it is to noticing a hostile that it has glimpsed
+  bool on_route;
+  pk_vector route_target; // the point on its route that it makes for
 } pk_agent_view;
 
 // Each agent in turn, from a cursor of 0; null after the last. A view lasts until the next call.
 PK_API const pk_agent_view *pk_world_next_agent(pk_world *world, uint32_t *cursor);
 
-// The level as it stands: { name, size, obstacles, routes, markers, volumes }. An obstacle is
-// { points, height, solid, door, color, name, prefab }; a route is { name, kind, loop, points },
-// its points half a metre apart along the curve.
+// The level as it stands: { name, size, obstacles, routes, junctions, markers, volumes }. An
+// obstacle is { points, height, solid, door, color, name, prefab }. A route is { name, kind, loop,
+// points, stops }, its points half a metre apart along the curve, and a stop has a `position`.
+// Junctions are positions. A volume is { name, from, to, visibility }.
 PK_API pk_result pk_world_level(pk_world *world, pk_value **level);
 // Changes whenever pk_world_level would give something new.
 PK_API uint32_t pk_world_level_revision(const pk_world *world);
