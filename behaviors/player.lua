@@ -8,6 +8,9 @@ ai.npc "player" {
   weapon = "pistol",
   health = 150,
   color = "#58b6f0",
+  react = function()
+    return "idle"
+  end,
 }
 
 ai.behavior "player" { ai.act.obey { id = "obey" } }

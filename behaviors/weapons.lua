@@ -61,5 +61,5 @@ ai.weapon "stone" {
   speed = 14,
   cooldown = 0.8,
   loudness = 0,
-  impact_loudness = 0.8,
+  impact_loudness = 1.5,
 }

@@ -19,24 +19,70 @@ static lua_Number number_field(lua_State *state, int table, const char *name) {
   return number;
 }
 
-static pk_agent_def read_def(lua_State *state, int table) {
-#define FIELD(name, type) .name = (type)number_field(state, table, #name)
-  return (pk_agent_def){
-      FIELD(radius, float),        FIELD(height, float),    FIELD(crouch_height, float),
-      FIELD(keys, uint32_t),       FIELD(team, uint32_t),   FIELD(pace, float),
-      FIELD(acceleration, float),  FIELD(turn_rate, float), FIELD(patience, float),
-      FIELD(period, uint32_t),     FIELD(sight, float),     FIELD(lose_sight, float),
-      FIELD(field_of_view, float), FIELD(hearing, float),   FIELD(muffle, float),
-      FIELD(memory, float)};
-#undef FIELD
+// Turns an npc's numbers into a block that agents are spawned and configured from.
+static int make_body(lua_State *state) {
+#define REAL(name) .name = (float)number_field(state, 1, #name)
+#define WHOLE(name) .name = (uint32_t)number_field(state, 1, #name)
+#define ANGLES(name)                                                                               \
+  .name = {(float)number_field(state, 1, #name "_yaw"),                                            \
+           (float)number_field(state, 1, #name "_pitch")}
+  pk_agent_def def = {REAL(radius),
+                      REAL(height),
+                      REAL(crouch_height),
+                      WHOLE(keys),
+                      REAL(acceleration),
+                      REAL(turn_rate),
+                      REAL(patience),
+                      WHOLE(period),
+                      .fixed = number_field(state, 1, "fixed") > 0,
+                      WHOLE(kind),
+                      REAL(switch_chance),
+                      REAL(least_dot),
+                      REAL(sight),
+                      REAL(lose_sight),
+                      REAL(field_of_view),
+                      REAL(peripheral_sight),
+                      REAL(peripheral_view),
+                      REAL(notice),
+                      REAL(peripheral_rate),
+                      REAL(crouched_rate),
+                      REAL(still_rate),
+                      REAL(fade),
+                      REAL(hearing),
+                      REAL(muffle),
+                      REAL(memory),
+                      ANGLES(eye_limit),
+                      ANGLES(head_limit),
+                      REAL(eye_rate),
+                      REAL(head_rate),
+                      REAL(body_rate)};
+#undef REAL
+#undef WHOLE
+#undef ANGLES
+  for (int kind = 0; kind < PK_KINDS_OF_AGENT; kind++) {
+    lua_rawgeti(state, 2, kind + 1);
+    def.priority[kind] = (uint32_t)lua_tointeger(state, -1);
+  }
+  *(pk_agent_def *)lua_newuserdatauv(state, sizeof def, 0) = def;
+  return 1;
+}
+
+// Reads a body, and after it what differs between agents of one npc: team, kind of route, pace.
+static pk_agent_def read_def(lua_State *state, int index) {
+  luaL_checktype(state, index, LUA_TUSERDATA);
+  pk_agent_def def = *(const pk_agent_def *)lua_touserdata(state, index);
+  def.team = (uint32_t)luaL_checkinteger(state, index + 1);
+  def.route_kind = (uint32_t)luaL_checkinteger(state, index + 2);
+  def.pace = (float)luaL_checknumber(state, index + 3);
+  return def;
 }
 
 static int spawn(lua_State *state) {
-  pk_agent_def def = read_def(state, 1);
+  pk_agent_def def = read_def(state, 3);
   pk_kernel *kernel = pk_kernel_of(state);
   pk_id id;
-  pk_status status = pk_agent_spawn(kernel, &def, pk_check_point(state, 2, "at"),
-                                    (float)luaL_checknumber(state, 3), &id);
+  pk_status status = pk_agent_spawn(kernel, &def, pk_check_point(state, 1, "at"),
+                                    (float)luaL_checknumber(state, 2), &id);
   if (status == PK_LIMIT)
     pk_fail(state, "the world already has its limit of %d agents", (int)kernel->def.max_agents);
   pk_check_status(state, status);
@@ -118,6 +164,13 @@ static int begin_think(lua_State *state) {
   return 1;
 }
 
+// A number from 0 to 1, from the agent's own stream.
+static int draw(lua_State *state) {
+  uint64_t bits = pk_random(&pk_kernel_of(state)->entities[pk_check_agent(state, 1)].random);
+  lua_pushnumber(state, (lua_Number)(bits >> 11) * 0x1p-53);
+  return 1;
+}
+
 static int ids(lua_State *state) {
   const pk_kernel *kernel = pk_kernel_of(state);
   pk_charge(state, kernel->slots);
@@ -155,7 +208,9 @@ static int reset(lua_State *state) {
   return 0;
 }
 
-const luaL_Reg pk_agent_natives[] = {{"spawn", spawn},
+const luaL_Reg pk_agent_natives[] = {{"make_body", make_body},
+                                     {"draw", draw},
+                                     {"spawn", spawn},
                                      {"bind", bind},
                                      {"configure", configure},
                                      {"remove_agent", remove_agent},

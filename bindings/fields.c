@@ -26,15 +26,17 @@ enum {
   RADIUS,
   HEIGHT,
   TARGET,
+  SUSPECT,
+  THREAT,
   NOISE,
   HURT_AT,
   MOVE_STATUS,
   MOVE_FAILURE
 };
 static const char *const agent_fields[] = {
-    "id",       "valid",    "memory",  "health",      "state",        "name", "npc",    "weapon",
-    "position", "velocity", "facing",  "stance",      "alive",        "team", "radius", "height",
-    "target",   "noise",    "hurt_at", "move_status", "move_failure", NULL};
+    "id",       "valid",    "memory", "health", "state",   "name",        "npc",          "weapon",
+    "position", "velocity", "facing", "stance", "alive",   "team",        "radius",       "height",
+    "target",   "suspect",  "threat", "noise",  "hurt_at", "move_status", "move_failure", NULL};
 
 enum {
   SENSED_VALID,
@@ -43,11 +45,12 @@ enum {
   SENSED_DISTANCE,
   SENSED_STRENGTH,
   SENSED_AGENT,
+  SENSED_AWARENESS,
   SENSED_VISIBLE,
   SENSED_HOSTILE
 };
-static const char *const sensed_fields[] = {"valid", "position", "time",    "distance", "strength",
-                                            "agent", "visible",  "hostile", NULL};
+static const char *const sensed_fields[] = {"valid", "position",  "time",    "distance", "strength",
+                                            "agent", "awareness", "visible", "hostile",  NULL};
 
 // The number of the field that is asked for; or -1, with the answer on top of the stack.
 static int find_field(lua_State *state) {
@@ -96,13 +99,15 @@ static bool push_agent_field(lua_State *state, const pk_kernel *kernel, uint32_t
   case RADIUS: lua_pushnumber(state, body->radius); return true;
   case HEIGHT: lua_pushnumber(state, body->height); return true;
   case HURT_AT: pk_push_time(state, mind->hurt - 1); return mind->hurt;
-  case TARGET: {
-    const pk_contact *target = pk_agent_target(kernel, slot);
-    if (target)
+  case TARGET:
+  case SUSPECT: {
+    const pk_contact *contact =
+        field == TARGET ? pk_agent_target(kernel, slot) : pk_agent_suspect(kernel, slot);
+    if (contact)
       push_view(
-          state, PK_CACHED_TARGET,
-          (pk_object){PK_A_CONTACT, .id = pk_agent_id(kernel, slot), .subject = target->subject});
-    return target;
+          state, field == TARGET ? PK_CACHED_TARGET : PK_CACHED_SUSPECT,
+          (pk_object){PK_A_CONTACT, .id = pk_agent_id(kernel, slot), .subject = contact->subject});
+    return contact;
   }
   case NOISE:
     if (mind->noise_strength > 0)
@@ -157,6 +162,7 @@ static int get_sensed(lua_State *state) {
     lua_pushnumber(state, glms_vec3_distance(position, kernel->bodies[slot].point.position));
     break;
   case SENSED_STRENGTH: lua_pushnumber(state, mind->noise_strength); break;
+  case SENSED_AWARENESS: lua_pushnumber(state, contact ? contact->awareness : 0); break;
   case SENSED_AGENT: pk_push_agent(state, view->subject); break;
   default:
     lua_pushboolean(state,

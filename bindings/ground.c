@@ -1,4 +1,4 @@
-// Binds core/ground.h and core/spline.h. A level is staged, filled and then committed.
+// Binds core/ground.h. A level is staged, filled and then committed.
 #include "natives.h"
 #include "objects.h"
 #include "world.h"
@@ -7,9 +7,8 @@
 
 void pk_level_destroy(pk_world *world, pk_level *level) {
   if (!level) return;
-  for (uint32_t i = 0; i < level->routes.count; i++)
-    pk_spline_release(&level->routes.items[i].spline, &world->heap);
-  pk_free(&world->heap, level->routes.items);
+  pk_network_release(&level->network);
+  pk_free(&world->heap, level->volumes.items);
   pk_ground_release(&level->ground);
   pk_free(&world->heap, level);
 }
@@ -19,6 +18,7 @@ static int stage_level(lua_State *state) {
   vec2s size = pk_flat(pk_check_point(state, 1, "size"));
   pk_level_destroy(world, world->staged_level);
   world->staged_level = pk_zeroed(&world->heap, sizeof(pk_level));
+  if (world->staged_level) world->staged_level->network.heap = &world->heap;
   pk_check_status(state, world->staged_level
                              ? pk_ground_init(&world->staged_level->ground, &world->heap, size)
                              : PK_NO_MEMORY);
@@ -34,26 +34,10 @@ static int commit_level(lua_State *state) {
   world->staged_level = NULL;
   world->level_revision++;
   world->kernel.def.terrain = pk_ground_terrain(&level->ground);
-  pk_kernel_set_routes(&world->kernel, level->routes.items, level->routes.count);
+  world->kernel.volumes = level->volumes.items;
+  world->kernel.volume_count = level->volumes.count;
+  pk_kernel_set_routes(&world->kernel, &level->network);
   return 0;
-}
-
-// The list of vectors at `index`, in a block that is left on the stack.
-static vec3s *read_points(lua_State *state, int index, uint32_t *count) {
-  *count = (uint32_t)lua_rawlen(state, index);
-  vec3s *points = lua_newuserdatauv(state, *count * sizeof *points, 0);
-  for (uint32_t i = 0; i < *count; i++) {
-    lua_rawgeti(state, index, i + 1);
-    points[i] = pk_check_point(state, lua_gettop(state), "a point");
-    lua_pop(state, 1);
-  }
-  return points;
-}
-
-static int refuse(lua_State *state, const char *reason) {
-  lua_pushnil(state);
-  lua_pushstring(state, reason);
-  return 2;
 }
 
 static int box_outline(lua_State *state) {
@@ -78,7 +62,7 @@ static int add_obstacle(lua_State *state) {
                          (uint32_t)luaL_checkinteger(state, GATE),
                          (uint32_t)luaL_checkinteger(state, TAG),
                          lua_toboolean(state, SOLID)};
-  if (def.count > PK_MAX_OUTLINE) return refuse(state, "an outline can have at most 64 points");
+  if (def.count > PK_MAX_OUTLINE) return pk_refuse(state, "an outline can have at most 64 points");
   for (uint32_t i = 0; i < def.count; i++) {
     pk_vector point = {NAN, NAN, NAN};
     lua_rawgeti(state, POINTS, i + 1);
@@ -91,9 +75,9 @@ static int add_obstacle(lua_State *state) {
   pk_status status =
       pk_ground_add(&(staged ? world->staged_level : world->level)->ground, &def, &added);
   if (status == PK_BAD_INPUT)
-    return refuse(state, "the outline must enclose an area, and not cross or touch itself");
+    return pk_refuse(state, "the outline must enclose an area, and not cross or touch itself");
   if (status == PK_LIMIT)
-    return refuse(
+    return pk_refuse(
         state, "too many obstacles: the limits are 50,000 convex pieces, and 64 in a 4 m square");
   pk_check_status(state, status);
   pk_charge(state, CHANGE_COST);
@@ -120,48 +104,13 @@ static int set_solid(lua_State *state) {
                                             lua_toboolean(state, 2)));
 }
 
-static int add_route(lua_State *state) {
+static int add_volume(lua_State *state) {
   pk_world *world = pk_world_of(state);
-  pk_level *level = world->staged_level;
-  pk_route route = {.key = (uint32_t)luaL_checkinteger(state, 1)};
-  uint32_t count;
-  const vec3s *points = read_points(state, 2, &count);
-  if (!PK_RESERVE(&world->heap, level->routes, level->routes.count + 1))
-    pk_check_status(state, PK_NO_MEMORY);
-  pk_status status =
-      pk_spline_init(&route.spline, &world->heap, points, count, lua_toboolean(state, 3));
-  if (status == PK_LIMIT) return refuse(state, "a route can be at most 20 km long");
-  pk_check_status(state, status);
-  level->routes.items[level->routes.count++] = route;
-  lua_pushnumber(state, route.spline.length);
-  return 1;
-}
-
-static const pk_spline *check_route(lua_State *state) {
-  const pk_level *level = pk_world_of(state)->level;
-  lua_Integer index = luaL_checkinteger(state, 1);
-  luaL_argcheck(state, index >= 1 && index <= level->routes.count, 1, "no such route");
-  return &level->routes.items[index - 1].spline;
-}
-
-static int route_distance(lua_State *state) {
-  const pk_spline *spline = check_route(state);
-  vec3s point = pk_check_point(state, 2, "the place");
-  pk_charge(state, 20 + spline->count / 64);
-  lua_pushnumber(
-      state, glms_vec3_distance(point, pk_spline_point(spline, pk_spline_nearest(spline, point))));
-  return 1;
-}
-
-static int route_points(lua_State *state) {
-  const pk_spline *spline = check_route(state);
-  int spans = 1 + (int)(spline->length * 2);
-  lua_createtable(state, spans + 1, 0);
-  for (int i = 0; i <= spans; i++) {
-    pk_push_point(state, pk_spline_point(spline, spline->length * (float)i / (float)spans));
-    lua_rawseti(state, -2, i + 1);
-  }
-  return 1;
+  pk_volume volume = {pk_flat(pk_check_point(state, 1, "from")),
+                      pk_flat(pk_check_point(state, 2, "to")), (float)luaL_checknumber(state, 3)};
+  pk_check_status(
+      state, PK_PUSH(&world->heap, world->staged_level->volumes, volume) ? PK_OK : PK_NO_MEMORY);
+  return 0;
 }
 
 // Builds the path tiles for a kind of body now, so that its first search does not.
@@ -177,8 +126,6 @@ const luaL_Reg pk_ground_natives[] = {{"stage_level", stage_level},
                                       {"add_obstacle", add_obstacle},
                                       {"remove_obstacle", remove_obstacle},
                                       {"set_solid", set_solid},
-                                      {"add_route", add_route},
-                                      {"route_distance", route_distance},
-                                      {"route_points", route_points},
+                                      {"add_volume", add_volume},
                                       {"prepare_paths", prepare_paths},
                                       {NULL, NULL}};

@@ -111,6 +111,12 @@ bool pk_to_vector(lua_State *state, int index, pk_vector *vector) {
   if (lua_istable(state, index)) return table_to_vector(state, index, vector);
   const pk_object *object = lua_touserdata(state, index);
   if (!object) return false;
+  if (object->kind == PK_AN_AGENT) {
+    const pk_kernel *kernel = pk_kernel_of(state);
+    uint32_t slot = pk_agent_slot(kernel, object->id);
+    if (slot != PK_NONE) *vector = pk_widened(kernel->bodies[slot].point.position);
+    return slot != PK_NONE;
+  }
   if (object->kind != PK_A_VECTOR) {
     lua_getfield(state, index, "position");
     object = lua_touserdata(state, -1);

@@ -22,7 +22,14 @@ typedef struct {
 } pk_object;
 
 // A handle's user values. The caches let an unchanged field be read without allocating.
-enum { PK_CACHED_POSITION = 1, PK_CACHED_TARGET, PK_CACHED_NOISE, PK_RECORD, PK_DEFINITION };
+enum {
+  PK_CACHED_POSITION = 1,
+  PK_CACHED_TARGET,
+  PK_CACHED_SUSPECT,
+  PK_CACHED_NOISE,
+  PK_RECORD,
+  PK_DEFINITION
+};
 
 static inline const pk_object *pk_object_at(lua_State *state, int index, pk_kind kind) {
   const pk_object *object = lua_touserdata(state, index);

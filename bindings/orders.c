@@ -35,13 +35,15 @@ static int follow(lua_State *state) {
                      pk_agent_follow(pk_kernel_of(state), slot, key, optional_speed(state, 3)));
 }
 
-// The key of the route that the agent was last told to follow, and whether it still does.
+// The key of the route that the agent was last on, whether it is under orders to follow it, and the
+// stop that it has halted at.
 static int route_of(lua_State *state) {
-  const pk_mover *mover = &pk_kernel_of(state)->movers[pk_check_agent(state, 1)];
-  if (mover->order != PK_ORDER_ROUTE) return 0;
-  lua_pushinteger(state, mover->route);
-  lua_pushboolean(state, mover->status == PK_MOVE_RUNNING);
-  return 2;
+  const pk_kernel *kernel = pk_kernel_of(state);
+  uint32_t slot = pk_check_agent(state, 1), stop = pk_agent_stop_at(kernel, slot);
+  lua_pushinteger(state, kernel->movers[slot].route);
+  lua_pushboolean(state, kernel->movers[slot].order == PK_ORDER_ROUTE);
+  lua_pushinteger(state, stop);
+  return stop ? 3 : 2;
 }
 
 static int drive(lua_State *state) {

@@ -259,7 +259,7 @@ PK_API uint32_t pk_world_level_revision(const pk_world *world);
 // The fraction of the way from one point to the other at which an obstacle stops a ray, or 1.
 PK_API double pk_world_ray(const pk_world *world, pk_vector from, pk_vector to);
 
-// { seconds = { index, senses, events, think, paths, move }, ticks, script_bytes,
+// { seconds = { index, senses, events, think, paths, move, posture }, ticks, script_bytes,
 // script_bytes_allocated }. All but `script_bytes` add up from the world's creation.
 PK_API pk_result pk_world_stats(pk_world *world, pk_value **stats);
 

@@ -40,6 +40,8 @@ int pk_open_runtime(lua_State *state) {
                                             pk_file_natives,
                                             pk_save_natives,
                                             pk_plain_natives,
+                                            pk_network_natives,
+                                            pk_posture_natives,
                                             NULL};
   for (const luaL_Reg *library = libraries; library->name; library++)
     luaL_requiref(state, library->name, library->func, 1);

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "core/orders.h"
 #include "core/trace.h"
 #include "natives.h"
 #include "objects.h"
@@ -52,6 +53,61 @@ static int hurt(lua_State *state) {
   return 0;
 }
 
+static int inform(lua_State *state) {
+  pk_charge(state, QUERY_COST);
+  pk_check_status(state,
+                  pk_agent_inform(pk_kernel_of(state), pk_check_agent(state, 1),
+                                  optional_id(state, 2), pk_check_point(state, 3, "the place")));
+  return 0;
+}
+
+static int forget(lua_State *state) {
+  pk_check_status(state, pk_agent_forget(pk_kernel_of(state), pk_check_agent(state, 1)));
+  return 0;
+}
+
+// Gives whether the agent is on its rounds. Unless all is quiet it also gives whether it remembers
+// a hostile, the distance to the nearest in sight, the loudest noise since it last asked, and
+// whether it was hurt within so many seconds.
+static int stimulus(lua_State *state) {
+  pk_kernel *kernel = pk_kernel_of(state);
+  uint32_t slot = pk_check_agent(state, 1);
+  pk_mind *mind = &kernel->minds[slot];
+  const pk_mover *mover = &kernel->movers[slot];
+  bool hurt = mind->hurt && pk_age(kernel, mind->hurt - 1) < lua_tonumber(state, 2),
+       remembers = pk_agent_target(kernel, slot);
+  lua_pushboolean(state, (mover->order == PK_ORDER_ROUTE && mover->status == PK_MOVE_RUNNING) ||
+                             pk_agent_stop_at(kernel, slot));
+  if (!remembers && !hurt && mind->loudest == 0) return 1;
+  const pk_contact *nearest = pk_agent_nearest_seen(kernel, slot, true);
+  lua_pushboolean(state, remembers);
+  if (nearest)
+    lua_pushnumber(state,
+                   glms_vec3_distance(nearest->position, kernel->bodies[slot].point.position));
+  else lua_pushnil(state);
+  lua_pushnumber(state, mind->loudest);
+  lua_pushboolean(state, hurt);
+  mind->loudest = 0;
+  return 5;
+}
+
+static int nearest_seen(lua_State *state) {
+  const pk_contact *nearest =
+      pk_agent_nearest_seen(pk_kernel_of(state), pk_check_agent(state, 1), false);
+  pk_push_agent(state, nearest ? nearest->subject : 0);
+  return 1;
+}
+
+// Whether a living agent of these teams, other than itself, is within a distance.
+static int any_near(lua_State *state) {
+  pk_kernel *kernel = pk_kernel_of(state);
+  uint32_t slot = pk_check_agent(state, 1);
+  pk_query query = {kernel->bodies[slot].point.position, (float)luaL_checknumber(state, 2),
+                    (uint32_t)luaL_checkinteger(state, 3), .skip = slot};
+  lua_pushboolean(state, (int)pk_grid_nearest(pk_kernel_index(kernel), &query, kernel->found, 1));
+  return 1;
+}
+
 static int can_see(lua_State *state) {
   uint32_t slot = pk_check_agent(state, 1), tag = (uint32_t)luaL_optinteger(state, 3, 0);
   pk_charge(state, QUERY_COST);
@@ -66,7 +122,8 @@ static int contacts(lua_State *state) {
   const pk_mind *mind = &kernel->minds[slot];
   lua_newtable(state);
   for (uint32_t i = 0, count = 0; i < mind->count; i++) {
-    if (pk_agent_slot(kernel, mind->contacts[i].subject) == PK_NONE) continue;
+    if (!mind->contacts[i].known || pk_agent_slot(kernel, mind->contacts[i].subject) == PK_NONE)
+      continue;
     pk_push_object(state, (pk_object){PK_A_CONTACT, .id = pk_agent_id(kernel, slot),
                                       .subject = mind->contacts[i].subject});
     lua_rawseti(state, -2, ++count);
@@ -151,6 +208,11 @@ static int take_events(lua_State *state) {
 
 const luaL_Reg pk_sense_natives[] = {{"noise", noise},
                                      {"hurt", hurt},
+                                     {"inform", inform},
+                                     {"forget", forget},
+                                     {"stimulus", stimulus},
+                                     {"nearest_seen", nearest_seen},
+                                     {"any_near", any_near},
                                      {"can_see", can_see},
                                      {"contacts", contacts},
                                      {"line_of_sight", line_of_sight},

@@ -1,4 +1,5 @@
 // picket.h's calls for drawing, which read the kernel and run no Lua.
+#include "core/orders.h"
 #include "core/senses.h"
 #include "objects.h"
 #include "world.h"
@@ -19,6 +20,7 @@ static int read_record(lua_State *state) {
   view->state = READ(RECORD, "state", lua_tostring);
   view->weapon = READ(RECORD, "weapon", lua_tostring);
   view->health = READ(RECORD, "health", lua_tonumber);
+  view->threat = READ(RECORD, "threat", lua_tonumber);
   view->faulted = READ(RECORD, "faulted", lua_toboolean);
   view->max_health = READ(DEFINITION, "health", lua_tonumber);
   view->player = READ(DEFINITION, "player", lua_toboolean);
@@ -43,6 +45,18 @@ static void read_kernel(const pk_kernel *kernel, uint32_t slot, pk_agent_view *v
                           .field_of_view = kernel->defs[slot].field_of_view,
                           .has_target = target != NULL,
                           .target_visible = target && target->visible};
+  const pk_agent_def *def = &kernel->defs[slot];
+  const pk_contact *suspect = pk_agent_suspect(kernel, slot);
+  view->crouched_eye = glm_min(def->crouch_height, def->height) * PK_EYE_LEVEL;
+  view->gaze = pk_agent_gaze(kernel, slot);
+  view->peripheral_sight = def->peripheral_sight;
+  view->peripheral_view = def->peripheral_view;
+  view->sensor = def->fixed;
+  view->team = (int)def->team;
+  view->suspicion = suspect ? suspect->awareness : 0;
+  view->on_route =
+      mover->order == PK_ORDER_ROUTE && mover->status == PK_MOVE_RUNNING && mover->route_shape;
+  if (view->on_route) view->route_target = pk_widened(pk_agent_route_target(kernel, slot));
   if (target) view->target = pk_widened(target->position);
   for (uint32_t i = mover->next; i < mover->count; i++)
     view->waypoints[view->waypoint_count++] = pk_widened(kernel->corridors[slot].points[i]);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/posture.h"
 #include "natives.h"
 #include "paths.h"
 #include "value.h"
@@ -137,6 +138,7 @@ pk_result pk_world_create_sized(const pk_config *given, size_t config_size, pk_w
   if (given) memcpy(&config, given, config_size < sizeof config ? config_size : sizeof config);
   const char *problem = fill_defaults(&config);
   pk_world *world = calloc(1, sizeof *world);
+  if (world) pk_poses_init(&world->poses, &world->heap);
   pk_result result = PK_ERROR_MEMORY;
   if (world && pk_vm_open(&world->vm, config.trusted ? 0 : config.max_instructions,
                           BASE_HEAP + HEAP_AN_AGENT * config.max_agents))
@@ -150,6 +152,7 @@ void pk_world_destroy(pk_world *world) {
   if (!world) return;
   if (world->vm.state) lua_close(world->vm.state);
   pk_pool_destroy(world->pool);
+  pk_poses_release(&world->poses);
   pk_kernel_release(&world->kernel);
   pk_kernel_release(&world->staged_kernel);
   pk_level_destroy(world, world->level);
@@ -183,6 +186,8 @@ static pk_result tick(pk_world *world) {
   lap(world, PK_PATHS, &mark);
   starved |= pk_kernel_move(kernel) != PK_OK;
   lap(world, PK_MOVE, &mark);
+  pk_kernel_pose(kernel);
+  lap(world, PK_POSTURE, &mark);
   if (kernel->events.count && !events) events = call(world, (request){.name = "collect"});
   lap(world, PK_EVENTS, &mark);
   world->ticks_run++;
@@ -194,6 +199,9 @@ pk_result pk_world_step(pk_world *world, uint32_t ticks) {
   if (world->watching && pk_watch_poll(&world->watch, world->folders.items, world->folders.count))
     result = call(world, (request){.name = "files_changed"});
   while (!result && world->started && ticks--) result = tick(world);
+  double mark = pk_clock();
+  if (!pk_poses_publish(&world->poses, &world->kernel) && !result) result = out_of_memory(world);
+  lap(world, PK_POSTURE, &mark);
   return result;
 }
 
@@ -245,7 +253,8 @@ pk_result pk_world_restore(pk_world *world, const void *save, size_t size) {
 }
 
 pk_result pk_world_stats(pk_world *world, pk_value **stats) {
-  static const char *const phases[] = {"index", "senses", "events", "think", "paths", "move"};
+  static const char *const phases[] = {"index", "senses", "events", "think",
+                                       "paths", "move",   "posture"};
   pk_entry seconds[PK_PHASES];
   for (int i = 0; i < PK_PHASES; i++)
     seconds[i] = (pk_entry){pk_text(phases[i]), {PK_NUMBER, .as.number = world->seconds[i]}};

@@ -6,15 +6,17 @@
 #include "core/kernel.h"
 #include "picket.h"
 #include "pool.h"
+#include "poses.h"
 #include "vm.h"
 #include "watch.h"
 
 typedef struct {
   pk_ground ground;
-  PK_ARRAY(pk_route) routes;
+  pk_network network;
+  PK_ARRAY(pk_volume) volumes;
 } pk_level;
 
-enum { PK_INDEX, PK_SENSES, PK_EVENTS, PK_THINK, PK_PATHS, PK_MOVE, PK_PHASES };
+enum { PK_INDEX, PK_SENSES, PK_EVENTS, PK_THINK, PK_PATHS, PK_MOVE, PK_POSTURE, PK_PHASES };
 
 // A new level or a restored kernel is first built aside, so that a failure changes nothing.
 struct pk_world {
@@ -37,6 +39,7 @@ struct pk_world {
 
   char failure[1024];
   pk_agent_view view;
+  pk_poses poses;
   double seconds[PK_PHASES];
   uint64_t ticks_run;
 };
@@ -52,6 +55,13 @@ static inline vec3s pk_narrowed(pk_vector vector) {
 
 static inline void pk_push_time(lua_State *state, uint32_t tick) {
   lua_pushnumber(state, (lua_Number)tick / pk_kernel_of(state)->def.tick_rate);
+}
+
+// Returns nil and a reason, from a native.
+static inline int pk_refuse(lua_State *state, const char *reason) {
+  lua_pushnil(state);
+  lua_pushstring(state, reason);
+  return 2;
 }
 
 // Raises unless the kernel said PK_OK.

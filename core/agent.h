@@ -4,10 +4,10 @@
 #define PK_AGENT_H
 
 #include "grid.h"
+#include "rotation.h"
 #include "terrain.h"
 
-// A generation above a slot number counted from 1, so that 0 is nobody and the first ids are 1,
-// 2, 3.
+// A generation above a slot number that counts from 1, so that 0 is nobody.
 typedef uint64_t pk_id;
 
 #define PK_SLOT_BITS 20
@@ -16,6 +16,8 @@ typedef uint64_t pk_id;
 #define PK_THE_DEAD (1u << PK_TEAMS) // in a team mask
 #define PK_THE_LIVING (PK_THE_DEAD - 1)
 #define PK_MAX_SPEED 100.0f
+#define PK_KINDS_OF_AGENT 3
+#define PK_EYE_LEVEL 0.92f // of a body's height
 #define PK_CONTACTS 8
 #define PK_CORRIDOR 24
 
@@ -27,10 +29,24 @@ typedef struct {
   float acceleration, turn_rate;
   float patience;  // seconds without progress before a move counts as stuck
   uint32_t period; // ticks between looks and between thinks
+  bool fixed;      // it stays where it is put, and is in nobody's way
+  uint32_t kind;
+  uint32_t priority[PK_KINDS_OF_AGENT]; // of a target of each kind; the highest is taken
+
+  uint32_t route_kind;
+  float switch_chance, least_dot; // at a junction
+
   float sight, lose_sight, field_of_view;
+  float peripheral_sight, peripheral_view;
+  float notice; // seconds to notice a hostile that walks upright at the edge of sight
+  float peripheral_rate, crouched_rate, still_rate; // what each multiplies the rate of noticing by
+  float fade; // awareness lost a second, while a hostile not yet noticed is out of sight
   float hearing;
   float muffle; // the share of the hearing range that is left behind a wall
   float memory;
+
+  pk_angles eye_limit, head_limit;
+  float eye_rate, head_rate, body_rate;
 } pk_agent_def;
 
 typedef struct {
@@ -47,6 +63,7 @@ typedef struct {
   pk_grid_point point; // its `teams` is derived
   vec2s velocity;
   float radius, height; // derived
+  bool fixed;           // derived
   vec2s intent;         // the direction it is trying to go
   uint64_t rank;        // who gives way in a jam; see steer.c
 } pk_body;
@@ -72,10 +89,13 @@ typedef struct {
   uint32_t partial;     // the corridor ends before the goal
 
   uint32_t route, route_shape; // its key, and its hash when joined
+  uint32_t route_asked;        // the key that the order gave
   uint32_t route_index;        // derived
   float along;
   uint32_t backwards;
-  uint32_t joined; // on the route, not on the way to it
+  uint32_t joined;  // on the route, not on the way to it
+  uint32_t stop;    // the one it has halted at, or 0
+  uint32_t crossed; // the junction that it has just passed, plus 1; or 0
 
   vec3s milestone; // the last place that counted as progress
   float lead;      // metres gained since then
@@ -89,8 +109,8 @@ typedef struct {
   vec3s face_at; // x is the angle for PK_FACE_ANGLE
   float facing;
 
-  uint32_t stood_on,
-      planned_on;  // fingerprints of the ground that body and corridor were checked on
+  // Fingerprints of the ground that the body and the corridor were last checked on.
+  uint32_t stood_on, planned_on;
   uint32_t bumped; // derived: a gate touched this tick
 } pk_mover;
 
@@ -103,6 +123,10 @@ typedef struct {
   vec3s position; // where it was last sensed
   uint32_t tick;  // and when
   uint32_t visible, hostile;
+  uint32_t kind;
+  uint32_t known;    // noticed, heard or felt; otherwise it is only a glimpse
+  uint32_t glimpsed; // in view at the last look
+  float awareness;   // it becomes visible at 1
 } pk_contact;
 
 typedef struct {
@@ -113,6 +137,26 @@ typedef struct {
   float noise_strength;
   uint32_t noise_tick;
   uint32_t hurt; // the tick of the last damage, plus 1; or 0
+  float loudest; // of the noises since the agent last thought
 } pk_mind;
+
+typedef enum {
+  PK_GAZE_AHEAD,
+  PK_GAZE_POINT,
+  PK_GAZE_AGENT,
+  PK_GAZE_CONTACT,
+  PK_GAZE_SCAN
+} pk_gaze_mode;
+
+// The head and the eyes are kept as a twist and a swing, which can be blended without tilting.
+typedef struct {
+  uint32_t mode;
+  pk_angles head, eyes; // from the body, and from the head
+  pk_angles aim;        // in the world
+  uint32_t head_turning, body_turning;
+  pk_id subject;
+  vec3s at;
+  float scan_center, scan_width, scan_seconds, scan_phase;
+} pk_gaze;
 
 #endif

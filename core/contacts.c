@@ -6,7 +6,7 @@
 
 void pk_mind_tell(pk_kernel *kernel, uint32_t slot, pk_event_kind kind, const pk_contact *contact,
                   pk_news *news) {
-  if (!contact->hostile || news->count == PK_COUNT(news->events)) return;
+  if (!contact->hostile || !contact->known || news->count == PK_COUNT(news->events)) return;
   news->events[news->count++] = (pk_kernel_event){.kind = kind,
                                                   .agent = pk_agent_id(kernel, slot),
                                                   .subject = contact->subject,
@@ -71,6 +71,9 @@ const pk_contact *pk_agent_contact(const pk_kernel *kernel, uint32_t slot, pk_id
 static bool matters_more(const pk_kernel *kernel, uint32_t slot, const pk_contact *one,
                          const pk_contact *other) {
   if (one->visible != other->visible) return one->visible;
+  const uint32_t *priority = kernel->defs[slot].priority;
+  if (priority[one->kind] != priority[other->kind])
+    return priority[one->kind] > priority[other->kind];
   if (!one->visible && one->tick != other->tick) return one->tick > other->tick;
   return range_to(kernel, slot, one) < range_to(kernel, slot, other);
 }
@@ -80,9 +83,35 @@ const pk_contact *pk_agent_target(const pk_kernel *kernel, uint32_t slot) {
   const pk_contact *best = NULL;
   for (const pk_contact *contact = mind->contacts; contact < mind->contacts + mind->count;
        contact++) {
-    uint32_t subject = contact->hostile ? pk_agent_slot(kernel, contact->subject) : PK_NONE;
+    uint32_t subject =
+        contact->hostile && contact->known ? pk_agent_slot(kernel, contact->subject) : PK_NONE;
     if (subject == PK_NONE || (contact->visible && kernel->entities[subject].dead)) continue;
     if (!best || matters_more(kernel, slot, contact, best)) best = contact;
+  }
+  return best;
+}
+
+const pk_contact *pk_agent_suspect(const pk_kernel *kernel, uint32_t slot) {
+  const pk_mind *mind = &kernel->minds[slot];
+  const pk_contact *best = NULL;
+  for (const pk_contact *contact = mind->contacts; contact < mind->contacts + mind->count;
+       contact++)
+    if (contact->hostile && contact->awareness > (best ? best->awareness : 0) &&
+        contact->awareness < 1 && pk_agent_slot(kernel, contact->subject) != PK_NONE)
+      best = contact;
+  return best;
+}
+
+const pk_contact *pk_agent_nearest_seen(const pk_kernel *kernel, uint32_t slot, bool only_hostile) {
+  const pk_mind *mind = &kernel->minds[slot];
+  const pk_contact *best = NULL;
+  for (const pk_contact *contact = mind->contacts; contact < mind->contacts + mind->count;
+       contact++) {
+    uint32_t subject = contact->visible && (contact->hostile || !only_hostile)
+                           ? pk_agent_slot(kernel, contact->subject)
+                           : PK_NONE;
+    if (subject == PK_NONE || kernel->entities[subject].dead) continue;
+    if (!best || range_to(kernel, slot, contact) < range_to(kernel, slot, best)) best = contact;
   }
   return best;
 }

@@ -4,12 +4,11 @@
 #define LOOK_AHEAD 0.5f
 #define AT_END 0.15f
 #define JOIN_TRIES 40
+#define STOP_RANGE 8.0f // how far from its stop a follower may stray and still go on from it
 
 static const pk_spline *spline_of(const pk_kernel *kernel, const pk_mover *mover) {
-  return &kernel->routes[mover->route_index].spline;
+  return &pk_route_of(kernel, mover)->spline;
 }
-
-static float way_of(const pk_mover *mover) { return mover->backwards ? -1.0f : 1.0f; }
 
 void pk_route_leave(pk_mover *mover) {
   mover->joined = mover->next = mover->count = 0;
@@ -21,7 +20,7 @@ static pk_status try_joining_at(pk_kernel *kernel, uint32_t slot, float along) {
   pk_mover *mover = &kernel->movers[slot];
   const pk_spline *spline = spline_of(kernel, mover);
   vec3s point = pk_spline_point(spline, along);
-  vec3s ahead = pk_spline_point(spline, along + way_of(mover) * LOOK_AHEAD);
+  vec3s ahead = pk_spline_point(spline, along + pk_route_way(mover) * LOOK_AHEAD);
   pk_walker walker = pk_agent_walker(kernel, slot);
   kernel->path_credit -= 4;
   if (!terrain->nearest(terrain->self, point, walker, walker.radius / 2, &point) ||
@@ -46,7 +45,8 @@ static pk_status join_from(pk_kernel *kernel, uint32_t slot, float start, float 
                                                 : length - start;
     float ahead = skip;
     for (int i = 0; i < JOIN_TRIES; i++) {
-      pk_status status = try_joining_at(kernel, slot, start + way_of(mover) * glm_min(ahead, room));
+      pk_status status =
+          try_joining_at(kernel, slot, start + pk_route_way(mover) * glm_min(ahead, room));
       if (status != PK_UNREACHABLE) return status;
       if (ahead >= room) break;
       ahead += glm_max(0.5f, ahead / 4);
@@ -60,13 +60,13 @@ pk_status pk_route_join(pk_kernel *kernel, uint32_t slot) {
   pk_mover *mover = &kernel->movers[slot];
   const pk_spline *spline = spline_of(kernel, mover);
   vec3s position = kernel->bodies[slot].point.position;
-  if (mover->route_shape == (spline->hash | 1)) {
+  if (mover->route_shape == pk_route_shape(pk_route_of(kernel, mover))) {
     bool shut_here =
         glms_vec3_distance(position, pk_spline_point(spline, mover->along)) < 2 * LOOK_AHEAD;
     return join_from(kernel, slot, mover->along, shut_here ? 2 * LOOK_AHEAD : 0);
   }
   float along = pk_spline_nearest(spline, position);
-  mover->route_shape = spline->hash | 1;
+  mover->route_shape = pk_route_shape(pk_route_of(kernel, mover));
   mover->backwards =
       glms_vec2_dot(pk_flat(pk_spline_tangent(spline, along)), pk_heading(mover->facing)) < 0;
   return join_from(kernel, slot, along, 0);
@@ -85,7 +85,7 @@ pk_course pk_route_course(pk_kernel *kernel, uint32_t slot, pk_course course) {
     mover->joined = true;
     mover->next = mover->count = 0;
   }
-  float ahead = mover->along + way_of(mover) * look;
+  float ahead = mover->along + pk_route_way(mover) * look;
   vec3s target = pk_spline_point(spline, ahead);
   bool at_end = !spline->loop && (ahead <= 0 || ahead >= spline->length);
   if (at_end || pk_agent_checks_way(kernel, slot) || mover->pressed > 0) {
@@ -100,7 +100,7 @@ pk_course pk_route_course(pk_kernel *kernel, uint32_t slot, pk_course course) {
   if (at_end) course.distance = glms_vec3_distance(position, target);
   if (course.distance <= AT_END) {
     if (spline->length <= AT_END) return course;
-    mover->along = pk_spline_wrap(spline, ahead);
+    if (pk_route_travel(kernel, slot, look + AT_END)) return course;
     mover->backwards = !mover->backwards;
   }
   course.direction = pk_toward(pk_flat(position), pk_flat(target));
@@ -113,10 +113,23 @@ void pk_route_advance(pk_kernel *kernel, uint32_t slot, float moved) {
   const pk_spline *spline = spline_of(kernel, mover);
   vec3s position = kernel->bodies[slot].point.position;
   vec3s offset = glms_vec3_sub(position, pk_spline_point(spline, mover->along));
-  float gain = glms_vec3_dot(offset, pk_spline_tangent(spline, mover->along)) * way_of(mover);
+  float gain = glms_vec3_dot(offset, pk_spline_tangent(spline, mover->along)) * pk_route_way(mover);
   // Round a hairpin the body comes abreast of the point ahead without passing the point it is at.
-  vec3s ahead = pk_spline_point(spline, mover->along + way_of(mover) * LOOK_AHEAD);
+  vec3s ahead = pk_spline_point(spline, mover->along + pk_route_way(mover) * LOOK_AHEAD);
   if (glms_vec3_distance(position, ahead) < LOOK_AHEAD / 2) gain = 2 * moved;
-  mover->along =
-      pk_spline_wrap(spline, mover->along + way_of(mover) * glm_clamp(gain, 0, 2 * moved));
+  pk_route_travel(kernel, slot, glm_clamp(gain, 0, 2 * moved));
+}
+
+uint32_t pk_agent_stop_at(const pk_kernel *kernel, uint32_t slot) {
+  const pk_mover *mover = &kernel->movers[slot];
+  if (!mover->stop || mover->route_shape != pk_route_shape(pk_route_of(kernel, mover))) return 0;
+  vec3s stop = pk_spline_point(spline_of(kernel, mover), mover->along);
+  return glms_vec3_distance(kernel->bodies[slot].point.position, stop) < STOP_RANGE ? mover->stop
+                                                                                    : 0;
+}
+
+vec3s pk_agent_route_target(const pk_kernel *kernel, uint32_t slot) {
+  const pk_mover *mover = &kernel->movers[slot];
+  return pk_spline_point(spline_of(kernel, mover),
+                         mover->along + (mover->joined ? pk_route_way(mover) * LOOK_AHEAD : 0));
 }

@@ -6,17 +6,19 @@
 #include "orders.h"
 
 void pk_kernel_init(pk_kernel *kernel, const pk_kernel_def *def) {
+  static const pk_network no_routes;
   *kernel = (pk_kernel){.def = *def,
+                        .network = &no_routes,
                         .dt = 1 / def->tick_rate,
                         .random = pk_mix(def->seed),
                         .births = pk_mix(~def->seed)};
 }
 
 void pk_kernel_release(pk_kernel *kernel) {
-  void *blocks[] = {kernel->entities,     kernel->defs,         kernel->bodies,
-                    kernel->movers,       kernel->corridors,    kernel->minds,
-                    kernel->plans,        kernel->picked,       kernel->found,
-                    kernel->noises.items, kernel->events.items, kernel->news.items};
+  void *blocks[] = {kernel->entities,  kernel->defs,  kernel->bodies,       kernel->movers,
+                    kernel->corridors, kernel->minds, kernel->gazes,        kernel->plans,
+                    kernel->picked,    kernel->found, kernel->noises.items, kernel->events.items,
+                    kernel->news.items};
   for (size_t i = 0; i < PK_COUNT(blocks); i++) pk_free(kernel->def.heap, blocks[i]);
   pk_grid_release(&kernel->grid, kernel->def.heap);
   *kernel = (pk_kernel){0};
@@ -30,7 +32,7 @@ bool pk_kernel_reserve(pk_kernel *kernel, uint32_t slots) {
     void *items;
     size_t size;
   } columns[] = {COLUMN(entities), COLUMN(defs),  COLUMN(bodies), COLUMN(movers), COLUMN(corridors),
-                 COLUMN(minds),    COLUMN(plans), COLUMN(picked), COLUMN(found)};
+                 COLUMN(minds),    COLUMN(gazes), COLUMN(plans),  COLUMN(picked), COLUMN(found)};
 #undef COLUMN
   uint32_t capacity = 0;
   for (size_t i = 0; i < PK_COUNT(columns); i++) {
@@ -96,19 +98,29 @@ static void derive_body(pk_kernel *kernel, uint32_t slot) {
   if (teams != body->point.teams || def->radius != body->radius) kernel->indexed = false;
   body->point.teams = teams;
   body->radius = def->radius;
+  body->fixed = def->fixed;
   body->height = entity->crouched ? glm_min(def->crouch_height, def->height) : def->height;
   kernel->keenest = glm_max(kernel->keenest, def->hearing);
 }
 
 static bool valid_def(const pk_agent_def *def) {
-  float amounts[] = {def->height,     def->crouch_height, def->acceleration,
-                     def->turn_rate,  def->patience,      def->sight,
-                     def->lose_sight, def->hearing,       def->memory};
+  float amounts[] = {def->height,           def->crouch_height, def->acceleration,
+                     def->turn_rate,        def->patience,      def->sight,
+                     def->lose_sight,       def->hearing,       def->memory,
+                     def->peripheral_sight, def->notice,        def->peripheral_rate,
+                     def->crouched_rate,    def->still_rate,    def->fade,
+                     def->eye_rate,         def->head_rate,     def->body_rate};
+  float angles[] = {def->eye_limit.yaw, def->eye_limit.pitch, def->head_limit.yaw,
+                    def->head_limit.pitch};
+  for (size_t i = 0; i < PK_COUNT(angles); i++)
+    if (!pk_in_range(angles[i], 0, 90)) return false;
   for (size_t i = 0; i < PK_COUNT(amounts); i++)
     if (!pk_in_range(amounts[i], 0, PK_FAR)) return false;
   return pk_in_range(def->radius, PK_MIN_RADIUS, PK_MAX_RADIUS) &&
          pk_in_range(def->pace, 0, PK_MAX_SPEED) && pk_in_range(def->field_of_view, 0, 360) &&
-         pk_in_range(def->muffle, 0, 1) && def->team < PK_TEAMS && def->period > 0;
+         pk_in_range(def->muffle, 0, 1) && pk_in_range(def->peripheral_view, 0, 360) &&
+         def->team < PK_TEAMS && def->kind < PK_KINDS_OF_AGENT &&
+         def->route_kind < PK_KINDS_OF_AGENT && def->period > 0;
 }
 
 pk_status pk_agent_configure(pk_kernel *kernel, uint32_t slot, const pk_agent_def *def) {
@@ -159,6 +171,7 @@ void pk_agent_remove(pk_kernel *kernel, uint32_t slot) {
   kernel->bodies[slot] = (pk_body){0};
   kernel->movers[slot] = (pk_mover){0};
   kernel->minds[slot] = (pk_mind){0};
+  kernel->gazes[slot] = (pk_gaze){0};
   if (slot < kernel->first_free) kernel->first_free = slot;
   kernel->population--;
   kernel->indexed = false;
@@ -173,6 +186,7 @@ void pk_agent_set_dead(pk_kernel *kernel, uint32_t slot, bool dead) {
   kernel->entities[slot].dead = dead;
   kernel->entities[slot].woken = true;
   kernel->minds[slot] = (pk_mind){0};
+  kernel->gazes[slot] = (pk_gaze){0};
   kernel->bodies[slot].velocity = glms_vec2_zero();
   pk_agent_stop(kernel, slot);
   derive_body(kernel, slot);

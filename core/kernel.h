@@ -1,14 +1,14 @@
 // The kernel: agents in flat arrays, and the phases of a tick.
 //
-// A tick is pk_kernel_sense, then the owner's thinking for the agents that pk_kernel_due lists,
-// then pk_kernel_search and pk_kernel_move. Once the arrays have grown to fit, none of these
-// allocates. Each parallel phase writes only the rows of its own agents and reads only what no
-// other thread writes, so the thread count cannot change the result.
+// A tick is pk_kernel_sense, the owner's thinking for the agents that pk_kernel_due lists,
+// pk_kernel_search, pk_kernel_move and pk_kernel_pose. Once the arrays have grown to fit, none of
+// these allocates. Each parallel phase writes only the rows of its own agents and reads only what
+// no other thread writes, so the thread count cannot change the result.
 #ifndef PK_KERNEL_H
 #define PK_KERNEL_H
 
 #include "agent.h"
-#include "spline.h"
+#include "network.h"
 
 typedef void (*pk_task)(void *context, uint32_t begin, uint32_t end);
 
@@ -18,10 +18,11 @@ typedef struct {
   void *user;
 } pk_parallel;
 
+// A place where hostiles are noticed more slowly, or faster.
 typedef struct {
-  uint32_t key; // names it across changes of level
-  pk_spline spline;
-} pk_route;
+  vec2s low, high;
+  float visibility;
+} pk_volume;
 
 typedef struct {
   const pk_heap *heap;
@@ -83,9 +84,11 @@ typedef struct {
   pk_mover *movers;
   pk_corridor *corridors;
   pk_mind *minds;
+  pk_gaze *gazes;
 
-  const pk_route *routes; // borrowed
-  uint32_t route_count;
+  const pk_network *network; // borrowed
+  const pk_volume *volumes;  // borrowed; the first that holds a point counts
+  uint32_t volume_count;
   PK_ARRAY(pk_noise) noises; // made since the last pk_kernel_sense
   int32_t path_credit;
   uint32_t path_cursor;
@@ -106,7 +109,7 @@ void pk_kernel_release(pk_kernel *kernel);
 bool pk_kernel_reserve(pk_kernel *kernel, uint32_t slots);
 
 // Followers find their route again by its key, and fail if it is gone.
-void pk_kernel_set_routes(pk_kernel *kernel, const pk_route *routes, uint32_t count);
+void pk_kernel_set_routes(pk_kernel *kernel, const pk_network *network);
 
 // Brings the neighbour grid up to date, if it is not.
 const pk_grid *pk_kernel_index(pk_kernel *kernel);
@@ -114,7 +117,7 @@ pk_status pk_kernel_sense(pk_kernel *kernel);
 // Lists in `picked` the slots of the agents that think this tick, and returns how many.
 uint32_t pk_kernel_due(pk_kernel *kernel);
 pk_status pk_kernel_search(pk_kernel *kernel);
-// Steers, moves and turns every agent, and ends the tick.
+// Steers, moves and turns every agent, and counts the tick.
 pk_status pk_kernel_move(pk_kernel *kernel);
 
 // The agent is put on the nearest walkable ground.
@@ -146,7 +149,13 @@ static inline pk_walker pk_agent_walker(const pk_kernel *kernel, uint32_t slot) 
 
 static inline vec3s pk_agent_eye(const pk_kernel *kernel, uint32_t slot) {
   const pk_body *body = &kernel->bodies[slot];
-  return pk_lift(pk_flat(body->point.position), body->point.position.z + body->height * 0.92f);
+  return pk_lift(pk_flat(body->point.position),
+                 body->point.position.z + body->height * PK_EYE_LEVEL);
+}
+
+// The facing of its head.
+static inline float pk_agent_gaze(const pk_kernel *kernel, uint32_t slot) {
+  return pk_wrap_degrees(kernel->movers[slot].facing + kernel->gazes[slot].head.yaw);
 }
 
 // Spreads work that recurs every `period` ticks evenly over them.

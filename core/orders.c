@@ -34,8 +34,9 @@ void pk_agent_finish(pk_kernel *kernel, uint32_t slot, pk_move_status status) {
 void pk_agent_settle(pk_kernel *kernel, uint32_t slot) {
   const pk_terrain *terrain = &kernel->def.terrain;
   vec3s *position = &kernel->bodies[slot].point.position;
-  terrain->nearest(terrain->self, *position, (pk_walker){.radius = kernel->defs[slot].radius},
-                   2 * PK_FAR, position);
+  if (!kernel->defs[slot].fixed)
+    terrain->nearest(terrain->self, *position, (pk_walker){.radius = kernel->defs[slot].radius},
+                     2 * PK_FAR, position);
   kernel->movers[slot].stood_on = terrain->fingerprint(terrain->self);
 }
 
@@ -73,10 +74,12 @@ void pk_agent_head_for(pk_kernel *kernel, uint32_t slot, vec3s goal) {
   mover->planned_on = kernel->def.terrain.fingerprint(kernel->def.terrain.self);
 }
 
-// Whether a repeated order needs no more done: it is still running, or has a failure to hand back.
+// Whether a repeated order needs no more done: it is still running, or has an end to tell of.
 static bool stands(pk_mover *mover) {
   if (mover->status == PK_MOVE_RUNNING) return true;
-  bool untold = mover->status > PK_MOVE_ARRIVED && !mover->reported;
+  bool news = mover->status > PK_MOVE_ARRIVED ||
+              (mover->status == PK_MOVE_ARRIVED && mover->order == PK_ORDER_ROUTE);
+  bool untold = news && !mover->reported;
   mover->reported = true;
   return untold;
 }
@@ -122,8 +125,8 @@ pk_status pk_agent_move_to(pk_kernel *kernel, uint32_t slot, vec3s goal, float s
 }
 
 static uint32_t find_route(const pk_kernel *kernel, uint32_t key) {
-  for (uint32_t i = 0; i < kernel->route_count; i++)
-    if (kernel->routes[i].key == key) return i;
+  for (uint32_t i = 0; i < kernel->network->routes.count; i++)
+    if (kernel->network->routes.items[i].key == key) return i;
   return PK_NONE;
 }
 
@@ -131,26 +134,36 @@ pk_status pk_agent_follow(pk_kernel *kernel, uint32_t slot, uint32_t route_key, 
   if (!pk_in_range(speed, -1, PK_MAX_SPEED)) return PK_BAD_INPUT;
   pk_mover *mover = &kernel->movers[slot];
   mover->speed = speed;
-  if (mover->order == PK_ORDER_ROUTE && mover->route == route_key && stands(mover)) return PK_OK;
+  bool same = route_key == mover->route || route_key == mover->route_asked;
+  if (same && mover->order == PK_ORDER_ROUTE && stands(mover)) return PK_OK;
+  bool resumes = same && pk_agent_stop_at(kernel, slot);
   clear_way(mover);
   mover->order = PK_ORDER_ROUTE;
   mover->status = PK_MOVE_RUNNING;
-  mover->route = route_key;
+  mover->stop = 0;
+  if (resumes) {
+    pk_route_cross_nearby(kernel, slot);
+    pk_agent_head_for(kernel, slot,
+                      pk_spline_point(&pk_route_of(kernel, mover)->spline, mover->along));
+    return PK_OK;
+  }
+  mover->route = mover->route_asked = route_key;
   mover->route_index = find_route(kernel, route_key);
-  mover->route_shape = 0;
+  mover->route_shape = mover->crossed = 0;
   if (mover->route_index == PK_NONE) conclude_at_once(mover, PK_MOVE_NO_ROUTE);
   return PK_OK;
 }
 
-void pk_kernel_set_routes(pk_kernel *kernel, const pk_route *routes, uint32_t count) {
-  kernel->routes = routes;
-  kernel->route_count = count;
+void pk_kernel_set_routes(pk_kernel *kernel, const pk_network *network) {
+  kernel->network = network;
   for (uint32_t slot = 0; slot < kernel->slots; slot++) {
     pk_mover *mover = &kernel->movers[slot];
-    if (mover->order != PK_ORDER_ROUTE) continue;
+    bool follows = mover->order == PK_ORDER_ROUTE && mover->status == PK_MOVE_RUNNING;
+    if (!follows && !mover->stop) continue;
     mover->route_index = find_route(kernel, mover->route);
-    if (mover->route_index == PK_NONE && mover->status == PK_MOVE_RUNNING)
-      pk_agent_finish(kernel, slot, PK_MOVE_NO_ROUTE);
+    if (mover->route_index != PK_NONE) continue;
+    mover->stop = 0;
+    if (follows) pk_agent_finish(kernel, slot, PK_MOVE_NO_ROUTE);
   }
 }
 
@@ -192,7 +205,7 @@ static pk_status serve(pk_kernel *kernel, uint32_t slot) {
   pk_mover *mover = &kernel->movers[slot];
   if (mover->status != PK_MOVE_RUNNING) return PK_OK;
   bool follows = mover->order == PK_ORDER_ROUTE;
-  if (follows && mover->route_shape != (kernel->routes[mover->route_index].spline.hash | 1))
+  if (follows && mover->route_shape != pk_route_shape(pk_route_of(kernel, mover)))
     pk_route_leave(mover);
   if (!mover->wants_path) return PK_OK;
   pk_status status = follows ? pk_route_join(kernel, slot) : PK_OK;
@@ -258,7 +271,7 @@ pk_course pk_agent_course(pk_kernel *kernel, uint32_t slot, uint32_t ground) {
                        glm_min(glms_vec3_norm(mover->goal), PK_MAX_SPEED), PK_FAR};
   if (mover->order == PK_ORDER_ROUTE) {
     pk_course on_route = pk_route_course(kernel, slot, course);
-    if (mover->joined) return on_route;
+    if (mover->joined || mover->status != PK_MOVE_RUNNING) return on_route;
   } else if (has_arrived(kernel, slot)) {
     pk_agent_finish(kernel, slot, PK_MOVE_ARRIVED);
     return course;

@@ -12,6 +12,7 @@
 // script may repeat its order every think and still learn how it ended. The outcome is in the
 // mover's `status`; an unreachable goal shows there at once.
 pk_status pk_agent_move_to(pk_kernel *kernel, uint32_t slot, vec3s goal, float speed, float within);
+// A follower arrives at each stop that it halts at. The same order then sends it on.
 pk_status pk_agent_follow(pk_kernel *kernel, uint32_t slot, uint32_t route_key, float speed);
 // Walks at a velocity, without paths or sidestepping, as a player does.
 pk_status pk_agent_drive(pk_kernel *kernel, uint32_t slot, vec2s velocity);
@@ -21,6 +22,11 @@ pk_status pk_agent_face(pk_kernel *kernel, uint32_t slot, pk_face_mode mode, vec
 // A path between any two points, each first moved onto walkable ground. It ignores the budget.
 pk_status pk_kernel_find_path(pk_kernel *kernel, vec3s from, vec3s to, pk_walker walker,
                               pk_path *path);
+
+// The stop that a follower halted at, while it is still near; otherwise 0.
+uint32_t pk_agent_stop_at(const pk_kernel *kernel, uint32_t slot);
+// The point on its route that a follower makes for.
+vec3s pk_agent_route_target(const pk_kernel *kernel, uint32_t slot);
 
 // Between the kernel's files.
 
@@ -39,7 +45,18 @@ pk_course pk_route_course(pk_kernel *kernel, uint32_t slot, pk_course course);
 void pk_route_advance(pk_kernel *kernel, uint32_t slot, float moved);
 pk_status pk_route_join(pk_kernel *kernel, uint32_t slot);
 void pk_route_leave(pk_mover *mover);
+// Moves a follower's place on, as far as the first stop or junction. True if it met one.
+bool pk_route_travel(pk_kernel *kernel, uint32_t slot, float distance);
+void pk_route_cross_nearby(pk_kernel *kernel, uint32_t slot);
 void pk_steer(void *context, uint32_t begin, uint32_t end);
+
+static inline const pk_route *pk_route_of(const pk_kernel *kernel, const pk_mover *mover) {
+  return &kernel->network->routes.items[mover->route_index];
+}
+
+// Never 0, which a mover holds until it has joined.
+static inline uint32_t pk_route_shape(const pk_route *route) { return route->spline.hash | 1; }
+static inline float pk_route_way(const pk_mover *mover) { return mover->backwards ? -1.0f : 1.0f; }
 
 static inline bool pk_agent_straight(const pk_kernel *kernel, uint32_t slot, vec3s from, vec3s to) {
   return kernel->def.terrain.straight(kernel->def.terrain.self, from, to,

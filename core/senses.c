@@ -35,9 +35,16 @@ static void sense_unseen(pk_kernel *kernel, uint32_t slot, pk_id source, vec3s p
     remember_noise(kernel, slot, position, strength);
     return;
   }
-  const pk_contact *known = pk_mind_find(&kernel->minds[slot], source);
-  if (!known || !known->visible)
-    pk_mind_admit(kernel, slot, (pk_contact){source, position, kernel->tick, false, true}, news);
+  const pk_contact *held = pk_mind_find(&kernel->minds[slot], source);
+  if (held && held->visible) return;
+  pk_contact sensed = {source,
+                       position,
+                       kernel->tick,
+                       .hostile = true,
+                       .kind = kernel->defs[subject].kind,
+                       .known = true,
+                       .awareness = glm_max(held ? held->awareness : 0, strength)};
+  pk_mind_admit(kernel, slot, sensed, news);
 }
 
 // From 1 at the source to 0 at the edge of hearing.
@@ -66,6 +73,7 @@ static bool spread(pk_kernel *kernel, const pk_noise *noise) {
     if (known && known->visible && known->hostile) continue;
     float strength = strength_at(kernel, slot, noise, sqrtf(kernel->found[i].distance2));
     if (strength <= 0) continue;
+    kernel->minds[slot].loudest = glm_max(kernel->minds[slot].loudest, strength);
     pk_news news;
     news.count = 0;
     sense_unseen(kernel, slot, noise->source, noise->position, strength, &news);
@@ -84,11 +92,21 @@ pk_status pk_kernel_noise(pk_kernel *kernel, pk_noise noise) {
   return PK_PUSH(kernel->def.heap, kernel->noises, noise) ? PK_OK : PK_NO_MEMORY;
 }
 
-pk_status pk_agent_hurt(pk_kernel *kernel, uint32_t slot, pk_id attacker, vec3s origin) {
-  if (!pk_sane(origin)) return PK_BAD_INPUT;
+pk_status pk_agent_inform(pk_kernel *kernel, uint32_t slot, pk_id subject, vec3s position) {
+  if (!pk_sane(position)) return PK_BAD_INPUT;
   pk_news news = {0};
+  sense_unseen(kernel, slot, subject, position, 1, &news);
+  return publish(kernel, &news) ? PK_OK : PK_NO_MEMORY;
+}
+
+pk_status pk_agent_hurt(pk_kernel *kernel, uint32_t slot, pk_id attacker, vec3s origin) {
   kernel->minds[slot].hurt = kernel->tick + 1;
-  sense_unseen(kernel, slot, attacker, origin, 1, &news);
+  return pk_agent_inform(kernel, slot, attacker, origin);
+}
+
+pk_status pk_agent_forget(pk_kernel *kernel, uint32_t slot) {
+  pk_news news = {0};
+  while (kernel->minds[slot].count) pk_mind_drop(kernel, slot, kernel->minds[slot].contacts, &news);
   return publish(kernel, &news) ? PK_OK : PK_NO_MEMORY;
 }
 

@@ -1,6 +1,7 @@
 // Sight, hearing and damage, and the memory of where others were last sensed.
 //
 // An agent keeps a few contacts of any team: hostiles first, then those in sight, then the nearest.
+// A hostile in view is only glimpsed until enough awareness of it has built up.
 // Only hostiles raise events, and every event wakes the agent.
 #ifndef PK_SENSES_H
 #define PK_SENSES_H
@@ -13,14 +14,25 @@ pk_status pk_kernel_noise(pk_kernel *kernel, pk_noise noise);
 // Tells an agent that it was hurt from `origin`. `attacker` may be 0.
 pk_status pk_agent_hurt(pk_kernel *kernel, uint32_t slot, pk_id attacker, vec3s origin);
 
+// Tells an agent where a hostile is, as if it had heard it there.
+pk_status pk_agent_inform(pk_kernel *kernel, uint32_t slot, pk_id subject, vec3s position);
+
+// Makes an agent forget everyone, as it must when it changes sides.
+pk_status pk_agent_forget(pk_kernel *kernel, uint32_t slot);
+
 // Whether a point is in range, in view and not hidden. The obstacle tagged `tag` hides nothing.
 bool pk_agent_sees(const pk_kernel *kernel, uint32_t slot, vec3s point, uint32_t tag);
 
 // The contact for `subject`, or null. One whose subject was removed is already gone.
 const pk_contact *pk_agent_contact(const pk_kernel *kernel, uint32_t slot, pk_id subject);
 
-// The hostile that matters most: the nearest in sight, or else the one sensed last. Null if none.
+// The hostile that matters most: in sight before remembered, then by the priority of its kind, then
+// the nearest in sight or the one sensed last. Null if none.
 const pk_contact *pk_agent_target(const pk_kernel *kernel, uint32_t slot);
+
+// The hostile that it is nearest to noticing, or null.
+const pk_contact *pk_agent_suspect(const pk_kernel *kernel, uint32_t slot);
+const pk_contact *pk_agent_nearest_seen(const pk_kernel *kernel, uint32_t slot, bool only_hostile);
 
 // Between the kernel's files.
 void pk_look(pk_kernel *kernel, uint32_t slot, pk_news *news);

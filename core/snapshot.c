@@ -23,6 +23,7 @@ typedef struct {
 #define BODY(field) ROW(AGENTS, bodies, pk_body, field)
 #define MOVER(field) ROW(AGENTS, movers, pk_mover, field)
 #define MIND(field) ROW(AGENTS, minds, pk_mind, field)
+#define GAZE(field) ROW(AGENTS, gazes, pk_gaze, field)
 #define CONTACT(field) ROW(CONTACTS, minds, pk_mind, contacts[0].field)
 #define NOISE(field) ROW(NOISES, noises.items, pk_noise, field)
 #define FLAG WORD, 1, 1
@@ -68,6 +69,9 @@ static const column columns[] = {
     {"along", MOVER(along), AMOUNT(PK_FAR)},
     {"backwards", MOVER(backwards), FLAG},
     {"joined", MOVER(joined), FLAG},
+    {"route_asked", MOVER(route_asked), ANY_WORD},
+    {"stop", MOVER(stop), ANY_WORD},
+    {"crossed", MOVER(crossed), ANY_WORD},
     {"milestone", MOVER(milestone), POINT},
     {"lead", MOVER(lead), AMOUNT(PK_FAR)},
     {"stalled", MOVER(stalled), AMOUNT(2 * PK_FAR)},
@@ -86,10 +90,27 @@ static const column columns[] = {
     {"contact_tick", CONTACT(tick), ANY_WORD},
     {"contact_visible", CONTACT(visible), FLAG},
     {"contact_hostile", CONTACT(hostile), FLAG},
+    {"contact_kind", CONTACT(kind), UP_TO(PK_KINDS_OF_AGENT - 1)},
+    {"contact_known", CONTACT(known), FLAG},
+    {"contact_glimpsed", CONTACT(glimpsed), FLAG},
+    {"contact_awareness", CONTACT(awareness), AMOUNT(1)},
     {"heard_position", MIND(noise_position), POINT},
     {"heard_strength", MIND(noise_strength), AMOUNT(1)},
     {"heard_tick", MIND(noise_tick), ANY_WORD},
     {"hurt", MIND(hurt), ANY_WORD},
+    {"loudest", MIND(loudest), AMOUNT(1)},
+    {"gaze", GAZE(mode), UP_TO(PK_GAZE_SCAN)},
+    {"head", GAZE(head), REAL, 2, 180},
+    {"eyes", GAZE(eyes), REAL, 2, 180},
+    {"aim", GAZE(aim), REAL, 2, 181},
+    {"head_turning", GAZE(head_turning), FLAG},
+    {"body_turning", GAZE(body_turning), FLAG},
+    {"gaze_subject", GAZE(subject), ANY_WIDE},
+    {"gaze_at", GAZE(at), POINT},
+    {"scan_center", GAZE(scan_center), AMOUNT(180)},
+    {"scan_width", GAZE(scan_width), AMOUNT(360)},
+    {"scan_seconds", GAZE(scan_seconds), AMOUNT(PK_FAR)},
+    {"scan_phase", GAZE(scan_phase), AMOUNT(1)},
     {"noise_position", NOISE(position), POINT},
     {"noise_loudness", NOISE(loudness), AMOUNT(PK_FAR)},
     {"noise_source", NOISE(source), ANY_WIDE},

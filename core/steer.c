@@ -48,7 +48,7 @@ static void gather(scene *scene, float range) {
   for (uint32_t i = 0; i < count; i++) {
     const pk_body *other = &kernel->bodies[found[i].index];
     vec3s offset = glms_vec3_sub(other->point.position, body->point.position);
-    if (offset.z > body->height || -offset.z > other->height) continue;
+    if (other->fixed || offset.z > body->height || -offset.z > other->height) continue;
     float distance = glms_vec2_norm(pk_flat(offset));
     vec2s toward = distance > 1e-4f ? glms_vec2_scale(pk_flat(offset), 1 / distance)
                                     : tie_break(scene->slot, found[i].index);
@@ -139,6 +139,7 @@ static bool is_crowded(const scene *scene) {
 static pk_plan plan_for(pk_kernel *kernel, uint32_t slot, uint32_t ground) {
   const pk_agent_def *def = &kernel->defs[slot];
   const pk_mover *mover = &kernel->movers[slot];
+  if (def->fixed) return (pk_plan){0};
   scene scene;
   scene.kernel = kernel;
   scene.slot = slot;

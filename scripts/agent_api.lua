@@ -1,108 +1,22 @@
--- The methods and fields of an agent. The fields that the kernel holds are in bindings/fields.c.
+-- The methods and fields of an agent. Its orders are in agent_orders.lua, and the fields that the
+-- kernel holds in bindings/fields.c.
 
 local agents = require "scripts.agents"
 local combat = require "scripts.combat"
 local native = require "scripts.native"
 local props = require "scripts.props"
+local routes = require "scripts.routes"
+local sensing = require "scripts.sensing"
 local teams = require "scripts.teams"
 local text = require "scripts.text"
+local traits = require "scripts.traits"
 local validate = require "scripts.validate"
 local world = require "scripts.world"
 
 ---@type table<string, fun(agent: Agent, ...: any): ...: any>
 local methods = {}
 
-local WITHIN = 0.25
 local AMOUNT = { type = "number", low = 0, high = 1e12 }
-local NO_OPTIONS = {}
-
----An order belongs to the agent's own running action. Anyone else's lasts until it ends.
----@param record Record
----@return string?
-local function owner_of_order(record)
-  return world.record == record and world.leaf or nil
-end
-
----A `run` table may stand as the options, so only a plain one is searched for misspellings.
----@param what string
----@param options any
----@param known table<string, true>
----@return table
-local function check_options(what, options, known)
-  if options == nil then return NO_OPTIONS end
-  if type(options) ~= "table" then
-    text.fail("%s's options must be a table, not %s", what, text.show(options))
-  end
-  for name in next, getmetatable(options) and NO_OPTIONS or options do
-    if not known[name] then
-      text.fail("%s has no option %s%s", what, text.show(name), text.hint(name, known))
-    end
-  end
-  return options
-end
-
-local MOVE_OPTIONS = { speed = true, within = true }
-
-function methods.move_to(agent, to, options)
-  options = check_options("move_to", options, MOVE_OPTIONS)
-  local speed, within = options.speed, options.within or WITHIN
-  local record = agents.record(agent)
-  if record.state == "dead" then return "failure", "dead" end
-  record.move_owner = owner_of_order(record)
-  return native.move_to(agent, to, speed, within)
-end
-
----@param record Record
----@return integer? key
-local function nearest_route(record)
-  local kind, routes, least, nearest =
-    world.registry.npc[record.npc].kind, world.level.routes, math.huge, nil
-  for index = 1, #routes do
-    local route = routes[index]
-    if route.kind == kind or route.kind == "any" then
-      local distance = native.route_distance(index, record.agent)
-      if distance < least then
-        least, nearest = distance, route.key
-      end
-    end
-  end
-  return nearest
-end
-
-local ROUTE_OPTIONS = { speed = true, route = true }
-
-function methods.follow_route(agent, options)
-  options = check_options("follow_route", options, ROUTE_OPTIONS)
-  local name, speed = options.route, options.speed
-  local record, routes = agents.record(agent), world.level.route_names
-  if name and not routes[name] then
-    text.fail("there is no route %s%s", text.show(name), text.hint(name, routes))
-  end
-  if record.state == "dead" then return "failure", "dead" end
-  local route = routes[name or record.origin.route]
-  local key = route and route.key
-    or record.origin.route ~= false and (native.route_of(agent) or nearest_route(record))
-  if not key then return "failure", "no route" end
-  record.move_owner = owner_of_order(record)
-  return native.follow(agent, key, speed)
-end
-
-function methods.drive(agent, velocity)
-  local record = agents.record(agent)
-  record.move_owner = owner_of_order(record)
-  if record.state ~= "dead" then native.drive(agent, velocity) end
-end
-
-function methods.stop(agent)
-  agents.record(agent).move_owner = nil
-  native.stop(agent)
-end
-
-function methods.face(agent, toward)
-  local record = agents.record(agent)
-  native.face(agent, toward)
-  record.face_owner = toward ~= nil and owner_of_order(record) or nil
-end
 
 function methods.can_see(agent, what)
   if native.kind_of(what) ~= "prop" then return native.can_see(agent, what) end
@@ -132,9 +46,15 @@ local HIT = {
 }
 
 function methods.damage(agent, amount, options)
-  local hit = validate.argument("damage", HIT, options == nil and NO_OPTIONS or options)
+  local hit = validate.argument("damage", HIT, options == nil and {} or options)
   hit.amount = validate.argument("damage's amount", AMOUNT, amount)
   return combat.damage(agents.record(agent), hit)
+end
+
+function methods.inform(agent, other, at)
+  native.check_agent(other)
+  native.inform(agent, other, at == nil and other or at)
+  sensing.collect()
 end
 
 function methods.use(agent, prop)
@@ -153,12 +73,22 @@ local GETTERS = {
   profile = function(_, npc) return npc.profile end,
   ammo = function(record) return (combat.rounds(record)) end,
   loaded = function(record) return (select(2, combat.rounds(record))) end,
+  hostile = function(record, npc) return record.hostile or (record.hostile == nil and npc.hostile) end,
+  traits = traits.view,
+  thresholds = function(record, npc)
+    local alert, attack, flee = traits.thresholds(record, npc)
+    return { alert = alert, attack = attack, flee = flee }
+  end,
+  pose = function(record) return native.pose(record.agent) end,
+  route = function(record) return (routes.of(record.agent) or {}).name end,
+  route_stop = function(record) return (select(2, routes.of(record.agent))) end,
   post = function(record) return record.origin.at end,
   post_facing = function(record) return record.origin.facing end,
 }
 
 local HEALTH = { type = "number", low = -math.huge, high = math.huge }
 local STANCE = { type = "choice", values = { "standing", "crouching" } }
+local FLAG = { type = "boolean" }
 local ROUNDS = { type = "number", low = 0, high = 1e9, whole = true }
 
 ---@type table<string, fun(record: Record, value: any)>
@@ -177,6 +107,15 @@ local SETTERS = {
     record.weapon, record.switched =
       value and world.registry:need("weapon", value).name or nil, true
   end,
+  hostile = function(record, value)
+    local agent = record.agent
+    if validate.argument("agent.hostile", FLAG, value) == agent.hostile then return end
+    record.hostile, record.threat = value, 0.0
+    agents.configure(record)
+    native.forget(agent)
+    native.wake(agent)
+    sensing.collect()
+  end,
   ammo = function(record, value)
     combat.set_ammo(record, validate.argument("agent.ammo", ROUNDS, value))
   end,
@@ -186,10 +125,13 @@ local members = {
   teleport = native.place,
   wake = native.wake,
   contacts = native.contacts,
+  nearest_seen = native.nearest_seen,
   distance_to = native.distance,
 }
-for name, method in next, methods do
-  members[name] = native.expose(method)
+for _, group in ipairs { methods, require "scripts.agent_orders" } do
+  for name, method in next, group do
+    members[name] = native.expose(method)
+  end
 end
 
 ---@param what string
@@ -214,7 +156,7 @@ end)
 native.metatable("agent").__newindex = function(agent, field, value)
   if not SETTERS[field] then
     local advice =
-      "only its ammo, health, stance and weapon can; keep your own data in agent.memory"
+      "only its ammo, health, hostile, stance and weapon can; keep your own data in agent.memory"
     text.fail("an agent's %s cannot be set: %s", text.show(field), advice)
   end
   SETTERS[field](agents.record(agent), value)

@@ -2,8 +2,9 @@
 
 local events = require "scripts.events"
 local faults = require "scripts.faults"
-local leaf = require "scripts.tree.leaf"
 local native = require "scripts.native"
+local orders = require "scripts.tree.orders"
+local teams = require "scripts.teams"
 local text = require "scripts.text"
 local validate = require "scripts.validate"
 local world = require "scripts.world"
@@ -33,10 +34,14 @@ end
 
 ---@param npc Npc
 ---@param state string
----@return table
-local function body_in(npc, state)
-  npc.body.pace = npc.character.speed[state] or 0
-  return npc.body
+---@param hostile? boolean
+---@return userdata body
+---@return integer team
+---@return integer route_kind
+---@return number pace
+local function body_in(npc, state, hostile)
+  local team, kind = teams.shown(hostile, npc)
+  return npc.body, team, teams.OF_KIND[kind] - 1, npc.character.speed[state] or 0
 end
 
 ---Tells the kernel what an agent's npc and state now say.
@@ -44,7 +49,7 @@ end
 function agents.configure(record)
   local npc = world.registry.npc[record.npc]
   native.bind(record.agent, record, npc)
-  native.configure(record.agent, body_in(npc, record.state))
+  native.configure(record.agent, body_in(npc, record.state, record.hostile))
 end
 
 ---@param spawn Spawn one that has been checked
@@ -53,7 +58,7 @@ function agents.spawn(spawn)
   if world.names[spawn.name] then text.fail("there is already an agent named '%s'", spawn.name) end
   local npc = world.registry.npc[spawn.npc]
   local memory = validate.merge(npc.memory, spawn.memory)
-  local agent = native.spawn(body_in(npc, "idle"), spawn.at, spawn.facing)
+  local agent = native.spawn(spawn.at, spawn.facing, body_in(npc, "idle", spawn.hostile))
   ---@type Record
   local record = {
     agent = agent,
@@ -61,6 +66,9 @@ function agents.spawn(spawn)
     name = spawn.name,
     health = npc.health,
     state = "idle",
+    threat = 0.0,
+    hostile = spawn.hostile,
+    quirk = math.floor(native.draw(agent) * 2 ^ 32),
     memory = memory,
     weapon = npc.weapon or nil,
     arms = {},
@@ -111,9 +119,8 @@ local function conclude(record)
     nodes[node.key], nodes[node.failed], nodes[node.note] = nil, nil, nil
   end
   local removed = record.ending == "removed"
-  record.ending, record.move_owner, record.face_owner = nil, nil, nil
-  native.stop(agent)
-  native.face(agent)
+  record.ending = nil
+  orders.cancel(record)
   if removed then discard(record) end
 end
 
@@ -149,7 +156,7 @@ function agents.drop_actions(record, survivors)
     if record.nodes[node.key] and not survivors[node.key] then
       any = true
       call_as(record, node.abort, record.agent, record.nodes, "reloaded")
-      leaf.release(record, node.key)
+      orders.cancel(record, node.key)
     end
   end
   if record.ending then conclude(record) end

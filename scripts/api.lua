@@ -123,7 +123,7 @@ local function find_path(pack, from, to, options)
   local name = path_options("ai.find_path", options, world.registry:resolver(pack)).npc
   local npc = world.registry.npc[name or native.kind_of(from) == "agent" and from.npc]
   local points, length =
-    native.find_path(from, to, npc and npc.radius or DEFAULT_RADIUS, npc and npc.body.keys or 1)
+    native.find_path(from, to, npc and npc.radius or DEFAULT_RADIUS, npc and npc.gates or 1)
   if not points then return nil, "unreachable" end
   return { length = length, points = points }
 end
@@ -276,6 +276,7 @@ function api.for_pack(pack, members)
   end, "ai.spawn")
   members.now, members.random, members.vector = native.now, native.random, native.vector
   members.log, members.is_position = native.expose(log), native.is_position
+  members.rotation = native.freeze(native.rotations())
   members.settings =
     native.freeze { tick_rate = world.settings.tick_rate, weapons = world.settings.weapons }
   return sandbox.strict(members, function(name)

@@ -99,7 +99,7 @@ function combat.set_health(record, health, attacker)
   record.health = math.max(0, math.min(health, world.registry.npc[record.npc].health))
   local dead = record.health == 0
   if dead == (record.state == "dead") then return end
-  record.state = dead and "dead" or "idle"
+  record.state, record.threat, record.calming = dead and "dead" or "idle", 0.0, nil
   native.set_dead(agent, dead)
   agents.configure(record)
   if not dead then return end

@@ -84,6 +84,9 @@ local function resolve_kind(registry, kind, problems)
       or { path = {}, report = function() end }
     fields = fields or own[name]
     validate.complete(spec, fields, checker)
+    if kind == "npc" and not (fields.behavior or fields.sensor) then
+      checker.report({}, "'behavior' is missing")
+    end
     fields.name, fields.entry = name, entry
     registry[kind][name] = fields
   end
@@ -138,33 +141,50 @@ local function assign_gates(registry, problems)
   end
 end
 
----@param registry Registry
 ---@param npc Npc
----@return table
-local function body_of(registry, npc)
-  local profile, senses = npc.character, npc.character.senses
-  local keys = 1
-  for _, key in ipairs(npc.keys) do
-    keys = keys | registry.gates[key]
-  end
+---@return userdata
+local function body_of(npc)
+  local profile = npc.character
+  local senses, posture = profile.senses, profile.posture
   local period = math.max(1, math.floor(world.settings.tick_rate / npc.think_rate + 0.5))
-  return {
+  local priority = {}
+  for rank = #profile.targets, 1, -1 do
+    priority[teams.OF_KIND[profile.targets[rank]]] = #profile.targets - rank + 1
+  end
+  return native.make_body({
     radius = npc.radius,
     height = npc.height,
     crouch_height = npc.crouch_height,
-    keys = npc.opens_doors and keys or 0,
-    team = teams.numbers[npc.kind],
+    keys = npc.gates,
+    kind = teams.OF_KIND[npc.kind] - 1,
+    fixed = npc.sensor and 1 or 0,
     period = npc.player and 1 or period,
     acceleration = profile.acceleration,
     turn_rate = profile.turn_rate,
     patience = profile.patience,
+    switch_chance = profile.junctions.switch,
+    least_dot = profile.junctions.least_dot,
     sight = senses.sight,
     lose_sight = senses.sight * senses.keep_sight,
     field_of_view = senses.field_of_view,
+    peripheral_sight = senses.sight * senses.peripheral_reach,
+    peripheral_view = senses.peripheral_view,
+    notice = senses.notice,
+    peripheral_rate = senses.peripheral,
+    crouched_rate = senses.crouched,
+    still_rate = senses.still,
+    fade = senses.fade,
     hearing = senses.hearing,
     muffle = senses.muffle,
     memory = senses.memory,
-  }
+    eye_limit_yaw = posture.eye_yaw,
+    eye_limit_pitch = posture.eye_pitch,
+    head_limit_yaw = posture.head_yaw,
+    head_limit_pitch = posture.head_pitch,
+    eye_rate = posture.eye_rate,
+    head_rate = posture.head_rate,
+    body_rate = posture.body_rate,
+  }, priority)
 end
 
 ---@param registry Registry
@@ -175,9 +195,14 @@ local function finish_npcs(registry, trees, problems)
   assign_gates(registry, problems)
   for _, name in ipairs(native.keys(registry.npc)) do
     local npc = registry.npc[name]
-    npc.tree, npc.character = trees[npc.behavior], registry.profile[npc.profile] or default_profile
-    npc.body = body_of(registry, npc)
-    local walker = math.ceil(npc.radius * 20 - 1e-3) << 32 | npc.body.keys
+    npc.tree, npc.character =
+      trees[npc.behavior] or link.empty(), registry.profile[npc.profile] or default_profile
+    npc.gates, npc.hurt_seconds = npc.opens_doors and 1 or 0, npc.character.threat.hurt_seconds
+    for _, key in ipairs(npc.opens_doors and npc.keys or {}) do
+      npc.gates = npc.gates | registry.gates[key]
+    end
+    npc.body = body_of(npc)
+    local walker = math.ceil(npc.radius * 20 - 1e-3) << 32 | npc.gates
     count, walkers[walker] = count + (walkers[walker] and 0 or 1), true
     if count == MOST_WALKERS + 1 then
       complain(
@@ -221,6 +246,7 @@ function definitions.resolve(registry, problems)
   check_actions(registry, problems)
   local trees = link.all(registry, problems)
   if problems.list[1] then return end
+  registry.teams = teams.arrange(registry, problems)
   finish_npcs(registry, trees, problems)
   index_hooks(registry)
 end

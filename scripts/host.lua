@@ -13,6 +13,7 @@ local sandbox = require "scripts.sandbox"
 local saves = require "scripts.saves"
 local sensing = require "scripts.sensing"
 local text = require "scripts.text"
+local traits = require "scripts.traits"
 local world = require "scripts.world"
 
 ---These work before the packs have ever loaded.
@@ -56,7 +57,7 @@ function host.deliver()
 end
 
 local COPIED = text.set [[id name npc kind team position velocity facing stance health max_health
-  state weapon ammo loaded memory move_status move_failure]]
+  state weapon ammo loaded memory move_status move_failure threat hostile route pose]]
 
 ---@param record Record
 ---@return table
@@ -65,7 +66,7 @@ local function describe(record)
   for _, leaf in ipairs(world.registry.npc[record.npc].tree.leaves) do
     if record.nodes[leaf.key] then actions[#actions + 1] = leaf.name end
   end
-  local copy = { running = actions, faulted = record.faulted }
+  local copy = { running = actions, faulted = record.faulted, traits = traits.copy(record) }
   for field in next, COPIED do
     copy[field] = agent[field]
   end
@@ -147,10 +148,11 @@ end
 
 for name, call in next, running do
   ---@return any, string?, true?
-  host[name] = function(...)
+  local function checked(...)
     if not world.registry then return nil, "the packs have not loaded", true end
     return call(...)
   end
+  rawset(host, name, checked)
 end
 
 return host

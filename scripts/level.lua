@@ -5,6 +5,7 @@ local faults = require "scripts.faults"
 local map = require "scripts.map"
 local native = require "scripts.native"
 local props = require "scripts.props"
+local routes = require "scripts.routes"
 local sandbox = require "scripts.sandbox"
 local schemas = require "scripts.schemas"
 local text = require "scripts.text"
@@ -12,13 +13,6 @@ local validate = require "scripts.validate"
 local world = require "scripts.world"
 
 local level = {}
-
----@class Route
----@field key integer
----@field index integer
----@field name? string
----@field kind string
----@field loop boolean
 
 ---@class Level: Place
 ---@field name? string
@@ -28,6 +22,8 @@ local level = {}
 ---@field prop_names table<string, Placed>
 ---@field routes Route[]
 ---@field route_names table<string, Route>
+---@field route_keys table<integer, Route>
+---@field junctions Vector[]
 ---@field markers table<string, Vector>
 ---@field volumes Volume[] the smallest first
 ---@field spawns Spawn[]
@@ -36,7 +32,7 @@ local level = {}
 
 local LARGEST = 2048
 local DEFAULT_SIZE = 100
-local MOST_ROUTES, MOST_ROUTE_METRES = 1000, 100000
+local MOST_VOLUMES = 1000
 
 ---@param built Level
 ---@param wall table
@@ -62,29 +58,6 @@ local function add_wall(built, wall, path, report)
   end
   if problem then report(path, problem) end
   return not problem
-end
-
----@param built Level
----@param routes table[]
----@param report Report
-local function add_routes(built, routes, report)
-  local metres = 0
-  for index, fields in ipairs(routes) do
-    local key = native.hash(fields.name or ("#" .. index)) & 0xFFFFFFFF
-    local route =
-      { key = key, index = index, name = fields.name, kind = fields.kind, loop = fields.loop }
-    local length, problem = native.add_route(key, fields.points, fields.loop)
-    metres = metres + (length or 0)
-    if built.route_names[route.name] then
-      problem = "there is already a route named '" .. route.name .. "'"
-    end
-    if index > MOST_ROUTES or metres > MOST_ROUTE_METRES then
-      problem = "a level can have at most 1,000 routes, and 100 km of them"
-    end
-    if problem then return report({ "routes", index }, problem) end
-    built.routes[index] = route
-    if route.name then built.route_names[route.name] = route end
-  end
 end
 
 ---Why a spawn cannot happen in a level, if it cannot.
@@ -196,6 +169,7 @@ function level.build(registry, name, problems)
     prop_names = {},
     routes = {},
     route_names = {},
+    route_keys = {},
     markers = fields.markers,
     volumes = arrange_volumes(fields.volumes),
     spawns = fields.spawns,
@@ -223,7 +197,13 @@ function level.build(registry, name, problems)
     local _, problem = props.place(built, registry, props.level_id(built, placement), placement)
     if problem then report({ "props", index }, problem) end
   end
-  add_routes(built, fields.routes, report)
+  routes.build(built, fields, registry, report)
+  if #built.volumes > MOST_VOLUMES then
+    report({ "volumes" }, "a level can have at most 1,000 volumes")
+  end
+  for _, volume in ipairs(built.volumes) do
+    if volume.visibility then native.add_volume(volume.from, volume.to, volume.visibility) end
+  end
   if sound then check_places(built, fields, report) end
   return sound and built or nil
 end
@@ -272,14 +252,14 @@ end
 function level.prepare_paths()
   local done = {}
   for _, record in ipairs(agents.all()) do
-    local body = world.registry.npc[record.npc].body
-    done[body] = done[body] or native.prepare_paths(body.radius, body.keys)
+    local npc = world.registry.npc[record.npc]
+    done[npc] = done[npc] or npc.sensor or native.prepare_paths(npc.radius, npc.gates)
   end
 end
 
 ---@return table what pk_world_level gives
 function level.describe()
-  local built, obstacles, routes = world.level, {}, {}
+  local built, obstacles, curves = world.level, {}, {}
   for index, wall in ipairs(built.walls) do
     obstacles[index] =
       { points = wall.points, height = wall.height, color = wall.color, solid = true }
@@ -298,10 +278,11 @@ function level.describe()
     }
   end
   for index, route in ipairs(built.routes) do
-    routes[index] = {
+    curves[index] = {
       name = route.name,
       kind = route.kind,
       loop = route.loop,
+      stops = route.stops,
       points = native.route_points(index),
     }
   end
@@ -309,7 +290,8 @@ function level.describe()
     name = built.name,
     size = built.size,
     obstacles = obstacles,
-    routes = routes,
+    routes = curves,
+    junctions = built.junctions,
     markers = built.markers,
     volumes = built.volumes,
   }

@@ -1,6 +1,7 @@
 -- The definitions of one load, and how names find them. A registry never changes once it is built.
 
 local native = require "scripts.native"
+local teams = require "scripts.teams"
 local text = require "scripts.text"
 
 ---A definition as it was written, and where.
@@ -16,12 +17,15 @@ local text = require "scripts.text"
 
 ---@class Npc: Definition, NpcFields
 ---@field tree Tree
----@field body table what the kernel takes
+---@field body userdata what the kernel takes
+---@field gates integer the doors it can open
+---@field hurt_seconds number its profile's
 ---@field character ProfileFields
 
 ---@class Action: Definition, ActionFields
 ---@class Hook: Definition, HookFields
 ---@class Weapon: Definition, WeaponFields
+---@class Team: Definition, TeamFields
 ---@class Prefab: Definition, PrefabFields
 
 ---@class Registry
@@ -38,13 +42,16 @@ local text = require "scripts.text"
 ---@field hook table<string, Hook>
 ---@field weapon table<string, Weapon>
 ---@field prefab table<string, Prefab>
+---@field team table<string, Team>
+---@field teams Teams
 ---@field hooks_on table<string, Hook[]> by event
 ---@field gates table<string, integer> a bit for each key
 ---@field views table<string, table<string, table>> what ai.definition has handed out
 local Registry = {}
 Registry.__index = Registry
 
-local KINDS = { "npc", "profile", "action", "behavior", "hook", "weapon", "prefab", "level" }
+local KINDS =
+  { "npc", "profile", "action", "behavior", "hook", "weapon", "prefab", "team", "level" }
 
 ---@param packs Pack[]
 ---@param texts table<string, string>
@@ -80,7 +87,7 @@ end
 ---@param order string[]
 ---@return string
 function Registry:explain_missing(kind, name, order)
-  local known, visible, owner = {}, {}, nil
+  local known, visible, owner = kind == "team" and native.copy(teams.OF_KIND) or {}, {}, nil
   for _, pack in ipairs(order) do
     visible[pack] = true
   end
@@ -101,7 +108,7 @@ end
 ---@return string? full
 function Registry:find(kind, name, pack, skip)
   local entries = self.entries[kind]
-  if entries[name] then return name end
+  if entries[name] or (kind == "team" and teams.OF_KIND[name]) then return name end
   for _, owner in ipairs(self:search_order(pack)) do
     local full = owner .. ":" .. name
     if entries[full] and full ~= skip then return full end

@@ -64,9 +64,9 @@ end
 ---@param built Level
 local function start(registry, built)
   native.reset()
-  teams.apply()
   faults.running = Problems.new()
   world.registry, world.state, world.names = registry, world.new_state(), {}
+  teams.apply()
   level.commit(built)
   events.emit { name = "start", level = built.name }
   level.populate()
@@ -126,6 +126,7 @@ end
 local function swap(registry, built, edited)
   local places = wind_down(registry, carrier_to(registry, edited))
   world.registry, world.state.halted = registry, {}
+  teams.apply()
   level.commit(built)
   for _, record in ipairs(agents.all()) do
     local npc = registry.npc[record.npc]

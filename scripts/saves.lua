@@ -52,6 +52,13 @@ local RECORD = {
   spare = "table?",
   move_owner = "string?",
   face_owner = "string?",
+  look_owner = "string?",
+  threat = "number",
+  calming = "number?",
+  phase_ends = "number?",
+  quirk = "number",
+  traits = "table?",
+  hostile = "boolean?",
   fired = "table?",
   faulted = "boolean?",
 }
@@ -110,6 +117,8 @@ local function check_record(id, record, dead, owned)
       and record.origin.facing
   )
   validate.argument("the save is damaged", schemas.spawn, record.origin)
+  insist(schemas.profile.fields.speed.fields[record.state] or dead)
+  validate.argument("the save is damaged", schemas.profile, record.traits or {})
   for _, arms in next, record.arms do
     check_shape(own(arms, owned), ARMS, owned)
     insist(arms.at or not arms.reloading)

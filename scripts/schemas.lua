@@ -1,101 +1,34 @@
 -- The shape of everything that a designer writes. Validation, docs/definitions.md and
 -- types/definitions.lua all come from here; `make reference` writes the last two.
 
----@class Spec
----@field type string
----@field doc? string
----@field default? any
----@field required? boolean
----@field low? number
----@field high? number
----@field whole? boolean
----@field values? any[] of a choice
----@field kind? string what a name refers to
----@field none? boolean whether false may stand in for a value
----@field of? Spec the items of a list or a map
----@field fewest? integer items in a list
----@field fields? table<string, Spec> of a record
----@field signature? string of a function, for editors
+local specs = require "scripts.specs"
 
----@param type string
----@param doc string
----@param more? table
----@return Spec
-local function spec(type, doc, more)
-  local made = more or {}
-  made.type, made.doc = type, doc
-  return made
-end
+local spec, number, flag, record = specs.spec, specs.number, specs.flag, specs.record
+local list, callback, required, definition =
+  specs.list, specs.callback, specs.required, specs.definition
 
----@param default number?
----@param low number
----@param high number
----@param doc string
----@return Spec
-local function number(default, low, high, doc)
-  return spec("number", doc, { default = default, low = low, high = high })
-end
-
----@param default boolean?
----@param doc string
----@return Spec
-local function flag(default, doc)
-  return spec("boolean", doc, { default = default })
-end
-
----@param doc string
----@param fields table<string, Spec>
----@return Spec
-local function record(doc, fields)
-  return spec("record", doc, { fields = fields })
-end
-
----@param doc string
----@param of Spec
----@param fewest? integer
----@return Spec
-local function list(doc, of, fewest)
-  return spec("list", doc, { of = of, fewest = fewest, default = not fewest and {} or nil })
-end
-
----@param signature string
----@param doc string
----@return Spec
-local function callback(signature, doc)
-  return spec("function", doc, { signature = signature })
-end
-
----@param made Spec
----@return Spec
-local function required(made)
-  made.required = true
-  return made
-end
-
----@param kind string
----@param doc string
----@param fields table<string, Spec>
----@return Spec
-local function definition(kind, doc, fields)
-  local parent = "Another " .. kind .. " to start from. Nested tables merge and lists replace."
-  fields.extends = spec("name", parent, { kind = kind })
-  return record(doc, fields)
-end
-
-local FAR, FAST, LONG = 10000, 100, 100000
+local FAR, LONG = 10000, 100000
 local text, point = spec("string", ""), spec("position", "")
 local schemas = {}
 
 schemas.kinds = { "civilian", "enemy", "protector" }
+schemas.traits = { "courage", "aggressivity", "caution", "loyalty", "discipline" }
 schemas.states = { "idle", "patrol", "alerted", "combat", "fleeing", "taking_cover", "dead" }
 
 schemas.npc = definition("npc", "A type of agent.", {
-  behavior = required(spec("name", "The tree that it runs.", { kind = "behavior" })),
-  profile = spec("name", "Its speeds and senses; without one, the defaults.", { kind = "profile" }),
-  kind = spec("choice", "Its side. Enemies are hostile to the other two.", {
+  behavior = spec(
+    "name",
+    "The tree that it runs. Only a sensor can do without.",
+    { kind = "behavior" }
+  ),
+  profile = spec("name", "Its personality; without one, the defaults.", { kind = "profile" }),
+  kind = spec("choice", "What it is, and its team unless it names one. Civilians never fight.", {
     values = schemas.kinds,
     default = "enemy",
   }),
+  team = spec("name", "In place of its kind's.", { kind = "team" }),
+  hostile = flag(true, "False is a disguise: it is on the civilians' team and starts no fight."),
+  sensor = flag(false, "Whether it is fixed in place and in nobody's way, like a camera."),
   health = number(100, 0.001, 1e9, "Its health when whole."),
   weapon = spec("name", "What it holds.", { kind = "weapon", none = true }),
   memory = spec("data", "Plain data; each agent gets its own copy.", { default = {} }),
@@ -117,26 +50,14 @@ schemas.npc = definition("npc", "A type of agent.", {
   ),
 })
 
-schemas.profile = definition("profile", "How an agent moves and what it notices.", {
-  speed = record("Metres a second in each state, for orders that give no speed.", {
-    idle = number(1.5, 0, FAST, ""),
-    patrol = number(1.5, 0, FAST, ""),
-    alerted = number(2, 0, FAST, ""),
-    combat = number(3.5, 0, FAST, ""),
-    taking_cover = number(4, 0, FAST, ""),
-    fleeing = number(5, 0, FAST, ""),
-  }),
-  acceleration = number(20, 0.1, FAR, "Metres a second, each second."),
-  turn_rate = number(360, 1, LONG, "Degrees a second."),
-  patience = number(4, 0.5, 3600, "Seconds without progress before a move fails as stuck."),
-  senses = record("", {
-    sight = number(20, 0, FAR, "Metres at which it notices others; 0 is blind."),
-    keep_sight = number(1.25, 1, 10, "Times `sight`, at which it loses them again."),
-    field_of_view = number(120, 0, 360, "Degrees, from side to side."),
-    hearing = number(15, 0, FAR, "Metres at which it hears a noise of loudness 1."),
-    muffle = number(0.5, 0, 1, "The share of that range which is left behind a wall."),
-    memory = number(8, 0, LONG, "Seconds until it forgets what it no longer senses."),
-  }),
+schemas.profile = require "scripts.profile_schema"
+
+schemas.team = definition("team", "A side beyond the three that each kind has.", {
+  hostile_to = list(
+    "Teams, or `civilian`, `enemy` or `protector`.",
+    spec("name", "", { kind = "team" })
+  ),
+  mutual = flag(true, "Whether those are hostile to it in turn."),
 })
 
 schemas.action = definition("action", "A leaf of a tree, used as `act.NAME { params }`.", {
@@ -219,6 +140,7 @@ schemas.spawn = record("An agent to make, in a level or by `ai.spawn`.", {
     "The route it patrols. Without one, the nearest of its kind.",
     { none = true }
   ),
+  hostile = flag(nil, "In place of its npc's."),
   memory = spec("data", "Laid over its npc's."),
 })
 
@@ -231,6 +153,22 @@ schemas.placement = record("A prop to make, in a level or by `ai.spawn`.", {
   key = spec("string", "In place of its prefab's."),
   memory = spec("data", "Laid over its prefab's."),
 })
+
+schemas.point =
+  spec("point", "A position on a route. With any of these fields but `chance` it is a stop.", {
+    fields = {
+      name = spec("string", "For scripts."),
+      wait = number(nil, 0, LONG, "Seconds to stand there."),
+      play = spec("string", "An animation to play meanwhile."),
+      face = number(nil, -LONG, LONG, "Degrees to face meanwhile."),
+      errand = spec(
+        "name",
+        'To run afterwards. It needs `group = "errand"`.',
+        { kind = "behavior" }
+      ),
+      chance = number(nil, 0, 1, "That a follower halts; without it, every one does."),
+    },
+  })
 
 schemas.level = record("What a file in `levels/` returns.", {
   size = spec(
@@ -263,9 +201,10 @@ schemas.level = record("What a file in `levels/` returns.", {
         default = "any",
       }),
       loop = flag(false, "Otherwise followers turn round at the ends."),
-      points = required(list("The curve passes through each.", point, 1)),
+      points = required(list("The curve passes through each. ", schemas.point, 1)),
     })
   ),
+  junction_reach = number(1, 0, 10, "Routes that come this near each other have a junction."),
   markers = spec("map", "Named places, for `ai.marker`.", { of = point, default = {} }),
   volumes = list(
     "",
@@ -273,6 +212,7 @@ schemas.level = record("What a file in `levels/` returns.", {
       name = spec("string", ""),
       from = required(spec("position", "One corner.")),
       to = required(spec("position", "The opposite corner.")),
+      visibility = number(nil, 0, 100, "Multiplies how fast hostiles in it are noticed."),
       music = spec("map", "Names of tracks, for scripts to read.", { of = text }),
     })
   ),
@@ -286,6 +226,6 @@ schemas.pack = record("What `pack.lua` returns.", {
 })
 
 ---The kinds of definition that are a table of fields. A behavior is a tree instead.
-schemas.definitions = { "npc", "profile", "action", "hook", "weapon", "prefab" }
+schemas.definitions = { "npc", "profile", "action", "hook", "weapon", "prefab", "team" }
 
 return schemas

@@ -200,6 +200,17 @@ function types.record(spec, value, checker)
   return clean
 end
 
+-- A position with the fields of a record beside its coordinates.
+function types.point(spec, value, checker)
+  local position, extras = types.position(spec, value, checker), {}
+  for key, field in next, position and type(value) == "table" and value or {} do
+    if type(key) == "string" and not string.find(key, "^[xyz]$") then extras[key] = field end
+  end
+  local clean = types.record(spec, extras, checker)
+  clean.position = position
+  return clean
+end
+
 ---@type table<Spec, string[]>
 local field_names = setmetatable({}, {
   __index = function(cache, spec)
@@ -227,7 +238,7 @@ function validate.complete(spec, value, checker)
         validate.complete(field, value[name], checker)
       end
     end
-  elseif spec.type == "list" and spec.of.fields then
+  elseif spec.type == "list" and spec.of.type == "record" then
     for index, item in ipairs(value) do
       path[depth] = index
       validate.complete(spec.of, item, checker)

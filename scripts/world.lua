@@ -7,6 +7,12 @@
 ---@field name? string
 ---@field health number
 ---@field state string
+---@field threat number
+---@field calming? number since when its threat has been too low for its state
+---@field phase_ends? number when attack and cover next take turns
+---@field quirk integer the draw that its traits vary by
+---@field traits? table<string, number> those that a script has set
+---@field hostile? boolean if its spawn or a script has set it
 ---@field memory table
 ---@field weapon? string
 ---@field switched? boolean whether a script chose the weapon, so that a reload must leave it
@@ -16,6 +22,7 @@
 ---@field spare? table an emptied `run` table, for the next action
 ---@field move_owner? string the key of the action whose order it is
 ---@field face_owner? string
+---@field look_owner? string
 ---@field fired? table<string, true> hooks that ran once for it
 ---@field faulted? true
 ---@field busy? true one of its scripts is running, so its actions cannot end yet; never saved

@@ -45,7 +45,7 @@ local function add_rows(lines, spec, prefix)
       or field.default ~= nil and literal(field.default)
     default = field.required and "required" or default and "`" .. default .. "`" or ""
     local item, link = field.of, ""
-    for _, kind in ipairs { "spawn", "placement" } do
+    for _, kind in ipairs { "spawn", "placement", "point" } do
       if item == schemas[kind] then
         item, link = nil, ("Each is a [%s](#%s)."):format(kind, kind)
       end
@@ -86,7 +86,7 @@ local function manual()
   for _, kind in ipairs(schemas.definitions) do
     section("ai." .. kind, schemas[kind])
   end
-  for _, kind in ipairs { "level", "spawn", "placement", "pack" } do
+  for _, kind in ipairs { "level", "spawn", "placement", "point", "pack" } do
     section(kind, schemas[kind])
   end
   return table.concat(lines, "\n") .. "\n"

@@ -12,7 +12,8 @@ local build = {}
 ---@field pack Pack
 ---@field children Sketch[]
 ---@field options table its `id`, and whatever else its kind takes
----@field name? string of an action or a behavior
+---@field name? string of an action, a behavior or a group of them
+---@field pick? fun(agent: Agent): string?
 ---@field params? table
 ---@field condition? string|fun(agent: Agent): any
 ---@field amount? number seconds or times
@@ -47,6 +48,8 @@ local OPTIONS = {
   utility = options_spec { inertia = { type = "number", low = 0, high = 1e9, default = 0 } },
 }
 OPTIONS.cooldown = OPTIONS.when
+
+local BEHAVIOR = options_spec { group = { type = "string" } }
 
 ---@param what string
 ---@param value any
@@ -93,7 +96,11 @@ end
 ---@param body any
 local function take_children(sketch, what, body)
   local items, named = split(what, body)
-  sketch.options = validate.argument(what, OPTIONS[sketch.kind] or ONLY_ID, named)
+  sketch.options = validate.argument(
+    what,
+    what == "ai.behavior" and BEHAVIOR or OPTIONS[sketch.kind] or ONLY_ID,
+    named
+  )
   sketch.scores = sketch.kind == "utility" and {} or nil
   for index, item in ipairs(items) do
     local label = "item " .. index .. " of " .. what
@@ -163,6 +170,11 @@ local READERS = {
     end
     sketch.condition = condition
     take_child(sketch, what, child, options)
+  end,
+  choose = function(sketch, what, group, pick, options)
+    sketch.name = validate.argument(what .. "'s group", ONLY_ID.fields.id, group)
+    sketch.pick = validate.argument(what .. "'s second argument", { type = "function" }, pick)
+    take_options(sketch, what, options)
   end,
   use = function(sketch, what, name, options)
     sketch.name = validate.argument(what .. "'s name", ONLY_ID.fields.id, name)

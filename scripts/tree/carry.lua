@@ -5,6 +5,7 @@
 -- from a file.
 
 local native = require "scripts.native"
+local orders = require "scripts.tree.orders"
 
 local carry = {}
 
@@ -14,7 +15,8 @@ local carry = {}
 ---@field renames table<string, TreeNode> the old node, by the key of the new one
 ---@field retry boolean whether branches that had failed get another try
 
-local HAS_CHOICE = { sequence = true, selector = true, use = true, random = true, utility = true }
+local HAS_CHOICE =
+  { sequence = true, selector = true, use = true, choose = true, random = true, utility = true }
 
 ---@param node TreeNode
 ---@param name string
@@ -139,9 +141,7 @@ function carry.install(record, tree, nodes, survivors)
   for _, key in next, survivors do
     setmetatable(nodes[key], tree.by_key[key].run_metatable)
   end
-  if record.move_owner and not survivors[record.move_owner] then native.stop(record.agent) end
-  if record.face_owner and not survivors[record.face_owner] then native.face(record.agent) end
-  record.move_owner, record.face_owner = survivors[record.move_owner], survivors[record.face_owner]
+  orders.hand_over(record, survivors)
 end
 
 return carry

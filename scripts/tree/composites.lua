@@ -4,6 +4,7 @@
 local faults = require "scripts.faults"
 local native = require "scripts.native"
 local text = require "scripts.text"
+local world = require "scripts.world"
 
 ---@type table<string, fun(node: TreeNode)>
 local composites = {}
@@ -45,6 +46,19 @@ local function in_order(node, passed)
     end
     nodes[key] = nil
     return passed
+  end
+end
+
+---@param node TreeNode
+---@param pick fun(agent: Agent, nodes: Nodes): integer? asked on entry
+local function run_one(node, pick)
+  local key, children = node.key, node.children
+  abort_running_child(node)
+  function node.tick(agent, nodes)
+    local index = nodes[key] or pick(agent, nodes)
+    local status = index and children[index].tick(agent, nodes) or "failure"
+    nodes[key] = status == "running" and index or nil
+    return status
   end
 end
 
@@ -125,7 +139,7 @@ function composites.parallel(node)
 end
 
 function composites.random(node)
-  local key, children, weights = node.key, node.children, node.sketch.options.weights
+  local children, weights = node.children, node.sketch.options.weights
 
   ---One pass, in which each child takes the place of the last pick in proportion to its weight.
   ---@param agent Agent
@@ -143,13 +157,38 @@ function composites.random(node)
     return picked
   end
 
-  abort_running_child(node)
-  function node.tick(agent, nodes)
-    local index = nodes[key] or pick(agent, nodes)
-    local status = index and children[index].tick(agent, nodes) or "failure"
-    nodes[key] = status == "running" and index or nil
-    return status
+  run_one(node, pick)
+end
+
+function composites.choose(node)
+  local children, sketch, places = node.children, node.sketch, {}
+  for index, child in ipairs(children) do
+    places[child.name] = index
   end
+
+  ---@param agent Agent
+  ---@return integer?
+  local function pick(agent)
+    local name = sketch.pick(agent)
+    local index = name
+      and (
+        places[name]
+        or type(name) == "string" and places[world.registry:find("behavior", name, sketch.pack)]
+      )
+    if name and not index then
+      faults.blame(
+        sketch,
+        text.show(name)
+          .. " is not a behavior of the group '"
+          .. sketch.name
+          .. "'"
+          .. text.hint(name, places)
+      )
+    end
+    return index
+  end
+
+  run_one(node, pick)
 end
 
 function composites.utility(node)

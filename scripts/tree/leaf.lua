@@ -2,24 +2,11 @@
 
 local faults = require "scripts.faults"
 local native = require "scripts.native"
+local orders = require "scripts.tree.orders"
 local text = require "scripts.text"
 local world = require "scripts.world"
 
 local leaf = {}
-
----Cancels the orders that an action gave.
----@param record Record
----@param key string
-function leaf.release(record, key)
-  if record.move_owner == key then
-    record.move_owner = nil
-    native.stop(record.agent)
-  end
-  if record.face_owner == key then
-    record.face_owner = nil
-    native.face(record.agent)
-  end
-end
 
 ---Brings a run's computed parameters in line with the node's. They differ after a reload.
 ---@param node TreeNode
@@ -60,7 +47,7 @@ function leaf.make(node)
     nodes[key], nodes[listed], world.leaf = nil, nil, key
     if exit then exit(agent, run, reason) end
     world.leaf = nil
-    leaf.release(record, key)
+    orders.cancel(record, key)
     for field in next, run do
       run[field] = nil
     end

@@ -103,6 +103,27 @@ local function resolve(linker, kind, sketch, skip)
   return full
 end
 
+---A `use` for each behavior in a group, but for those that this one is already inside.
+---@param linker Linker
+---@param sketch Sketch
+---@return Sketch[]
+local function members_of(linker, sketch)
+  local uses, behaviors = {}, linker.registry.entries.behavior
+  for _, name in ipairs(native.keys(behaviors)) do
+    if behaviors[name].fields.options.group == sketch.name and not linker.using[name] then
+      uses[#uses + 1] = {
+        kind = "use",
+        name = name,
+        children = {},
+        options = {},
+        source = sketch.source,
+        line = sketch.line,
+      }
+    end
+  end
+  return uses
+end
+
 ---@param linker Linker
 ---@param sketch Sketch
 ---@param behavior string the one that the sketch is part of
@@ -126,6 +147,8 @@ local function expand(linker, sketch, behavior, depth)
     if used then
       below, linker.using[used] = linker.registry.entries.behavior[used].fields.children, true
     end
+  elseif sketch.kind == "choose" then
+    node.name, below = sketch.name, members_of(linker, sketch)
   elseif type(sketch.condition) == "string" and not STATES[sketch.condition] then
     local state = sketch.condition
     linker.problems:at(
@@ -180,6 +203,25 @@ local function compile(tree, node, scope, problems)
   make(node)
 end
 
+---@param root TreeNode
+---@param name string
+---@param problems? Problems
+---@return Tree
+local function finish(root, name, problems)
+  local tree = { root = root, nodes = {}, leaves = {}, by_key = {} }
+  root.name = name
+  set_keys(root, name)
+  compile(tree, root, { key = root.key, ids = {} }, problems --[[@as Problems]])
+  return tree
+end
+
+---For a sensor that has no behavior.
+---@return Tree
+function link.empty()
+  local root = { kind = "selector", sketch = { options = {} }, children = {} }
+  return finish(root --[[@as TreeNode]], "")
+end
+
 ---@param registry Registry
 ---@param problems Problems
 ---@return table<string, Tree> by behavior
@@ -199,12 +241,7 @@ function link.all(registry, problems)
       break
     end
     room = room - (granted - linker.room)
-    if not problems.list[1] then
-      root.name = name
-      set_keys(root, name)
-      trees[name] = { root = root, nodes = {}, leaves = {}, by_key = {} }
-      compile(trees[name], root, { key = root.key, ids = {} }, problems)
-    end
+    if not problems.list[1] then trees[name] = finish(root, name, problems) end
   end
   return trees
 end

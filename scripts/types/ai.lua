@@ -32,6 +32,7 @@
 ---@field agent Agent of a contact
 ---@field visible boolean of a contact
 ---@field hostile boolean of a contact
+---@field awareness number of a contact
 ---@field strength number of a noise
 
 ---@class Hit
@@ -39,6 +40,48 @@
 ---@field from Vector
 ---@field attacker? Agent
 ---@field weapon? string
+
+---@class Traits
+---@field courage number
+---@field aggressivity number
+---@field caution number
+---@field loyalty number
+---@field discipline number
+
+---@class Stop
+---@field position Vector
+---@field name? string
+---@field wait? number
+---@field play? string
+---@field face? number
+---@field errand? string
+
+---@class Rotation
+---@field w number
+---@field x number
+---@field y number
+---@field z number
+
+---@class Rotations
+---@field look fun(yaw: number, pitch: number): Rotation
+---@field about fun(axis: Position, degrees: number): Rotation
+---@field multiply fun(after: Rotation, first: Rotation): Rotation
+---@field inverse fun(rotation: Rotation): Rotation
+---@field slerp fun(from: Rotation, to: Rotation, share: number): Rotation
+---@field rotate fun(rotation: Rotation, vector: Position): Vector
+---@field swing_twist fun(rotation: Rotation, axis: Position): Rotation, Rotation
+---@field tilt fun(pose: Rotation, rest?: Rotation): number
+---@field neck fun(bones: { rest?: Rotation, animated?: Rotation, weight: number }[], yaw: number, pitch: number, steady?: number): Rotation[]
+
+---@class Pose
+---@field head_yaw number
+---@field head_pitch number
+---@field eye_yaw number
+---@field eye_pitch number
+---@field body Rotation
+---@field head Rotation
+---@field eyes Rotation
+---@field curves table<string, number>
 
 ---@class Agent
 ---@field id integer
@@ -67,6 +110,14 @@
 ---@field loaded? integer
 ---@field target? Sensed
 ---@field noise? Sensed
+---@field suspect? Sensed
+---@field hostile boolean
+---@field threat number
+---@field traits Traits
+---@field thresholds { alert: number, attack: number|false, flee: number|false }
+---@field pose Pose
+---@field route? string
+---@field route_stop? Stop
 ---@field move_status Status|"idle"
 ---@field move_failure? string
 ---@field move_to fun(self: Agent, to: Position, options?: { speed?: number, within?: number }): Status, string?
@@ -75,6 +126,10 @@
 ---@field stop fun(self: Agent)
 ---@field teleport fun(self: Agent, to: Position)
 ---@field face fun(self: Agent, toward?: Position|number)
+---@field look_at fun(self: Agent, what?: Position)
+---@field scan fun(self: Agent, width: number, seconds: number)
+---@field nearest_seen fun(self: Agent): Agent?
+---@field inform fun(self: Agent, of: Agent, at?: Position)
 ---@field wake fun(self: Agent, seconds?: number)
 ---@field can_see fun(self: Agent, what: Position): boolean
 ---@field contacts fun(self: Agent): Sensed[]
@@ -106,6 +161,7 @@
 ---@field name? string
 ---@field from Vector
 ---@field to Vector
+---@field visibility? number
 ---@field music? table<string, string>
 
 ---@class Path
@@ -138,6 +194,7 @@
 ---@field limit fun(times: integer, node: Node, options?: NodeOptions): Node
 ---@field loop fun(node: Node, options?: { id?: string, times?: integer }): Node
 ---@field invert fun(node: Node, options?: NodeOptions): Node
+---@field choose fun(group: string, pick: (fun(agent: Agent): string?), options?: NodeOptions): Node
 ---@field use fun(behavior: string, options?: NodeOptions): Node
 
 ---@class TeamFilter
@@ -159,6 +216,7 @@
 ---@field act table<string, fun(params?: table): Node>
 ---@field behavior fun(name: string): fun(branches: table)
 ---@field memory table
+---@field rotation Rotations
 ---@field settings { tick_rate: integer, weapons: boolean }
 ---@field now fun(): number
 ---@field random fun(low?: integer, high?: integer): number

@@ -2,31 +2,35 @@
 -- `make reference` writes this from scripts/schemas.lua.
 
 ---@class NpcInput
----@field behavior? string The tree that it runs.
+---@field behavior? string The tree that it runs. Only a sensor can do without.
 ---@field color? string|integer How a host may draw it.
 ---@field crouch_height? number Crouching.
 ---@field extends? string Another npc to start from. Nested tables merge and lists replace.
 ---@field health? number Its health when whole.
 ---@field height? number Standing.
+---@field hostile? boolean False is a disguise: it is on the civilians' team and starts no fight.
 ---@field keys? string[] The keys it has, for doors that name one.
----@field kind? "civilian"|"enemy"|"protector" Its side. Enemies are hostile to the other two.
+---@field kind? "civilian"|"enemy"|"protector" What it is, and its team unless it names one. Civilians never fight.
 ---@field memory? table Plain data; each agent gets its own copy.
 ---@field on_damage? (fun(agent: Agent, hit: Hit): number?) Returns the amount that counts; nothing leaves it as it is.
 ---@field opens_doors? boolean Whether its paths may lead through doors.
 ---@field player? boolean Whether it is the player, who thinks every tick.
----@field profile? string Its speeds and senses; without one, the defaults.
+---@field profile? string Its personality; without one, the defaults.
 ---@field radius? number Of its body, in metres.
 ---@field react? (fun(agent: Agent): AgentState?) Picks the agent's state before each think; nothing leaves it to the usual rule.
+---@field sensor? boolean Whether it is fixed in place and in nobody's way, like a camera.
+---@field team? string In place of its kind's.
 ---@field think_rate? number Looks and thinks a second.
 ---@field weapon? string|false What it holds.
 
 ---@class NpcFields
----@field behavior string
+---@field behavior? string
 ---@field color integer
 ---@field crouch_height number
 ---@field extends? string
 ---@field health number
 ---@field height number
+---@field hostile boolean
 ---@field keys string[]
 ---@field kind "civilian"|"enemy"|"protector"
 ---@field memory table
@@ -36,16 +40,55 @@
 ---@field profile? string
 ---@field radius number
 ---@field react? (fun(agent: Agent): AgentState?)
+---@field sensor boolean
+---@field team? string
 ---@field think_rate number
 ---@field weapon? string|false
 
+---@class ProfileInput.junctions
+---@field least_dot? number What the dot product of old and new heading must be above.
+---@field switch? number The chance that it takes another route.
+
+---@class ProfileInput.posture
+---@field body_rate? number
+---@field eye_pitch? number
+---@field eye_rate? number Of closing in on the target, a second.
+---@field eye_yaw? number
+---@field head_pitch? number
+---@field head_rate? number
+---@field head_yaw? number
+
+---@class ProfileInput.reaction
+---@field alert? number
+---@field ally_range? number Metres.
+---@field attack? number
+---@field calm? number Seconds before it calms down.
+---@field calm_discipline? number More seconds, at full discipline.
+---@field flee? number
+---@field flee_courage? number
+---@field flee_loyalty? number
+---@field flee_wounds? number
+---@field margin? number How far below its threshold a state is left.
+
+---@class ProfileInput.rhythm
+---@field cycle? number Seconds for one of each.
+---@field jitter? number The share by which each varies, either way.
+---@field shortest? number Seconds that each lasts at least.
+
 ---@class ProfileInput.senses
+---@field crouched? number The same for a hostile that crouches.
+---@field fade? number Awareness lost a second while a glimpsed hostile is out of sight.
 ---@field field_of_view? number Degrees, from side to side.
 ---@field hearing? number Metres at which it hears a noise of loudness 1.
 ---@field keep_sight? number Times `sight`, at which it loses them again.
 ---@field memory? number Seconds until it forgets what it no longer senses.
 ---@field muffle? number The share of that range which is left behind a wall.
----@field sight? number Metres at which it notices others; 0 is blind.
+---@field notice? number Seconds to notice a hostile that walks upright at the edge of sight.
+---@field peripheral? number Multiplies the rate of noticing in the wider cone.
+---@field peripheral_reach? number Its range, as a share of `sight`.
+---@field peripheral_view? number Degrees of the wider cone around that.
+---@field sight? number Metres at which it can notice others; 0 is blind.
+---@field still? number The same for one that stands still.
 
 ---@class ProfileInput.speed
 ---@field alerted? number
@@ -55,21 +98,84 @@
 ---@field patrol? number
 ---@field taking_cover? number
 
+---@class ProfileInput.threat
+---@field decay? number Lost a second.
+---@field heard? number For a noise at the ear.
+---@field hurt? number
+---@field hurt_seconds? number For which damage counts.
+---@field near? number Added to that as it comes nearer.
+---@field seen? number For any hostile in sight.
+
+---@class ProfileInput.thresholds
+---@field alert? number
+---@field attack? number|false False never attacks.
+---@field flee? number|false False never flees.
+
 ---@class ProfileInput
 ---@field acceleration? number Metres a second, each second.
+---@field aggressivity? number Lowers the threat at which it attacks, and lengthens its attacks.
+---@field caution? number Lowers the threat at which it is alerted, and lengthens its time in cover.
+---@field courage? number Raises the threat at which it flees.
+---@field discipline? number Lengthens the time it takes to calm down.
 ---@field extends? string Another profile to start from. Nested tables merge and lists replace.
+---@field junctions? ProfileInput.junctions See [routes](routes.md).
+---@field loyalty? number Steadies it when an ally is near. A protector answers calls from further.
 ---@field patience? number Seconds without progress before a move fails as stuck.
----@field senses? ProfileInput.senses
+---@field posture? ProfileInput.posture See [posture](posture.md). Limits are degrees either way.
+---@field reaction? ProfileInput.reaction See [states](people.md#states).
+---@field rhythm? ProfileInput.rhythm Of attack and cover.
+---@field senses? ProfileInput.senses See [senses](people.md#senses).
 ---@field speed? ProfileInput.speed Metres a second in each state, for orders that give no speed.
+---@field targets? "civilian"|"enemy"|"protector"[] Kinds to attack first, in order. Other hostiles come after them.
+---@field threat? ProfileInput.threat See [threat](people.md#threat).
+---@field thresholds? ProfileInput.thresholds Threats given outright, in place of what the traits make them.
 ---@field turn_rate? number Degrees a second.
+---@field variation? number How far each agent's traits may lie from these, either way.
+
+---@class ProfileFields.junctions
+---@field least_dot number
+---@field switch number
+
+---@class ProfileFields.posture
+---@field body_rate number
+---@field eye_pitch number
+---@field eye_rate number
+---@field eye_yaw number
+---@field head_pitch number
+---@field head_rate number
+---@field head_yaw number
+
+---@class ProfileFields.reaction
+---@field alert number
+---@field ally_range number
+---@field attack number
+---@field calm number
+---@field calm_discipline number
+---@field flee number
+---@field flee_courage number
+---@field flee_loyalty number
+---@field flee_wounds number
+---@field margin number
+
+---@class ProfileFields.rhythm
+---@field cycle number
+---@field jitter number
+---@field shortest number
 
 ---@class ProfileFields.senses
+---@field crouched number
+---@field fade number
 ---@field field_of_view number
 ---@field hearing number
 ---@field keep_sight number
 ---@field memory number
 ---@field muffle number
+---@field notice number
+---@field peripheral number
+---@field peripheral_reach number
+---@field peripheral_view number
 ---@field sight number
+---@field still number
 
 ---@class ProfileFields.speed
 ---@field alerted number
@@ -79,13 +185,39 @@
 ---@field patrol number
 ---@field taking_cover number
 
+---@class ProfileFields.threat
+---@field decay number
+---@field heard number
+---@field hurt number
+---@field hurt_seconds number
+---@field near number
+---@field seen number
+
+---@class ProfileFields.thresholds
+---@field alert? number
+---@field attack? number|false
+---@field flee? number|false
+
 ---@class ProfileFields
 ---@field acceleration number
+---@field aggressivity number
+---@field caution number
+---@field courage number
+---@field discipline number
 ---@field extends? string
+---@field junctions ProfileFields.junctions
+---@field loyalty number
 ---@field patience number
+---@field posture ProfileFields.posture
+---@field reaction ProfileFields.reaction
+---@field rhythm ProfileFields.rhythm
 ---@field senses ProfileFields.senses
 ---@field speed ProfileFields.speed
+---@field targets "civilian"|"enemy"|"protector"[]
+---@field threat ProfileFields.threat
+---@field thresholds ProfileFields.thresholds
 ---@field turn_rate number
+---@field variation number
 
 ---@class ActionInput
 ---@field enter? (fun(agent: Agent, run: table)) Called once at the start.
@@ -173,9 +305,20 @@
 ---@field size Vector
 ---@field solid boolean
 
+---@class TeamInput
+---@field extends? string Another team to start from. Nested tables merge and lists replace.
+---@field hostile_to? string[] Teams, or `civilian`, `enemy` or `protector`.
+---@field mutual? boolean Whether those are hostile to it in turn.
+
+---@class TeamFields
+---@field extends? string
+---@field hostile_to string[]
+---@field mutual boolean
+
 ---@class SpawnInput
 ---@field at? Position It starts on the nearest walkable ground.
 ---@field facing? number Degrees.
+---@field hostile? boolean In place of its npc's.
 ---@field memory? table Laid over its npc's.
 ---@field name? string For `ai.agent`; no two agents share one.
 ---@field npc? string
@@ -184,6 +327,7 @@
 ---@class Spawn
 ---@field at Vector
 ---@field facing number
+---@field hostile? boolean
 ---@field memory? table
 ---@field name? string
 ---@field npc string
@@ -214,3 +358,4 @@
 ---@field hook fun(name: string): fun(fields: HookInput)
 ---@field weapon fun(name: string): fun(fields: WeaponInput)
 ---@field prefab fun(name: string): fun(fields: PrefabInput)
+---@field team fun(name: string): fun(fields: TeamInput)

@@ -21,6 +21,7 @@
 ---@field frozen_copy fun(value: any): any
 ---@field snapshot fun(value: any): any a copy that may hold functions
 ---@field keys fun(of: table): any[] in their repeatable order
+---@field pairs fun(of: table): function
 ---@field tostring fun(value: any): string
 ---@field wrap_format fun(format: function): function
 ---@field wrap_rep fun(rep: function): function
@@ -45,9 +46,11 @@
 ---@field open_sensed fun(members: table, other: fun(view: Sensed, field: any): any)
 ---
 ---agents.c
----@field spawn fun(body: table, at: Position, facing: number): Agent
+---@field make_body fun(numbers: table<string, number>, priority: integer[]): userdata
+---@field spawn fun(at: Position, facing: number, body: userdata, team: integer, route_kind: integer, pace: number): Agent
+---@field draw fun(agent: Agent): number
 ---@field bind fun(agent: Agent, record?: Record, npc?: Npc)
----@field configure fun(agent: Agent, body: table)
+---@field configure fun(agent: Agent, body: userdata, team: integer, route_kind: integer, pace: number)
 ---@field remove_agent fun(agent: Agent)
 ---@field place fun(agent: Agent, at: Position)
 ---@field set_crouched fun(agent: Agent, crouched: boolean)
@@ -65,7 +68,7 @@
 ---orders.c
 ---@field move_to fun(agent: Agent, to: Position, speed: any, within: any): Status, string?
 ---@field follow fun(agent: Agent, key: integer, speed: any): Status, string?
----@field route_of fun(agent: Agent): integer?, boolean?
+---@field route_of fun(agent: Agent): integer, boolean, integer?
 ---@field drive fun(agent: Agent, velocity: Position)
 ---@field stop fun(agent: Agent)
 ---@field face fun(agent: Agent, toward?: Position|number)
@@ -74,6 +77,11 @@
 ---senses.c
 ---@field noise fun(at: Position, loudness: number, source?: Agent, alarm?: boolean)
 ---@field hurt fun(agent: Agent, attacker: Agent?, from: Position)
+---@field inform fun(agent: Agent, other: Agent, at: Position)
+---@field forget fun(agent: Agent)
+---@field stimulus fun(agent: Agent, hurt_seconds: number): boolean, boolean?, number?, number?, boolean?
+---@field nearest_seen fun(agent: Agent): Agent?
+---@field any_near fun(agent: Agent, radius: number, teams: integer): boolean
 ---@field can_see fun(agent: Agent, what: Position, tag?: integer): boolean
 ---@field contacts fun(agent: Agent): Sensed[]
 ---@field line_of_sight fun(from: Position, to: Position): boolean
@@ -88,10 +96,21 @@
 ---@field add_obstacle fun(staged: boolean, points: Vector[], height: number, solid: boolean, gate: integer, tag: integer): integer?, string?
 ---@field remove_obstacle fun(obstacle: integer)
 ---@field set_solid fun(obstacle: integer, solid: boolean)
----@field add_route fun(key: integer, points: Vector[], loop: boolean): number?, string?
+---@field add_volume fun(from: Vector, to: Vector, visibility: number)
+---@field prepare_paths fun(radius: number, keys: integer): boolean
+---
+---network.c
+---@field add_route fun(key: integer, kinds: integer, points: Vector[], loop: boolean): number?, string?
+---@field add_stop fun(point: Vector, stop: integer, chance: number)
+---@field join_routes fun(reach: number): Vector[]?, string?
 ---@field route_distance fun(index: integer, from: Position): number
 ---@field route_points fun(index: integer): Vector[]
----@field prepare_paths fun(radius: number, keys: integer): boolean
+---
+---posture.c
+---@field rotations fun(): Rotations
+---@field look_at fun(agent: Agent, what?: Position)
+---@field scan fun(agent: Agent, width: number, seconds: number)
+---@field pose fun(agent: Agent): Pose
 ---
 ---files.c, save.c
 ---@field read_pack fun(folder: string): string?, table<string, PackFile>?

@@ -3,7 +3,7 @@
 local helper = require "spec.helper"
 local scene = require "spec.bench.scene"
 
-local PHASES = { "index", "senses", "events", "think", "paths", "move" }
+local PHASES = { "index", "senses", "events", "think", "paths", "move", "posture" }
 local WARM_SECONDS, TICKS = 5, 600
 
 local function measure(guards)

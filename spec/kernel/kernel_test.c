@@ -21,6 +21,9 @@ static void fight(scene *scene, uint32_t ticks) {
     uint32_t slot = (uint32_t)(roll % kernel->slots);
     vec3s goal = v3((float)(roll >> 20 & 63), (float)(roll >> 30 & 63), 0);
     assert_int_equal(pk_agent_move_to(kernel, slot, goal, -1, 0.5f), PK_OK);
+    pk_id other = pk_agent_id(kernel, (slot + 1) % kernel->slots);
+    assert_int_equal(pk_agent_look(kernel, slot, (pk_gaze_mode)(roll >> 40 & 3), other, goal),
+                     PK_OK);
     run_ticks(scene, 1);
     assert_int_equal(pk_kernel_noise(kernel, (pk_noise){.position = goal, .loudness = 1}), PK_OK);
   }
@@ -43,7 +46,7 @@ static pk_status restore(scene *scene, const pk_writer *saved) {
     if (scene->kernel.entities[slot].used)
       assert_int_equal(pk_agent_configure(&scene->kernel, slot, &def), PK_OK);
   }
-  pk_kernel_set_routes(&scene->kernel, NULL, 0);
+  pk_kernel_set_routes(&scene->kernel, &scene->network);
   return status;
 }
 

@@ -4,13 +4,12 @@ static const vec3s uneven[] = {{{5, 5, 0}},  {{5.6f, 5.1f, 0}}, {{30, 6, 0}},
                                {{31, 8, 0}}, {{29, 25, 0}},     {{12, 22, 0}}};
 
 static pk_route make_route(scene *scene, const vec3s *points, uint32_t count, bool loop) {
-  pk_route route = {.key = 7};
-  assert_int_equal(pk_spline_init(&route.spline, &scene->heap, points, count, loop), PK_OK);
-  return route;
+  assert_int_equal(pk_network_add(&scene->network, 7, 1, points, count, loop), PK_OK);
+  return scene->network.routes.items[scene->network.routes.count - 1];
 }
 
 static uint32_t add_follower(scene *scene, const pk_route *route, float x, float y) {
-  pk_kernel_set_routes(&scene->kernel, route, 1);
+  pk_kernel_set_routes(&scene->kernel, &scene->network);
   uint32_t slot = add_agent(scene, x, y, 0);
   assert_int_equal(pk_agent_follow(&scene->kernel, slot, route->key, 1.5f), PK_OK);
   return slot;
@@ -43,7 +42,6 @@ static void a_spline_meets_its_points_and_is_measured_by_length(void **state) {
           glms_vec3_distance(point, pk_spline_point(&spline, pk_spline_nearest(&spline, point))) <=
           least + 0.005f);
     }
-    pk_spline_release(&spline, &scene->heap);
   }
   scene_free(scene);
 }
@@ -66,7 +64,6 @@ static void a_follower_keeps_an_even_speed(void **state) {
                     place_of(scene, slot),
                     pk_spline_point(&route.spline, scene->kernel.movers[slot].along)) < 0.3f);
   }
-  pk_spline_release(&route.spline, &scene->heap);
   scene_free(scene);
 }
 
@@ -125,7 +122,6 @@ static void a_follower_copes_with_awkward_routes(void **state) {
     pk_route route = make_route(scene, cases[i].points, cases[i].count, cases[i].loop);
     assert_in_range(
         crossings(scene, add_follower(scene, &route, 8, 12), cases[i].west, cases[i].east), 6, 14);
-    pk_spline_release(&route.spline, &scene->heap);
     scene_free(scene);
   }
 }
@@ -138,9 +134,8 @@ static void a_route_of_one_point_is_a_post_to_stand_at(void **state) {
   run_ticks(scene, 1200);
   assert_true(glms_vec3_distance(place_of(scene, slot), uneven[0]) < 0.2f);
   assert_int_equal(scene->kernel.movers[slot].status, PK_MOVE_RUNNING);
-  pk_kernel_set_routes(&scene->kernel, NULL, 0);
+  pk_kernel_set_routes(&scene->kernel, &(pk_network){0});
   assert_int_equal(scene->kernel.movers[slot].status, PK_MOVE_NO_ROUTE);
-  pk_spline_release(&route.spline, &scene->heap);
   scene_free(scene);
 }
 

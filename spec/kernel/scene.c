@@ -15,7 +15,21 @@ const pk_agent_def soldier = {.radius = 0.4f,
                               .field_of_view = 120,
                               .hearing = 15,
                               .muffle = 0.5f,
-                              .memory = 8};
+                              .memory = 8,
+                              .switch_chance = 0.7f,
+                              .least_dot = -0.5f,
+                              .peripheral_sight = 8,
+                              .peripheral_view = 190,
+                              .notice = 1.2f,
+                              .peripheral_rate = 0.3f,
+                              .crouched_rate = 0.35f,
+                              .still_rate = 0.5f,
+                              .fade = 0.3f,
+                              .eye_limit = {20, 15},
+                              .head_limit = {60, 35},
+                              .eye_rate = 20,
+                              .head_rate = 6,
+                              .body_rate = 3};
 
 static void *counted(void *user, void *block, size_t size) {
   scene *scene = user;
@@ -29,6 +43,7 @@ scene *scene_new(float width, float height, uint64_t seed) {
   assert_non_null(scene);
   scene->heap = (pk_heap){counted, scene};
   scene->random = seed;
+  scene->network.heap = &scene->heap;
   assert_int_equal(pk_ground_init(&scene->ground, &scene->heap, v2(width, height)), PK_OK);
   pk_kernel_init(&scene->kernel, &(pk_kernel_def){.heap = &scene->heap,
                                                   .terrain = pk_ground_terrain(&scene->ground),
@@ -43,6 +58,7 @@ scene *scene_new(float width, float height, uint64_t seed) {
 
 void scene_free(scene *scene) {
   pk_kernel_release(&scene->kernel);
+  pk_network_release(&scene->network);
   pk_ground_release(&scene->ground);
   assert_int_equal(scene->blocks, 0);
   free(scene);
@@ -109,6 +125,7 @@ void run_ticks(scene *scene, uint32_t ticks) {
     pk_kernel_due(&scene->kernel);
     assert_int_equal(pk_kernel_search(&scene->kernel), PK_OK);
     assert_int_equal(pk_kernel_move(&scene->kernel), PK_OK);
+    pk_kernel_pose(&scene->kernel);
   }
 }
 

@@ -12,6 +12,7 @@
 #include "core/collide.h"
 #include "core/ground.h"
 #include "core/orders.h"
+#include "core/posture.h"
 #include "core/senses.h"
 
 #define MAX_SHAPES 512
@@ -29,6 +30,7 @@ typedef struct {
   long fail_at; // the allocation that is refused, counted from 1; or 0
   uint64_t random;
   pk_ground ground;
+  pk_network network;
   pk_kernel kernel;
   shape shapes[MAX_SHAPES];
   uint32_t shape_count;

@@ -1,0 +1,50 @@
+-- Protectors answer a civilian who sees an enemy or is hurt by one.
+
+local NEAREST_CALL, FURTHEST_CALL = 10, 35 -- metres, at no loyalty and at full
+
+---@param civilian Agent
+---@param enemy? Agent
+local function call_for_help(civilian, enemy)
+  if civilian.kind ~= "civilian" or not (enemy and enemy.alive) then return end
+  for _, helper in ipairs(ai.near(civilian, FURTHEST_CALL, { team = "protector" })) do
+    local reach = NEAREST_CALL + (FURTHEST_CALL - NEAREST_CALL) * helper.traits.loyalty
+    if helper:distance_to(civilian) <= reach and helper:is_hostile_to(enemy) then
+      helper.memory.ward = civilian
+      helper:inform(enemy)
+    end
+  end
+end
+
+ai.hook "call_on_sight" {
+  on = "seen",
+  run = function(event)
+    call_for_help(event.agent, event.subject)
+  end,
+}
+
+ai.hook "call_when_hurt" {
+  on = "hurt",
+  run = function(event)
+    call_for_help(event.agent, event.attacker)
+  end,
+}
+
+-- Runs to stand between the enemy and whoever called. Seeing the enemy turns it into a fight.
+ai.action "defend" {
+  params = { distance = 3, speed = 4.5, within = 1 },
+  update = function(agent, run)
+    local enemy, ward = agent.target, agent.memory.ward
+    if not (enemy and ward and ward.valid) then return "failure" end
+    local way = ward.position - enemy.position
+    agent:look_at(enemy)
+    return (
+      agent:move_to(
+        enemy.position + way:normalized() * math.min(run.distance, way:length() / 2),
+        run
+      )
+    )
+  end,
+  exit = function(agent)
+    agent.memory.ward = nil
+  end,
+}

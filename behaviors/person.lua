@@ -1,0 +1,113 @@
+-- The tree that every stock person runs. It only follows the agent's state, so it is the profile
+-- that makes one a coward and another a zealot.
+
+local bt, act = ai.bt, ai.act
+
+local CALM = { idle = true, patrol = true }
+
+---@param agent Agent
+---@return boolean
+local function is_roused(agent)
+  return not CALM[agent.state]
+end
+
+---@param agent Agent
+---@return Sensed?
+local function can_fight(agent)
+  return agent.state == "combat" and agent.target or nil
+end
+
+---@param agent Agent
+---@return Agent?
+local function has_ward(agent)
+  return agent.target and agent.memory.ward
+end
+
+---The last place that a hostile was sensed or a noise came from, unless it has been looked into.
+---@param agent Agent
+---@return Sensed?
+local function lead_of(agent)
+  local lead = not CALM[agent.state] and (agent.target or agent.noise)
+  return lead and lead.time > (agent.memory.searched or -1) and lead or nil
+end
+
+---@param agent Agent
+---@return boolean
+local function keeps_away(agent)
+  return agent.target and agent.target.visible or not agent.thresholds.attack
+end
+
+---@param agent Agent
+---@return string?
+local function errand_of(agent)
+  return agent.route_stop and agent.route_stop.errand
+end
+
+ai.behavior "person" {
+  bt.when(
+    is_roused,
+    bt.selector {
+      bt.when("fleeing", act.flee {}, { id = "flee" }),
+      bt.when("taking_cover", act.take_cover {}, { id = "take_cover" }),
+      bt.when(
+        can_fight,
+        bt.loop(bt.sequence { act.chase {}, act.attack {} }),
+        { id = "fight", retry = 1 }
+      ),
+      bt.when(has_ward, act.defend {}, { id = "defend" }),
+    },
+    { id = "roused" }
+  ),
+  -- A search goes on after the agent has forgotten what started it.
+  bt.when(
+    lead_of,
+    bt.selector { bt.when(keeps_away, act.watch {}), act.investigate {} },
+    { id = "investigate", abort = "lower" }
+  ),
+  bt.sequence {
+    id = "patrol",
+    act.patrol {},
+    act.pause {},
+    bt.selector { bt.choose("errand", errand_of), act.wait { seconds = 0 } },
+  },
+  act.stand_guard { id = "stand_guard" },
+}
+
+ai.action "watch" {
+  params = { seconds = 2 },
+  update = function(agent, run)
+    local lead = lead_of(agent)
+    if lead then
+      run.sensed = lead.time
+      agent:look_at(lead)
+    end
+    if run.sensed and ai.now() - run.sensed < run.seconds then return "running" end
+    agent.memory.searched = run.sensed or agent.memory.searched
+    return "success"
+  end,
+}
+
+-- It looks before it walks, and scans when it gets there or can get no nearer.
+ai.action "investigate" {
+  params = { look = 0.5, seconds = 4, width = 220, within = 1, speed = false },
+  enter = function(_, run)
+    run.started = ai.now()
+  end,
+  update = function(agent, run)
+    local lead = lead_of(agent)
+    if lead and lead.time ~= run.sensed then
+      run.place, run.sensed, run.arrived = lead.position, lead.time, nil
+      agent:look_at(run.place + { 0, 0, 1.5 })
+    end
+    if not run.place then return "failure" end
+    if ai.now() - run.started < run.look then return "running" end
+    if not run.arrived then
+      if agent:move_to(run.place, run) == "running" then return "running" end
+      run.arrived = ai.now()
+    end
+    agent:scan(run.width, run.seconds)
+    if ai.now() - run.arrived < run.seconds then return "running" end
+    agent.memory.searched = run.sensed
+    return "success"
+  end,
+}

@@ -1,0 +1,81 @@
+// Binds core/network.h.
+#include "natives.h"
+#include "objects.h"
+#include "world.h"
+
+static pk_network *staged(lua_State *state) { return &pk_world_of(state)->staged_level->network; }
+
+static int add_route(lua_State *state) {
+  enum { KEY = 1, KINDS, POINTS, LOOP };
+  uint32_t count = (uint32_t)lua_rawlen(state, POINTS);
+  vec3s *points = lua_newuserdatauv(state, count * sizeof *points, 0);
+  for (uint32_t i = 0; i < count; i++) {
+    lua_rawgeti(state, POINTS, i + 1);
+    points[i] = pk_check_point(state, lua_gettop(state), "a point");
+    lua_pop(state, 1);
+  }
+  pk_network *network = staged(state);
+  pk_status status = pk_network_add(network, (uint32_t)luaL_checkinteger(state, KEY),
+                                    (uint32_t)luaL_checkinteger(state, KINDS), points, count,
+                                    lua_toboolean(state, LOOP));
+  if (status == PK_LIMIT) return pk_refuse(state, "a route can be at most 20 km long");
+  pk_check_status(state, status);
+  lua_pushnumber(state, network->routes.items[network->routes.count - 1].spline.length);
+  return 1;
+}
+
+static int add_stop(lua_State *state) {
+  vec3s point = pk_check_point(state, 1, "a stop");
+  pk_check_status(state,
+                  pk_network_add_stop(staged(state), point, (uint32_t)luaL_checkinteger(state, 2),
+                                      (float)luaL_checknumber(state, 3)));
+  return 0;
+}
+
+static int join_routes(lua_State *state) {
+  pk_network *network = staged(state);
+  pk_status status = pk_network_join(network, (float)luaL_checknumber(state, 1));
+  if (status == PK_LIMIT)
+    return pk_refuse(
+        state,
+        "the routes lie too thickly: the limits are 10,000 junctions, and 64 routes in one place");
+  pk_check_status(state, status);
+  lua_createtable(state, (int)network->junctions.count, 0);
+  for (uint32_t i = 0; i < network->junctions.count; i++) {
+    pk_push_point(state, network->junctions.items[i].position);
+    lua_rawseti(state, -2, i + 1);
+  }
+  return 1;
+}
+
+static const pk_spline *check_route(lua_State *state) {
+  const pk_network *network = &pk_world_of(state)->level->network;
+  lua_Integer index = luaL_checkinteger(state, 1);
+  luaL_argcheck(state, index >= 1 && index <= network->routes.count, 1, "no such route");
+  return &network->routes.items[index - 1].spline;
+}
+
+static int route_distance(lua_State *state) {
+  const pk_spline *spline = check_route(state);
+  vec3s point = pk_check_point(state, 2, "the place");
+  pk_charge(state, 20 + spline->count / 64);
+  lua_pushnumber(
+      state, glms_vec3_distance(point, pk_spline_point(spline, pk_spline_nearest(spline, point))));
+  return 1;
+}
+
+static int route_points(lua_State *state) {
+  const pk_spline *spline = check_route(state);
+  int spans = 1 + (int)(spline->length * 2);
+  lua_createtable(state, spans + 1, 0);
+  for (int i = 0; i <= spans; i++) {
+    pk_push_point(state, pk_spline_point(spline, spline->length * (float)i / (float)spans));
+    lua_rawseti(state, -2, i + 1);
+  }
+  return 1;
+}
+
+const luaL_Reg pk_network_natives[] = {
+    {"add_route", add_route},       {"add_stop", add_stop},
+    {"join_routes", join_routes},   {"route_distance", route_distance},
+    {"route_points", route_points}, {NULL, NULL}};

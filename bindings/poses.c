@@ -1,0 +1,106 @@
+#include "poses.h"
+
+#include <string.h>
+
+#include "core/posture.h"
+#include "world.h"
+
+_Static_assert(PK_EYE_CURVES == PK_EYE_CURVE_COUNT, "the kernel's curves are the API's");
+
+void pk_poses_init(pk_poses *poses, const pk_heap *heap) {
+  *poses = (pk_poses){.heap = heap};
+  pthread_mutex_init(&poses->lock, NULL);
+}
+
+void pk_poses_release(pk_poses *poses) {
+  pthread_mutex_destroy(&poses->lock);
+  pk_free(poses->heap, poses->shown.stances.items);
+  pk_free(poses->heap, poses->hidden.stances.items);
+}
+
+pk_stance pk_stance_of(const pk_kernel *kernel, uint32_t slot) {
+  return (pk_stance){kernel->entities[slot].used ? pk_agent_id(kernel, slot) : 0,
+                     kernel->bodies[slot].point.position, kernel->movers[slot].facing,
+                     kernel->gazes[slot].head, kernel->gazes[slot].eyes};
+}
+
+bool pk_poses_publish(pk_poses *poses, const pk_kernel *kernel) {
+  if (!PK_RESERVE(poses->heap, poses->hidden.stances, kernel->slots)) return false;
+  pk_pose_buffer filled = poses->hidden;
+  filled.tick = kernel->tick;
+  filled.stances.count = kernel->slots;
+  for (uint32_t slot = 0; slot < kernel->slots; slot++)
+    filled.stances.items[slot] = pk_stance_of(kernel, slot);
+  pthread_mutex_lock(&poses->lock);
+  poses->hidden = poses->shown;
+  poses->shown = filled;
+  pthread_mutex_unlock(&poses->lock);
+  return true;
+}
+
+pk_pose pk_pose_of(const pk_stance *stance, uint32_t tick) {
+  pk_pose pose = {.tick = tick,
+                  .position = pk_widened(stance->position),
+                  .facing = stance->facing,
+                  .head_yaw = stance->head.yaw,
+                  .head_pitch = stance->head.pitch,
+                  .eye_yaw = stance->eyes.yaw,
+                  .eye_pitch = stance->eyes.pitch,
+                  .body = pk_quaternion_of(pk_look_rotation((pk_angles){stance->facing, 0})),
+                  .head = pk_quaternion_of(pk_look_rotation(stance->head)),
+                  .eyes = pk_quaternion_of(pk_look_rotation(stance->eyes))};
+  float curves[PK_EYE_CURVES];
+  pk_eye_curves(stance->eyes, curves);
+  for (int i = 0; i < PK_EYE_CURVES; i++) pose.eye_curves[i] = curves[i];
+  return pose;
+}
+
+bool pk_world_pose_sized(pk_world *world, int64_t id, pk_pose *pose, size_t pose_size) {
+  pk_poses *poses = &world->poses;
+  uint32_t slot = (uint32_t)((pk_id)id & PK_MAX_AGENTS) - 1;
+  pthread_mutex_lock(&poses->lock);
+  pk_stance stance =
+      slot < poses->shown.stances.count ? poses->shown.stances.items[slot] : (pk_stance){0};
+  uint32_t tick = poses->shown.tick;
+  pthread_mutex_unlock(&poses->lock);
+  if (!stance.id || stance.id != (pk_id)id) return false;
+  pk_pose whole = pk_pose_of(&stance, tick);
+  memcpy(pose, &whole, pose_size < sizeof whole ? pose_size : sizeof whole);
+  return true;
+}
+
+const char *pk_eye_curve_name(int curve) {
+  static const char *const names[] = {"eyeLookOutLeft",  "eyeLookInRight",  "eyeLookInLeft",
+                                      "eyeLookOutRight", "eyeLookUpLeft",   "eyeLookUpRight",
+                                      "eyeLookDownLeft", "eyeLookDownRight"};
+  return curve >= 0 && curve < PK_EYE_CURVES ? names[curve] : NULL;
+}
+
+bool pk_versor_of(pk_quaternion given, versors *rotation) {
+  double length =
+      sqrt(given.w * given.w + given.x * given.x + given.y * given.y + given.z * given.z);
+  if (!isnormal(length)) return false;
+  *rotation = glms_quat_init((float)(given.x / length), (float)(given.y / length),
+                             (float)(given.z / length), (float)(given.w / length));
+  return true;
+}
+
+bool pk_neck_pose(const pk_bone *bones, size_t count, double yaw, double pitch, double steady,
+                  pk_quaternion *locals) {
+  pk_neck_bone chain[PK_MAX_BONES];
+  versors solved[PK_MAX_BONES];
+  if (!count || count > PK_MAX_BONES) return false;
+  for (size_t i = 0; i < count; i++) {
+    pk_quaternion animated = bones[i].animated;
+    bool still = animated.w == 0 && animated.x == 0 && animated.y == 0 && animated.z == 0;
+    if (!pk_versor_of(bones[i].rest, &chain[i].rest) ||
+        !pk_versor_of(still ? bones[i].rest : animated, &chain[i].animated))
+      return false;
+    chain[i].weight = (float)bones[i].weight;
+  }
+  if (pk_solve_neck(chain, (uint32_t)count, (pk_angles){(float)yaw, (float)pitch}, (float)steady,
+                    solved))
+    return false;
+  for (size_t i = 0; i < count; i++) locals[i] = pk_quaternion_of(solved[i]);
+  return true;
+}

@@ -1,0 +1,43 @@
+// Poses for other threads. A step fills one buffer while readers copy from the other, and the lock
+// is held only to swap the two or to copy one pose.
+#ifndef PK_POSES_H
+#define PK_POSES_H
+
+#include <pthread.h>
+
+#include "core/kernel.h"
+#include "picket.h"
+
+typedef struct {
+  pk_id id; // 0 for an empty slot
+  vec3s position;
+  float facing;
+  pk_angles head, eyes;
+} pk_stance;
+
+typedef struct {
+  uint32_t tick;
+  PK_ARRAY(pk_stance) stances; // by slot
+} pk_pose_buffer;
+
+typedef struct {
+  const pk_heap *heap;
+  pthread_mutex_t lock;
+  pk_pose_buffer shown, hidden;
+} pk_poses;
+
+void pk_poses_init(pk_poses *poses, const pk_heap *heap);
+void pk_poses_release(pk_poses *poses);
+bool pk_poses_publish(pk_poses *poses, const pk_kernel *kernel);
+
+pk_stance pk_stance_of(const pk_kernel *kernel, uint32_t slot);
+pk_pose pk_pose_of(const pk_stance *stance, uint32_t tick);
+
+static inline pk_quaternion pk_quaternion_of(versors rotation) {
+  return (pk_quaternion){rotation.w, rotation.x, rotation.y, rotation.z};
+}
+
+// Normalises it. False if it is all zeros or not finite.
+bool pk_versor_of(pk_quaternion given, versors *rotation);
+
+#endif

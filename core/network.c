@@ -1,0 +1,180 @@
+#include "network.h"
+
+#include <stdlib.h>
+
+#include "grid.h"
+
+#define SPACING 0.25f
+#define MAX_JUNCTIONS 10000
+#define MAX_COMPARISONS 30000000
+#define MAX_MEETINGS 64 // under way at one place
+
+// A stretch over which the route in hand stays near another, and where in it they are nearest.
+typedef struct {
+  pk_way here, there;
+  float distance2;
+  float last_along; // on the other route
+  uint32_t last_sample;
+} meeting;
+
+typedef struct {
+  pk_network *network;
+  float reach;
+  PK_ARRAY(pk_grid_point) points; // samples of every route; `teams` holds the route's kinds
+  PK_ARRAY(pk_way) ways;          // where each is
+  PK_ARRAY(pk_neighbour) found;
+  pk_grid grid;
+  meeting meetings[MAX_MEETINGS];
+  uint32_t meeting_count;
+} joiner;
+
+void pk_network_release(pk_network *network) {
+  for (uint32_t i = 0; i < network->routes.count; i++) {
+    pk_spline_release(&network->routes.items[i].spline, network->heap);
+    pk_free(network->heap, network->routes.items[i].marks.items);
+  }
+  pk_free(network->heap, network->routes.items);
+  pk_free(network->heap, network->junctions.items);
+  *network = (pk_network){.heap = network->heap};
+}
+
+pk_status pk_network_add(pk_network *network, uint32_t key, uint32_t kinds, const vec3s *points,
+                         uint32_t count, bool loop) {
+  if (!PK_RESERVE(network->heap, network->routes, network->routes.count + 1)) return PK_NO_MEMORY;
+  pk_route route = {.key = key, .kinds = kinds};
+  pk_status status = pk_spline_init(&route.spline, network->heap, points, count, loop);
+  if (!status) network->routes.items[network->routes.count++] = route;
+  return status;
+}
+
+pk_status pk_network_add_stop(pk_network *network, vec3s point, uint32_t stop, float chance) {
+  if (!network->routes.count || !stop || !pk_sane(point)) return PK_BAD_INPUT;
+  pk_route *route = &network->routes.items[network->routes.count - 1];
+  pk_mark mark = {pk_spline_wrap(&route->spline, pk_spline_nearest(&route->spline, point)), stop,
+                  chance, 0};
+  return PK_PUSH(network->heap, route->marks, mark) ? PK_OK : PK_NO_MEMORY;
+}
+
+static bool sample_routes(joiner *joiner) {
+  const pk_heap *heap = joiner->network->heap;
+  for (uint32_t i = 0; i < joiner->network->routes.count; i++) {
+    const pk_route *route = &joiner->network->routes.items[i];
+    int spans = 1 + (int)(route->spline.length / SPACING);
+    for (int span = 0; route->spline.length > 0 && span < spans + !route->spline.loop; span++) {
+      float along = route->spline.length * (float)span / (float)spans;
+      if (!PK_PUSH(heap, joiner->points,
+                   (pk_grid_point){pk_spline_point(&route->spline, along), route->kinds}) ||
+          !PK_PUSH(heap, joiner->ways, (pk_way){i, along}))
+        return false;
+    }
+  }
+  return pk_grid_reserve(&joiner->grid, heap, joiner->points.count) &&
+         PK_RESERVE(heap, joiner->found, joiner->points.count);
+}
+
+// Places on one route that are this close along it count as one.
+static bool same_place(const joiner *joiner, pk_way a, pk_way b) {
+  return a.route == b.route && pk_route_gap(&joiner->network->routes.items[a.route], a.along,
+                                            b.along) < 3 * joiner->reach + 1;
+}
+
+static bool add_way(joiner *joiner, uint32_t index, pk_way way) {
+  pk_junction *junction = &joiner->network->junctions.items[index];
+  for (uint32_t i = 0; i < junction->way_count; i++)
+    if (same_place(joiner, junction->ways[i], way)) return true;
+  if (junction->way_count == PK_JUNCTION_WAYS) return true;
+  junction->ways[junction->way_count++] = way;
+  return PK_PUSH(joiner->network->heap, joiner->network->routes.items[way.route].marks,
+                 (pk_mark){.along = way.along, .junction = index});
+}
+
+// Several routes through one place make one junction, so that a follower rolls once there.
+static pk_status conclude(joiner *joiner, const meeting *meeting) {
+  pk_network *network = joiner->network;
+  vec3s position = glms_vec3_lerp(
+      pk_spline_point(&network->routes.items[meeting->here.route].spline, meeting->here.along),
+      pk_spline_point(&network->routes.items[meeting->there.route].spline, meeting->there.along),
+      0.5f);
+  float near = joiner->reach + SPACING;
+  uint32_t index = 0;
+  while (index < network->junctions.count &&
+         glms_vec3_distance2(network->junctions.items[index].position, position) > near * near)
+    index++;
+  if (index == MAX_JUNCTIONS) return PK_LIMIT;
+  if (index == network->junctions.count &&
+      !PK_PUSH(network->heap, network->junctions, (pk_junction){.position = position}))
+    return PK_NO_MEMORY;
+  return add_way(joiner, index, meeting->here) && add_way(joiner, index, meeting->there)
+             ? PK_OK
+             : PK_NO_MEMORY;
+}
+
+static pk_status note_near(joiner *joiner, uint32_t sample, pk_neighbour near) {
+  pk_way here = joiner->ways.items[sample], there = joiner->ways.items[near.index];
+  if (near.index < sample || same_place(joiner, here, there)) return PK_OK;
+  meeting *meeting = joiner->meetings, *end = meeting + joiner->meeting_count;
+  while (meeting < end &&
+         !same_place(joiner, (pk_way){meeting->there.route, meeting->last_along}, there))
+    meeting++;
+  if (meeting == end) {
+    if (joiner->meeting_count == MAX_MEETINGS) return PK_LIMIT;
+    joiner->meeting_count++;
+    meeting->distance2 = FLT_MAX;
+  }
+  if (near.distance2 < meeting->distance2 - 1e-4f) {
+    meeting->here = here;
+    meeting->there = there;
+    meeting->distance2 = near.distance2;
+  }
+  meeting->last_along = there.along;
+  meeting->last_sample = sample;
+  return PK_OK;
+}
+
+static pk_status find_junctions(joiner *joiner) {
+  uint32_t count = joiner->points.count;
+  uint64_t comparisons = 0;
+  pk_status status = PK_OK;
+  pk_grid_build(&joiner->grid, joiner->points.items, sizeof(pk_grid_point), count);
+  for (uint32_t sample = 0; sample < count && !status; sample++) {
+    pk_grid_point point = joiner->points.items[sample];
+    // Two samples can be a little further apart than their routes are.
+    pk_query query = {point.position, hypotf(joiner->reach, SPACING * 0.75f), point.teams,
+                      .skip = sample};
+    uint32_t matches = pk_grid_within(&joiner->grid, &query, joiner->found.items);
+    comparisons += (uint64_t)matches * (1 + joiner->meeting_count / 4);
+    if (comparisons > MAX_COMPARISONS) return PK_LIMIT;
+    for (uint32_t i = 0; i < matches && !status; i++)
+      status = note_near(joiner, sample, joiner->found.items[i]);
+    bool route_ends = sample + 1 == count ||
+                      joiner->ways.items[sample + 1].route != joiner->ways.items[sample].route;
+    for (uint32_t i = joiner->meeting_count; i-- && !status;) {
+      if (joiner->meetings[i].last_sample == sample && !route_ends) continue;
+      status = conclude(joiner, &joiner->meetings[i]);
+      joiner->meetings[i] = joiner->meetings[--joiner->meeting_count];
+    }
+  }
+  return status;
+}
+
+static int in_order(const void *first, const void *second) {
+  const pk_mark *a = first, *b = second;
+  if (a->along != b->along) return a->along < b->along ? -1 : 1;
+  return a->stop != b->stop ? (int)a->stop - (int)b->stop : (int)a->junction - (int)b->junction;
+}
+
+pk_status pk_network_join(pk_network *network, float reach) {
+  if (!pk_in_range(reach, 0, 10)) return PK_BAD_INPUT;
+  joiner joiner = {.network = network, .reach = reach};
+  pk_status status = sample_routes(&joiner) ? find_junctions(&joiner) : PK_NO_MEMORY;
+  pk_grid_release(&joiner.grid, network->heap);
+  pk_free(network->heap, joiner.points.items);
+  pk_free(network->heap, joiner.ways.items);
+  pk_free(network->heap, joiner.found.items);
+  for (uint32_t i = 0; i < network->routes.count; i++) {
+    pk_route *route = &network->routes.items[i];
+    if (route->marks.count)
+      qsort(route->marks.items, route->marks.count, sizeof(pk_mark), in_order);
+  }
+  return status;
+}

@@ -1,0 +1,39 @@
+// Rotations for posture. Body space is X forward, Y left and Z up.
+//
+// A look is a twist about the body's up axis and a swing about the line through the ears. Shares of
+// it scale those two angles apart. A share taken along the shortest arc, as slerp takes it, would
+// tip the ear towards the shoulder on a diagonal look.
+#ifndef PK_ROTATION_H
+#define PK_ROTATION_H
+
+#include "base.h"
+
+#define PK_MAX_BONES 64
+
+typedef struct {
+  float yaw, pitch; // left and up
+} pk_angles;
+
+// Each rotation is from the bone before, and the first bone's from the body.
+typedef struct {
+  versors rest, animated;
+  float weight;
+} pk_neck_bone;
+
+// Rz(yaw) Ry(-pitch).
+versors pk_look_rotation(pk_angles look);
+pk_angles pk_angles_of(vec3s direction);
+
+// Splits `rotation` into swing * twist, the twist being about the unit `axis`.
+void pk_swing_twist(versors rotation, vec3s axis, versors *swing, versors *twist);
+
+// How far the line through the ears is from level, for a bone's pose and rest in body space.
+float pk_tilt(versors pose, versors rest);
+
+// Writes each bone's local rotation. `steady`, from 0 to 1, is how much of the animation's own
+// turning of the head is cancelled. PK_BAD_INPUT unless the weights are not negative and add up to
+// more than 0.
+pk_status pk_solve_neck(const pk_neck_bone *bones, uint32_t count, pk_angles look, float steady,
+                        versors *locals);
+
+#endif

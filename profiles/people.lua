@@ -1,0 +1,48 @@
+ai.profile "civilian" {
+  courage = 0.1,
+  aggressivity = 0,
+  caution = 0.8,
+  loyalty = 0.3,
+  discipline = 0.2,
+  variation = 0.2,
+  -- Threat seldom passes 0.8 for the unhurt, so this spreads who runs over all of courage's range.
+  reaction = { flee = 0.25, flee_courage = 0.55 },
+  speed = { idle = 1.2, patrol = 1.2 },
+}
+
+ai.profile "protector" {
+  courage = 0.9,
+  aggressivity = 0.5,
+  caution = 0.5,
+  loyalty = 0.9,
+  discipline = 0.8,
+  variation = 0.1,
+  -- It is there to draw fire, so it hides for only a moment.
+  rhythm = { cycle = 6, shortest = 1 },
+}
+
+ai.profile "infiltrator" {
+  extends = "zealot",
+  targets = { "civilian" },
+  speed = { idle = 1.2, patrol = 1.2 },
+}
+
+ai.profile "camera" {
+  senses = { sight = 16, field_of_view = 60, peripheral_reach = 0, hearing = 0, notice = 2 },
+  posture = { head_yaw = 80, eye_yaw = 0, eye_pitch = 0 },
+}
+
+-- These three put any npc that runs the stock tree to flight, to the attack, or to standing by.
+
+ai.profile "coward" { courage = 0, aggressivity = 0.1, caution = 0.9, loyalty = 0, discipline = 0.1 }
+
+ai.profile "zealot" {
+  courage = 1,
+  aggressivity = 1,
+  caution = 0,
+  discipline = 1,
+  thresholds = { flee = false },
+  rhythm = { shortest = 0 },
+}
+
+ai.profile "bystander" { thresholds = { attack = false, flee = false } }
