@@ -38,7 +38,7 @@ ai.action "move_to" {
   required = { "to" },
   update = function(agent, run)
     local to = type(run.to) == "string" and ai.marker(run.to) or run.to
-    if not ai.is_position(to) then return "failure" end
+    if not to or (type(to) == "userdata" and not ai.is_position(to)) then return "failure" end
     return (agent:move_to(to, run))
   end,
 }

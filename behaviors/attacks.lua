@@ -174,14 +174,11 @@ end
 ai.hook "fly_projectiles" {
   on = "tick",
   run = function(event)
-    local flying, kept = ai.memory.flying, 0
-    for index = 1, flying and #flying or 0 do
-      local strike = flying[index]
-      flying[index] = nil
-      if fly(strike, event.dt) then
-        kept = kept + 1
-        flying[kept] = strike
-      end
+    if not ai.memory.flying then return end
+    local kept = {}
+    for _, strike in ipairs(ai.memory.flying) do
+      if fly(strike, event.dt) then kept[#kept + 1] = strike end
     end
+    ai.memory.flying = kept[1] and kept
   end,
 }

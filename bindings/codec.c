@@ -19,6 +19,7 @@ enum {
 };
 
 #define PATH_STEPS 12
+#define MAX_FROZEN_VALUES 5000000
 
 // The ints are places on the stack of tables that are indexed by a table's or a text's number.
 typedef struct {
@@ -26,7 +27,7 @@ typedef struct {
   pk_writer *writer;
   int numbers; // the other way round: by table or text
   int tables, parents, keys;
-  lua_Integer table_count, text_count, current;
+  lua_Integer table_count, text_count, current, frozen_values;
 } encoder;
 
 static _Noreturn void refuse(encoder *encoder, int key, const char *problem) {
@@ -97,6 +98,10 @@ static void write_table(encoder *encoder, int index, int key) {
     refuse(encoder, key, "is a table with a metatable");
   lua_settop(state, top);
   if (!frozen && write_same(encoder, index, SAME_TABLE_TAG, encoder->table_count + 1)) return;
+  for (lua_pushnil(state); frozen && lua_next(state, index); lua_pop(state, 1))
+    if (++encoder->frozen_values > MAX_FROZEN_VALUES)
+      refuse(encoder, key, "is one copy too many of a large read-only table");
+  lua_settop(state, top);
   pk_write_count(encoder->writer, frozen ? FROZEN_TAG : TABLE_TAG);
   lua_pushvalue(state, index);
   lua_rawseti(state, encoder->tables, ++encoder->table_count);

@@ -8,6 +8,24 @@
 #define ORDER_COST 100 // instructions
 #define SEARCH_STEP_COST 20
 
+typedef struct {
+  double time;
+  uint64_t rework;
+} mark;
+
+static mark begin_query(lua_State *state) {
+  const pk_world *world = pk_world_of(state);
+  return (mark){world->vm.budget.slice_start > 0 ? pk_clock() : 0, world->level->ground.nav.rework};
+}
+
+// Building path tiles for the first time is no fault of the script's, so the time is forgiven.
+// Doing them again after a change is paid for.
+static void end_query(lua_State *state, mark begun) {
+  pk_world *world = pk_world_of(state);
+  if (begun.time > 0) world->vm.budget.slice_start += pk_clock() - begun.time;
+  pk_charge(state, (int64_t)(world->level->ground.nav.rework - begun.rework));
+}
+
 static float optional_speed(lua_State *state, int index) {
   return lua_toboolean(state, index) ? pk_check_amount(state, index, "speed", 0, PK_MAX_SPEED) : -1;
 }
@@ -23,9 +41,9 @@ static int move_to(lua_State *state) {
   vec3s goal = pk_check_point(state, 2, "the goal");
   float speed = optional_speed(state, 3), within = pk_check_amount(state, 4, "within", 0, PK_FAR);
   pk_charge(state, ORDER_COST);
-  double paused = pk_pause(state);
+  mark begun = begin_query(state);
   pk_status status = pk_agent_move_to(pk_kernel_of(state), slot, goal, speed, within);
-  pk_resume(state, paused);
+  end_query(state, begun);
   return give_status(state, slot, status);
 }
 
@@ -74,9 +92,9 @@ static int find_path(lua_State *state) {
   vec3s from = pk_check_point(state, 1, "the start"), to = pk_check_point(state, 2, "the goal");
   pk_walker walker = {(float)luaL_checknumber(state, 3), (uint32_t)luaL_checkinteger(state, 4)};
   pk_path path;
-  double paused = pk_pause(state);
+  mark begun = begin_query(state);
   pk_status status = pk_kernel_find_path(pk_kernel_of(state), from, to, walker, &path);
-  pk_resume(state, paused);
+  end_query(state, begun);
   pk_charge(state, 2L * ORDER_COST + (int64_t)path.work * SEARCH_STEP_COST);
   if (status == PK_UNREACHABLE) return 0;
   pk_check_status(state, status);

@@ -52,5 +52,26 @@ static int copy(lua_State *state) { return copy_with(state, false, false); }
 static int frozen_copy(lua_State *state) { return copy_with(state, false, true); }
 static int snapshot(lua_State *state) { return copy_with(state, true, false); }
 
-const luaL_Reg pk_plain_natives[] = {
-    {"copy", copy}, {"frozen_copy", frozen_copy}, {"snapshot", snapshot}, {NULL, NULL}};
+static lua_Integer weigh_top(lua_State *state, int depth) {
+  lua_Integer weight =
+      1 + (lua_type(state, -1) == LUA_TSTRING ? (lua_Integer)lua_rawlen(state, -1) / 32 : 0);
+  if (!lua_istable(state, -1) || depth > MAX_DEPTH) return weight;
+  luaL_checkstack(state, 4, NULL);
+  pk_thaw(state, -1);
+  for (lua_pushnil(state); lua_next(state, -2); lua_pop(state, 1))
+    weight += weigh_top(state, depth + 1);
+  return weight + 4;
+}
+
+// Roughly how much memory a copy holds, in units of 32 bytes.
+static int weigh(lua_State *state) {
+  lua_settop(state, 1);
+  lua_pushinteger(state, weigh_top(state, 1));
+  return 1;
+}
+
+const luaL_Reg pk_plain_natives[] = {{"weigh", weigh},
+                                     {"copy", copy},
+                                     {"frozen_copy", frozen_copy},
+                                     {"snapshot", snapshot},
+                                     {NULL, NULL}};

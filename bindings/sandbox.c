@@ -16,11 +16,25 @@ static int frozen_length(lua_State *state) {
   return 1;
 }
 
+// Read-only tables are equal by content, since a restored one is a copy.
+static int frozen_equal(lua_State *state) {
+  bool equal = pk_thaw(state, 1) && pk_thaw(state, 2);
+  for (int table = 1; table <= 2; table++)
+    for (lua_pushnil(state); equal && lua_next(state, table); lua_pop(state, 2)) {
+      pk_spend(state, 8);
+      lua_pushvalue(state, -2);
+      lua_rawget(state, 3 - table);
+      equal = table == 1 ? lua_compare(state, -1, -2, LUA_OPEQ) : !lua_isnil(state, -1);
+    }
+  lua_pushboolean(state, equal);
+  return 1;
+}
+
 void pk_freeze(lua_State *state) {
   static const luaL_Reg events[] = {
-      {"__newindex", refuse_write}, {"__len", frozen_length}, {NULL, NULL}};
+      {"__newindex", refuse_write}, {"__len", frozen_length}, {"__eq", frozen_equal}, {NULL, NULL}};
   lua_newtable(state);
-  lua_createtable(state, 0, 4);
+  lua_createtable(state, 0, 5);
   luaL_setfuncs(state, events, 0);
   lua_pushvalue(state, -3);
   lua_setfield(state, -2, "__index");
@@ -77,6 +91,8 @@ static int set_metatable(lua_State *state) {
                                                   : "__mode";
       lua_pushstring(state, name);
       if (lua_rawget(state, 2) == LUA_TNIL) lua_pop(state, 1);
+      else if (i >= 2 && i < PK_COUNT(allowed) && !lua_isfunction(state, -1))
+        pk_fail(state, "%s must be a function", name); // Lua would follow a ring of __call for ever
       else if (i < PK_COUNT(allowed)) lua_setfield(state, 3, name);
       else
         pk_fail(state, "%s is not available: it would make a run depend on the garbage collector",
@@ -147,6 +163,14 @@ static int set_loading(lua_State *state) {
   return 1;
 }
 
+// Gives the seed, and sets it if given one.
+static int seed(lua_State *state) {
+  pk_kernel_def *def = &pk_kernel_of(state)->def;
+  def->seed = (uint64_t)luaL_optinteger(state, 1, (lua_Integer)def->seed);
+  lua_pushinteger(state, (lua_Integer)def->seed);
+  return 1;
+}
+
 static int need_world(lua_State *state) {
   pk_need_world(state, luaL_checkstring(state, 1));
   return 0;
@@ -168,4 +192,5 @@ const luaL_Reg pk_sandbox_natives[] = {{"freeze", freeze},
                                        {"set_loading", set_loading},
                                        {"need_world", need_world},
                                        {"hash", hash},
+                                       {"seed", seed},
                                        {NULL, NULL}};

@@ -3,12 +3,14 @@
 #include <stdlib.h>
 
 #include "natives.h"
-#include "platform.h"
+#include "world.h"
 
 #define SLICE 250
 #define CALL_BYTES (16 << 20)
 #define LOAD_SHARE 10   // a file gets this many times a call's budget
 #define LOOPER_SHARE 40 // a known looper gets this small a part
+#define LOOPS_TO_KNOW 3
+#define AGENTS_A_SHARE 2000 // a hook gets one more budget for each so many
 #define MAX_OVERTIME 5000000
 #define MAX_DEPTH 16
 // Comparing long strings is one instruction however long it takes. Slices that are slow for such a
@@ -55,7 +57,7 @@ static void *allocate(void *user, void *block, size_t old_size, size_t size) {
       exhaust(vm, "a string is longer than 1 MB");
     if (vm->budget.bytes < 0)
       exhaust(vm, "the script allocated too much memory in one call and was stopped");
-    if (vm->depth && !vm->heap_check_due &&
+    if (vm->depth && !vm->loading && !vm->heap_check_due &&
         vm->bytes + growth > vm->blame_above + vm->heap_cap / 8) {
       vm->heap_check_due = true;
       set_slice(vm, 1);
@@ -69,12 +71,16 @@ static void *allocate(void *user, void *block, size_t old_size, size_t size) {
 }
 
 // Whoever crosses the line is most likely the one who hoards. The line then moves up, so that the
-// others can run on.
+// others can run on, but never so far that there is no room left to reload.
 static void check_heap(pk_vm *vm) {
-  lua_gc(vm->state, LUA_GCCOLLECT);
+  if (vm->allocated - vm->allocated_at_check > vm->heap_cap / 32) {
+    lua_gc(vm->state, LUA_GCCOLLECT);
+    vm->allocated_at_check = vm->allocated;
+  }
   if (vm->bytes > vm->blame_above) {
     exhaust(vm, "the scripts hold more memory than this world allows");
-    vm->blame_above = vm->bytes + vm->heap_cap / 16;
+    size_t line = vm->bytes + vm->heap_cap / 16, highest = vm->heap_cap + vm->heap_cap / 3;
+    vm->blame_above = line < highest ? line : highest;
   } else if (vm->bytes < vm->heap_cap) {
     vm->blame_above = vm->heap_cap;
   }
@@ -102,7 +108,8 @@ static void on_slice(lua_State *state, lua_Debug *frame) {
   lua_getinfo(state, "S", frame);
   if (!budget->spent && vm->max_instructions) {
     budget->instructions -= vm->slice;
-    bool known = frame->source == vm->looper_source && frame->linedefined == vm->looper_line;
+    bool known = vm->loops >= LOOPS_TO_KNOW && frame->source == vm->looper_source &&
+                 frame->linedefined == vm->looper_line;
     if (budget->instructions <=
         (known ? vm->max_instructions - vm->max_instructions / LOOPER_SHARE : 0))
       exhaust(vm, too_long);
@@ -110,7 +117,8 @@ static void on_slice(lua_State *state, lua_Debug *frame) {
   }
   if (!budget->spent) return;
   if (frame->source[0] != '@' && ++budget->overtime < MAX_OVERTIME) return;
-  if (budget->spent == too_long && frame->source[0] == '@') {
+  if (budget->spent == too_long && frame->source[0] == '@' && !budget->raised) {
+    vm->loops++;
     vm->looper_source = frame->source;
     vm->looper_line = frame->linedefined;
   }
@@ -144,14 +152,6 @@ void pk_charge(lua_State *state, int64_t instructions) {
   if (vm->budget.instructions <= 0) exhaust(vm, too_long);
 }
 
-double pk_pause(lua_State *state) {
-  return pk_vm_of(state)->budget.slice_start > 0 ? pk_clock() : 0;
-}
-
-void pk_resume(lua_State *state, double paused) {
-  if (paused > 0) pk_vm_of(state)->budget.slice_start += pk_clock() - paused;
-}
-
 void pk_spend(lua_State *state, int64_t instructions) {
   pk_charge(state, instructions < INT32_MAX ? instructions : (int64_t)1 << 40);
   pk_vm *vm = pk_vm_of(state);
@@ -173,7 +173,7 @@ void pk_need_world(lua_State *state, const char *what) {
 }
 
 // A call inside a call gets a budget of its own, so that each is blamed for its own faults. The
-// outer one pays for part of it, which bounds the whole.
+// outer one pays for part of it, and little if it failed, which bounds the whole.
 static int guard_with(lua_State *state, int64_t share) {
   pk_vm *vm = pk_vm_of(state);
   lua_pushcfunction(state, pk_describe_fault);
@@ -190,7 +190,9 @@ static int guard_with(lua_State *state, int64_t share) {
     lua_rawgetp(state, LUA_REGISTRYINDEX, &first_faults[vm->depth]);
     status = LUA_ERRRUN;
   }
-  int64_t used = granted - vm->budget.instructions, most = vm->max_instructions / 8;
+  int64_t used = granted - vm->budget.instructions,
+          most = vm->max_instructions / (status ? 400 : 8);
+  vm->last_used = used;
   vm->budget = outer;
   if (--vm->depth) {
     vm->budget.slice_start = 0;
@@ -205,6 +207,19 @@ static int guard_with(lua_State *state, int64_t share) {
 }
 
 static int guard(lua_State *state) { return guard_with(state, 1); }
+static int guard_hook(lua_State *state) {
+  return guard_with(state, 1 + pk_kernel_of(state)->population / AGENTS_A_SHARE);
+}
+
+// The budgets that the last guarded call used.
+static int last_used(lua_State *state) {
+  const pk_vm *vm = pk_vm_of(state);
+  lua_pushnumber(state, vm->max_instructions
+                            ? (lua_Number)vm->last_used / (lua_Number)vm->max_instructions
+                            : 0);
+  return 1;
+}
+
 static int guard_load(lua_State *state) { return guard_with(state, LOAD_SHARE); }
 
 static int flood(lua_State *state) {
@@ -238,5 +253,7 @@ static int where(lua_State *state) {
   return 2;
 }
 
-const luaL_Reg pk_vm_natives[] = {{"guard", guard},   {"guard_load", guard_load}, {"flood", flood},
-                                  {"expose", expose}, {"where", where},           {NULL, NULL}};
+const luaL_Reg pk_vm_natives[] = {{"guard", guard},         {"guard_hook", guard_hook},
+                                  {"last_used", last_used}, {"guard_load", guard_load},
+                                  {"flood", flood},         {"expose", expose},
+                                  {"where", where},         {NULL, NULL}};

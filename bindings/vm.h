@@ -29,14 +29,16 @@ typedef struct {
   size_t bytes, heap_cap;
   size_t blame_above; // live bytes at which the running script is stopped
   bool heap_check_due;
-  uint64_t allocated;
+  uint64_t allocated, allocated_at_check;
   pk_budget budget;
   int depth; // of guarded calls
   int slice; // instructions between hooks
-  // The function last stopped for looping. A crowd that shares it is stopped sooner.
+  // The function last stopped for looping, and how often in this phase. A crowd that shares it is
+  // stopped sooner.
   const char *looper_source;
-  int looper_line;
-  bool loading; // files are being run, and may not touch the world
+  int looper_line, loops;
+  int64_t last_used; // instructions, by the guarded call that ended last
+  bool loading;      // files are being run, and may not touch the world
 } pk_vm;
 
 bool pk_vm_open(pk_vm *vm, int64_t max_instructions, size_t heap_cap);
@@ -47,10 +49,6 @@ static inline pk_vm *pk_vm_of(lua_State *state) { return *(pk_vm **)lua_getextra
 // and so is safe in the middle of a change.
 void pk_charge(lua_State *state, int64_t instructions);
 void pk_spend(lua_State *state, int64_t instructions);
-
-// Brackets a query that may first have to build path tiles, which is no fault of the script's.
-double pk_pause(lua_State *state);
-void pk_resume(lua_State *state, double paused);
 
 // Raises a message with no position: reports add the script's own.
 _Noreturn void pk_fail(lua_State *state, const char *format, ...);

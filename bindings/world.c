@@ -52,6 +52,7 @@ static pk_result call(pk_world *world, request request) {
   if (request.result) *request.result = NULL;
   if (lua_gettop(state) != HOST)
     return fail(world, PK_ERROR_REFUSED, "the world could not be created");
+  world->vm.loops = 0;
   lua_pushcfunction(state, serve);
   lua_pushlightuserdata(state, &request);
   lua_pushvalue(state, HOST);

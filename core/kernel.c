@@ -15,10 +15,10 @@ void pk_kernel_init(pk_kernel *kernel, const pk_kernel_def *def) {
 }
 
 void pk_kernel_release(pk_kernel *kernel) {
-  void *blocks[] = {kernel->entities,  kernel->defs,  kernel->bodies,       kernel->movers,
-                    kernel->corridors, kernel->minds, kernel->gazes,        kernel->plans,
-                    kernel->picked,    kernel->found, kernel->noises.items, kernel->events.items,
-                    kernel->news.items};
+  void *blocks[] = {kernel->entities,     kernel->defs,      kernel->bodies, kernel->movers,
+                    kernel->corridors,    kernel->minds,     kernel->gazes,  kernel->plans,
+                    kernel->heard,        kernel->picked,    kernel->found,  kernel->noises.items,
+                    kernel->events.items, kernel->news.items};
   for (size_t i = 0; i < PK_COUNT(blocks); i++) pk_free(kernel->def.heap, blocks[i]);
   pk_grid_release(&kernel->grid, kernel->def.heap);
   *kernel = (pk_kernel){0};
@@ -31,8 +31,9 @@ bool pk_kernel_reserve(pk_kernel *kernel, uint32_t slots) {
   struct {
     void *items;
     size_t size;
-  } columns[] = {COLUMN(entities), COLUMN(defs),  COLUMN(bodies), COLUMN(movers), COLUMN(corridors),
-                 COLUMN(minds),    COLUMN(gazes), COLUMN(plans),  COLUMN(picked), COLUMN(found)};
+  } columns[] = {COLUMN(entities),  COLUMN(defs),   COLUMN(bodies), COLUMN(movers),
+                 COLUMN(corridors), COLUMN(minds),  COLUMN(gazes),  COLUMN(plans),
+                 COLUMN(heard),     COLUMN(picked), COLUMN(found)};
 #undef COLUMN
   uint32_t capacity = 0;
   for (size_t i = 0; i < PK_COUNT(columns); i++) {

@@ -57,6 +57,11 @@ typedef struct {
   uint32_t alarm; // heeded even by those who are not hostile to the source
 } pk_noise;
 
+typedef struct {
+  const pk_noise *noise;
+  float strength;
+} pk_heard;
+
 // One look can lose and forget every contact, and see as many again.
 typedef struct {
   uint32_t count;
@@ -99,6 +104,7 @@ typedef struct {
 
   PK_ARRAY(pk_kernel_event) events; // the owner empties it
   pk_plan *plans;
+  pk_heard *heard;
   uint32_t *picked; // slots: who looks, then who thinks
   pk_neighbour *found;
   PK_ARRAY(pk_news) news;

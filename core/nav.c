@@ -136,6 +136,8 @@ pk_nav_layer *pk_nav_layer_for(pk_nav *nav, pk_walker walker) {
   pk_nav_layer *layer = find_layer(nav, walker);
   if (!layer) return NULL;
   layer->last_use = ++nav->uses;
+  if (!layer->checked && layer->linked)
+    nav->rework += (uint64_t)nav->columns * nav->rows + layer->portals.count;
   layer->checked = layer->checked || check_tiles(nav, layer);
   if (!layer->checked) return NULL;
   layer->linked = layer->linked || link_tiles(nav, layer);

@@ -76,6 +76,7 @@ typedef struct {
   int columns, rows;
   pk_nav_layer layers[PK_NAV_LAYERS];
   uint64_t uses, tiles_built;
+  uint64_t rework; // tiles and portals gone over again because of changes
   // Working space, kept so that a search allocates nothing.
   pk_queue from_start, from_goal, across;
   PK_ARRAY(uint32_t) entered; // by portal: the search that last met it, doubled, plus the side

@@ -77,13 +77,26 @@ static bool spread(pk_kernel *kernel, const pk_noise *noise) {
     pk_news news;
     news.count = 0;
     sense_unseen(kernel, slot, noise->source, noise->position, strength, &news);
-    news.events[news.count++] = (pk_kernel_event){.kind = PK_EVENT_HEARD,
-                                                  .agent = pk_agent_id(kernel, slot),
-                                                  .subject = noise->source,
-                                                  .position = noise->position};
+    if (strength > kernel->heard[slot].strength) kernel->heard[slot] = (pk_heard){noise, strength};
     if (!publish(kernel, &news)) return false;
   }
   return true;
+}
+
+// One event a listener, for the strongest, so that noises which answer noises cannot multiply.
+static bool publish_heard(pk_kernel *kernel) {
+  bool fits = true;
+  for (uint32_t slot = 0; slot < kernel->slots; slot++) {
+    const pk_noise *noise = kernel->heard[slot].noise;
+    if (!noise) continue;
+    kernel->heard[slot] = (pk_heard){0};
+    pk_kernel_event event = {.kind = PK_EVENT_HEARD,
+                             .agent = pk_agent_id(kernel, slot),
+                             .subject = noise->source,
+                             .position = noise->position};
+    fits &= PK_PUSH(kernel->def.heap, kernel->events, event);
+  }
+  return fits;
 }
 
 pk_status pk_kernel_noise(pk_kernel *kernel, pk_noise noise) {
@@ -135,6 +148,7 @@ pk_status pk_kernel_sense(pk_kernel *kernel) {
   }
   for (uint32_t i = 0; i < kernel->noises.count; i++)
     fits &= spread(kernel, &kernel->noises.items[i]);
+  if (kernel->noises.count) fits &= publish_heard(kernel);
   kernel->noises.count = 0;
   return fits ? PK_OK : PK_NO_MEMORY;
 }

@@ -57,7 +57,9 @@ end
 function agents.spawn(spawn)
   if world.names[spawn.name] then text.fail("there is already an agent named '%s'", spawn.name) end
   local npc = world.registry.npc[spawn.npc]
-  local memory = validate.merge(npc.memory, spawn.memory)
+  -- What can fail comes before the kernel knows of the agent.
+  local memory, origin = validate.merge(npc.memory, spawn.memory), native.copy(spawn)
+  world.state.defaults[npc.name] = world.state.defaults[npc.name] or native.copy(npc.memory)
   local agent = native.spawn(spawn.at, spawn.facing, body_in(npc, "idle", spawn.hostile))
   ---@type Record
   local record = {
@@ -72,7 +74,7 @@ function agents.spawn(spawn)
     memory = memory,
     weapon = npc.weapon or nil,
     arms = {},
-    origin = native.copy(spawn),
+    origin = origin,
     nodes = {},
   }
   world.state.agents[agent.id] = record
@@ -80,6 +82,25 @@ function agents.spawn(spawn)
   native.bind(agent, record, npc)
   events.emit { name = "spawned", agent = agent, npc = npc.name }
   return record
+end
+
+---A fault inside another pack's action may lie in its parameters, so the node is named too.
+---@param record Record
+---@param fault Fault|string
+local function report(record, fault)
+  local npc = world.registry.npc[record.npc]
+  local node = npc.tree.by_key[world.leaf]
+  if node and type(fault) == "table" and node.sketch.pack ~= node.action.entry.pack then
+    local sketch = node.sketch
+    fault.message = string.format(
+      "%s (in act.%s at %s:%d)",
+      fault.message,
+      sketch.name,
+      sketch.source.path,
+      sketch.line
+    )
+  end
+  faults.report(fault, npc.entry)
 end
 
 ---Calls a function under a fresh budget, as this agent. A fault is reported but stops nothing.
@@ -92,8 +113,8 @@ local function call_as(record, call, ...)
   local outer, outer_leaf, was_busy = world.record, world.leaf, record.busy
   world.record, world.leaf, record.busy = record, nil, true
   local ran, result = native.guard(call, ...)
+  if not ran then report(record, result) end
   world.record, world.leaf, record.busy = outer, outer_leaf, was_busy
-  if not ran then faults.report(result, world.registry.npc[record.npc].entry) end
   return ran, result
 end
 
@@ -124,12 +145,32 @@ local function conclude(record)
   if removed then discard(record) end
 end
 
----Ends an agent's actions: now, or as soon as its own script returns.
+---@type Record[]
+local waiting = {}
+local clear_waiting = setmetatable({}, {
+  __close = function()
+    waiting = {}
+  end,
+})
+
+---An exit can end another agent, and that one's a third. They take turns, so that a long chain does
+---not nest.
+---@param record Record
+local function conclude_in_turn(record)
+  waiting[#waiting + 1] = record
+  if waiting[2] then return end
+  local _ <close> = clear_waiting
+  for _, due in ipairs(waiting) do
+    if due.ending then conclude(due) end
+  end
+end
+
+---Ends an agent's actions: now, or as soon as its own script or another's exit returns.
 ---@param record Record
 ---@param reason "aborted"|"error"|"removed" the last also takes it out of the world
 function agents.interrupt(record, reason)
   if reason == "removed" or not record.ending then record.ending = reason end
-  if not record.busy then conclude(record) end
+  if not record.busy then conclude_in_turn(record) end
 end
 
 ---Runs one of an agent's scripts. A fault stops the agent until the next good reload.
@@ -159,7 +200,7 @@ function agents.drop_actions(record, survivors)
       orders.cancel(record, node.key)
     end
   end
-  if record.ending then conclude(record) end
+  if record.ending then conclude_in_turn(record) end
   return any
 end
 

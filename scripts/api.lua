@@ -158,6 +158,9 @@ local function event_of(what, name, data)
   if event.name ~= nil or event.time ~= nil then
     text.fail("%s: every event has its own 'name' and 'time', so its data cannot", what)
   end
+  for key, value in next, event do
+    event[key] = native.frozen_copy(value)
+  end
   event.name = name
   return event
 end
@@ -284,9 +287,7 @@ function api.for_pack(pack, members)
       text.fail("there is no ai.%s%s", native.tostring(name), text.hint(name, members))
     end
     native.need_world "ai.memory"
-    local memory = world.state.memory
-    memory[pack.name] = memory[pack.name] or {}
-    return memory[pack.name]
+    return world.state.memory[pack.name]
   end)
 end
 

@@ -11,6 +11,7 @@ local world = require "scripts.world"
 local definitions = {}
 
 local MOST_ANCESTORS = 32
+local MOST_WEIGHT = 2000000 -- of one kind's definitions, as native.weigh gives it
 local MOST_KEYS = 31
 local MOST_WALKERS = 31 -- the kernel keeps path tiles for one more, for ai.find_path
 
@@ -67,6 +68,7 @@ end
 ---@param registry Registry
 ---@param kind string
 ---@param problems Problems
+---@return false? cut_short
 local function resolve_kind(registry, kind, problems)
   local entries, spec, own, before = registry.entries[kind], schemas[kind], {}, #problems.list
   local names = native.keys(entries)
@@ -74,10 +76,15 @@ local function resolve_kind(registry, kind, problems)
     own[name] =
       validate.check(spec, entries[name].fields, checker_for(registry, entries[name], problems))
   end
-  local sound = #problems.list == before and not problems:full()
+  local sound, weight = #problems.list == before and not problems:full(), 0
   for _, name in ipairs(names) do
     local entry = entries[name]
     local fields, problem = inherit(own, name)
+    weight = weight + native.weigh(fields)
+    if weight > MOST_WEIGHT then
+      complain(problems, entry, nil, "with what they inherit, the definitions are too large")
+      return false
+    end
     if problem then complain(problems, entry, { "extends" }, problem) end
     -- A field that was refused must not be reported again as missing.
     local checker = sound and fields and checker_for(registry, entry, problems)
@@ -114,6 +121,21 @@ local function check_actions(registry, problems)
         { "params", "id" },
         "'id' names a node, and cannot be a parameter"
       )
+    end
+  end
+end
+
+local HOST_ONLY = text.set "reloaded reload_failed warning"
+local WITHOUT_AGENT = text.set "start tick input noise"
+
+---@param registry Registry
+---@param problems Problems
+local function check_hooks(registry, problems)
+  for _, hook in next, registry.hook do
+    if HOST_ONLY[hook.on] then
+      complain(problems, hook.entry, { "on" }, "only the host hears '" .. hook.on .. "'")
+    elseif hook.once == "agent" and WITHOUT_AGENT[hook.on] then
+      complain(problems, hook.entry, { "once" }, "'" .. hook.on .. "' is not about an agent")
     end
   end
 end
@@ -241,9 +263,10 @@ function definitions.resolve(registry, problems)
   end
   if problems.list[1] then return end
   for _, kind in ipairs(schemas.definitions) do
-    resolve_kind(registry, kind, problems)
+    if resolve_kind(registry, kind, problems) == false then return end
   end
   check_actions(registry, problems)
+  check_hooks(registry, problems)
   local trees = link.all(registry, problems)
   if problems.list[1] then return end
   registry.teams = teams.arrange(registry, problems)

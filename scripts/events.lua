@@ -11,23 +11,32 @@ local events = {}
 events.BUILT_IN = text.set [[start tick input spawned removed seen lost forgotten heard noise attack
   reloading hurt died used reloaded reload_failed warning]]
 
-local MOST_LOGGED = 65536
+local MOST_LOGGED, MOST_WEIGHT, USUAL_WEIGHT = 65536, 800000, 12
 local AGENT_QUOTA, HOOK_QUOTA, HOOK_QUOTA_AN_AGENT = 1000, 10000, 8
+local MOST_GENERATIONS = 32 -- of hooks that set off hooks, in one tick
+local HOOK_BUDGETS, AGENTS_A_BUDGET = 10, 200 -- for all of one hook's calls in a tick
 
-local log, logged = {}, 0 -- a ring
+local log, weights, oldest, newest, weight = {}, {}, 1, 0, 0
 
----@type table<Record|Hook, integer>
-local emitted = {}
+---@type table<Record|Hook, integer>, table<Hook, number>
+local emitted, used = {}, {}
+local generation = 0
 
-local tick_event = { name = "tick" }
-local tick_view = native.freeze(tick_event)
+---It holds nothing that changes, so that one serves every tick.
+---@type Event
+local tick_event
 
----Tells the host alone, so that the run is not changed.
+---Tells the host alone, so that the run is not changed. A host that never asks loses the oldest.
 ---@param event table
-function events.notify(event)
+---@param size? integer as native.weigh gives it
+function events.notify(event, size)
   event.time = native.ticks() / world.settings.tick_rate
-  log[logged % MOST_LOGGED + 1] = event
-  logged = logged + 1
+  newest, weight = newest + 1, weight + (size or USUAL_WEIGHT)
+  log[newest], weights[newest] = event, size
+  while newest - oldest >= MOST_LOGGED or weight > MOST_WEIGHT do
+    weight = weight - (weights[oldest] or USUAL_WEIGHT)
+    log[oldest], weights[oldest], oldest = nil, nil, oldest + 1
+  end
 end
 
 ---@param message string
@@ -38,11 +47,8 @@ end
 
 ---@return Event[]
 function events.take_log()
-  local taken = {}
-  for index = math.max(0, logged - MOST_LOGGED), logged - 1 do
-    taken[#taken + 1] = log[index % MOST_LOGGED + 1]
-  end
-  log, logged = {}, 0
+  local taken = table.move(log, oldest, newest, 1, {})
+  log, weights, oldest, newest, weight = {}, {}, 1, 0, 0
   return taken
 end
 
@@ -53,20 +59,21 @@ local function count_against_quota()
   emitted[emitter] = (emitted[emitter] or 0) + 1
   local quota = world.record and AGENT_QUOTA
     or HOOK_QUOTA + HOOK_QUOTA_AN_AGENT * native.population()
-  if emitted[emitter] > quota then native.flood() end
+  if emitted[emitter] > quota or generation > MOST_GENERATIONS then native.flood() end
 end
 
 ---@param event table it must be plain data that nothing else holds
-function events.emit(event)
+---@param size? integer
+function events.emit(event, size)
   count_against_quota()
-  events.notify(event)
+  events.notify(event, size)
   if world.registry.hooks_on[event.name] then table.insert(world.state.queue, event) end
 end
 
 ---An event that a script made also wakes the agent that it is about.
 ---@param event table
 function events.raise(event)
-  events.emit(event)
+  events.emit(event, native.weigh(event))
   if native.kind_of(event.agent) == "agent" and event.agent.valid then native.wake(event.agent) end
 end
 
@@ -80,62 +87,77 @@ function events.raise_after(seconds, event)
   table.insert(timers[tick], event)
 end
 
----Whether a hook may run for this event. A `once` hook is used up by being asked.
+---Where it is noted that a `once` hook has run for this event; nothing if it cannot run for it.
 ---@param hook Hook
 ---@param event Event
----@return boolean
-local function claim(hook, event)
+---@return table<string, true>?
+local function fired_for(hook, event)
   local state = world.state
-  if state.halted[hook.name] then return false end
-  if not hook.once then return true end
   local keeper = hook.once == true and state or state.agents[native.id_of(event.agent)]
-  if not keeper or (keeper.fired and keeper.fired[hook.name]) then return false end
+  if not keeper then return nil end
   keeper.fired = keeper.fired or {}
-  keeper.fired[hook.name] = true
-  return true
+  return keeper.fired
 end
 
----@param hooks Hook[]?
+---@param hook Hook
 ---@param event Event
-local function run_hooks(hooks, event)
+local function run_hook(hook, event)
+  local fired = hook.once and fired_for(hook, event)
+  if hook.once and (not fired or fired[hook.name]) then return end
+  world.hook = hook
+  local ran, fault = native.guard_hook(hook.run, event)
+  world.hook = nil
+  used[hook] = (used[hook] or 0) + native.last_used()
+  if ran and used[hook] > HOOK_BUDGETS + native.population() / AGENTS_A_BUDGET then
+    ran, fault =
+      false, { message = "the hook's calls in one tick ran too long in all, and it was stopped" }
+  end
+  if fired and ran then fired[hook.name] = true end
+  if ran then return end
+  world.state.halted[hook.name] = true
+  faults.report(fault, hook.entry)
+end
+
+---@param event Event a read-only one
+local function run_hooks(event)
+  local hooks = world.registry.hooks_on[event.name]
   for index = 1, hooks and #hooks or 0 do
-    local hook = hooks[index] ---@diagnostic disable-line: need-check-nil
-    if claim(hook, event) then
-      world.hook = hook
-      local ran, fault = native.guard(hook.run, event)
-      world.hook = nil
-      if not ran then
-        world.state.halted[hook.name] = true
-        faults.report(fault, hook.entry)
-      end
-    end
+    if not world.state.halted[hooks[index].name] then run_hook(hooks[index], event) end
   end
 end
 
----Runs the hooks of everything that is due, and of whatever those emit.
-function events.deliver()
-  local state, hooks_on, tick = world.state, world.registry.hooks_on, native.ticks()
-  if next(emitted) then emitted = {} end
-  local due = state.timers[tick]
-  state.timers[tick] = nil
-  for index = 1, due and #due or 0 do
-    events.raise(due[index])
-  end
-  local queue, done = state.queue, 0
-  for pass = 1, 2 do
-    while queue[done + 1] do
-      done = done + 1
+local function drain_queue()
+  local queue, done = world.state.queue, 0
+  while queue[done + 1] do
+    generation = generation + 1
+    for index = done + 1, #queue do
+      done = index
       -- Hooks get a view, since the host's log holds the same table.
-      run_hooks(hooks_on[queue[done].name], native.freeze(queue[done]))
-    end
-    if pass == 1 then
-      tick_event.time, tick_event.dt = native.now(), 1 / world.settings.tick_rate
-      run_hooks(hooks_on.tick, tick_view)
+      run_hooks(native.freeze(queue[index]))
     end
   end
   for index = 1, done do
     queue[index] = nil
   end
+  generation = 0
+end
+
+---Runs the hooks of everything that is due, and of whatever those emit.
+function events.deliver()
+  local timers, tick = world.state.timers, native.ticks()
+  if next(emitted) then emitted = {} end
+  for hook in next, used do
+    used[hook] = nil
+  end
+  local due = timers[tick]
+  timers[tick] = nil
+  for index = 1, due and #due or 0 do
+    events.raise(due[index])
+  end
+  drain_queue()
+  tick_event = tick_event or native.freeze { name = "tick", dt = 1 / world.settings.tick_rate }
+  run_hooks(tick_event)
+  drain_queue()
 end
 
 return events

@@ -107,6 +107,7 @@ end
 ---@param volumes table[]
 ---@return Volume[]
 local function arrange_volumes(volumes)
+  volumes = native.copy(volumes)
   for index, volume in ipairs(volumes) do
     local from, to = volume.from, volume.to
     volume.from = native.vector(math.min(from.x, to.x), math.min(from.y, to.y))
@@ -126,10 +127,12 @@ end
 ---@return table?
 local function read_fields(registry, entry, problems)
   if not entry then return validate.argument("level", schemas.level, {}) end
+  -- A level is run once a load, since running it again could meet modules in another state.
+  if entry.fields then return entry.fields end
   local source = entry.source ---@cast source Source
   local ran, returned =
     sandbox.run(source, entry.pack.environment, registry.sources, problems, true)
-  return ran
+  entry.fields = ran
       and validate.returned(
         schemas.level,
         returned,
@@ -138,6 +141,7 @@ local function read_fields(registry, entry, problems)
         registry:resolver(entry.pack)
       )
     or nil
+  return entry.fields
 end
 
 ---Builds a level aside, where it stays until the next is built. Gives nothing if anything is wrong.
@@ -230,6 +234,9 @@ end
 function level.commit(built)
   native.commit_level()
   world.level, world.state.level = built, built.name
+  for _, pack in ipairs(world.registry.packs) do
+    world.state.memory[pack.name] = world.state.memory[pack.name] or {}
+  end
   props.adopt()
 end
 

@@ -167,9 +167,10 @@ end
 ---@param problems Problems
 ---@return Registry?
 function loader.load(found, texts, problems)
-  local ordered = packs.arrange(found, problems)
+  local ordered = packs.arrange(native.copy(found), problems)
   if problems.list[1] then return nil end
   local load = { registry = Registry.new(ordered, texts), problems = problems, modules = {} }
+  load.registry.found = found
   for _, pack in ipairs(ordered) do
     pack.environment = environment_for(load, pack)
   end

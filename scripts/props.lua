@@ -12,6 +12,7 @@ local props = {}
 
 ---@class PropState
 ---@field memory table
+---@field defaults? table those that its memory was last given
 ---@field solid? boolean if a script has set it
 ---@field removed? true
 ---@field placement? Placement if a script made it
@@ -94,7 +95,9 @@ local function apply_state(placed)
   local state = world.state.props[placed.id] or { memory = {} }
   world.state.props[placed.id] = state
   if state.removed then return take_away(placed) end
-  validate.fill(state.memory, validate.merge(placed.prefab.memory, placed.placement.memory))
+  local defaults = validate.merge(placed.prefab.memory, placed.placement.memory)
+  validate.fill(state.memory, defaults, state.defaults)
+  state.defaults = next(defaults) ~= nil and defaults or nil
   if state.solid == nil or state.solid == placed.solid then return end
   placed.solid = state.solid
   native.set_solid(placed.obstacle, state.solid)

@@ -33,6 +33,7 @@ local text = require "scripts.text"
 ---@field by_name table<string, Pack>
 ---@field game? Pack
 ---@field sources table<string, Source> by chunk name
+---@field found Pack[] as they were read from disk
 ---@field texts table<string, string> by path
 ---@field entries table<string, table<string, Entry>> by kind and full name
 ---@field sealed boolean whether loading is over

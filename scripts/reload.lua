@@ -10,6 +10,7 @@ local loader = require "scripts.loader"
 local native = require "scripts.native"
 local packs = require "scripts.packs"
 local teams = require "scripts.teams"
+local text = require "scripts.text"
 local validate = require "scripts.validate"
 local world = require "scripts.world"
 
@@ -59,6 +60,30 @@ local function check_types(registry, problems)
   end
 end
 
+---Any name can be an event, so a hook on one that is nowhere else in the packs is only a warning.
+---@param registry Registry
+local function warn_of_misspelt_events(registry)
+  for _, name in ipairs(native.keys(registry.hooks_on)) do
+    local hint = not events.BUILT_IN[name]
+      and string.match(text.hint(name, events.BUILT_IN), "^; did.*")
+    local mentions = 0
+    for _, source in next, hint and registry.sources or {} do
+      mentions = mentions
+        + select(
+          2,
+          string.gsub(source.text, "['\"]" .. string.gsub(name, "%W", "%%%0") .. "['\"]", "")
+        )
+    end
+    local hooks = registry.hooks_on[name]
+    if hint and mentions <= #hooks then
+      local entry = hooks[1].entry
+      events.warn(
+        string.format("%s:%d: no script emits '%s'%s", entry.source.path, entry.line, name, hint)
+      )
+    end
+  end
+end
+
 ---Starts a level from nothing.
 ---@param registry Registry
 ---@param built Level
@@ -66,6 +91,7 @@ local function start(registry, built)
   native.reset()
   faults.running = Problems.new()
   world.registry, world.state, world.names = registry, world.new_state(), {}
+  world.state.seed = native.seed()
   teams.apply()
   level.commit(built)
   events.emit { name = "start", level = built.name }
@@ -82,7 +108,17 @@ function reload.refresh(record)
   end
   if not record.switched then record.weapon = npc.weapon or nil end
   record.health = math.min(record.health, npc.health)
+  validate.fill(record.memory, npc.memory, world.state.defaults[npc.name])
   agents.configure(record)
+end
+
+---Notes, once every agent has been refreshed, which defaults they have been given.
+function reload.note_defaults()
+  local defaults = world.state.defaults
+  for name in next, defaults do
+    local npc = world.registry.npc[name]
+    defaults[name] = npc and native.copy(npc.memory)
+  end
 end
 
 ---@alias Carried fun(record: Record): Nodes, table<string, string>
@@ -132,10 +168,10 @@ local function swap(registry, built, edited)
     local npc = registry.npc[record.npc]
     carry.install(record, npc.tree, table.unpack(places[record]))
     reload.refresh(record)
-    if edited then validate.fill(record.memory, npc.memory) end
     if edited or record.faulted then native.wake(record.agent) end
     record.faulted = nil
   end
+  reload.note_defaults()
   level.populate()
   level.prepare_paths()
 end
@@ -158,7 +194,9 @@ function reload.run(watched)
   local problems, running = Problems.new(), world.registry
   local registry = loader.load(found, texts, problems)
   if registry and running then check_types(registry, problems) end
-  local name = registry and (running and world.state.level or level.first(registry, problems))
+  local playing = running and world.state.level
+  local name = registry
+    and (registry.entries.level[playing] and playing or level.first(registry, problems))
   local built = registry and not problems.list[1] and level.build(registry, name, problems)
   if not (registry and built) then
     events.notify { name = "reload_failed" }
@@ -167,6 +205,12 @@ function reload.run(watched)
   local files, first_try =
     differences(running and running.texts or {}, texts), not faults.loading.list[1]
   faults.clear()
+  warn_of_misspelt_events(registry)
+  if playing and name ~= playing then
+    events.warn(
+      "the level '" .. playing .. "' is gone, so the agents are now in " .. (name or "an empty one")
+    )
+  end
   if running then
     swap(registry, built, files[1] ~= nil)
   else

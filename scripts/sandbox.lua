@@ -90,7 +90,7 @@ function sandbox.compile(source, environment)
     or string.find(code, "^.\0.\0")
   then
     problem = "this file is UTF-16; save it as UTF-8"
-  elseif string.find(code, "^\27") then
+  elseif string.find(code, "^\27Lua") then
     problem = "this file is compiled Lua; only source is accepted"
   end
   if problem then return nil, { source = source.chunk, line = 1, message = problem } end

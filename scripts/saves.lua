@@ -7,6 +7,7 @@ local carry = require "scripts.tree.carry"
 local events = require "scripts.events"
 local faults = require "scripts.faults"
 local level = require "scripts.level"
+local loader = require "scripts.loader"
 local native = require "scripts.native"
 local reload = require "scripts.reload"
 local schemas = require "scripts.schemas"
@@ -26,6 +27,8 @@ end
 -- The shapes of what the runtime relies on. A type with "?" may be missing.
 local STATE = {
   level = "string?",
+  seed = "number",
+  defaults = "table",
   agents = "table",
   spawned = "table",
   props = "table",
@@ -63,7 +66,13 @@ local RECORD = {
   faulted = "boolean?",
 }
 local ARMS = { spent = "number", fired = "number", at = "number?", reloading = "boolean?" }
-local PROP = { memory = "table", solid = "boolean?", removed = "boolean?", placement = "table?" }
+local PROP = {
+  memory = "table",
+  defaults = "table?",
+  solid = "boolean?",
+  removed = "boolean?",
+  placement = "table?",
+}
 
 ---@param holds any
 local function insist(holds)
@@ -123,12 +132,6 @@ local function check_record(id, record, dead, owned)
     check_shape(own(arms, owned), ARMS, owned)
     insist(arms.at or not arms.reloading)
   end
-  if not world.registry.npc[record.npc] then
-    text.fail(
-      "the save has agents of the npc %s, which the packs do not define",
-      text.show(record.npc)
-    )
-  end
 end
 
 ---@param state State
@@ -136,7 +139,11 @@ end
 local function check_state(state, dead)
   local owned = {}
   check_shape(state, STATE, owned)
-  insist(math.type(state.props_made) == "integer" and not getmetatable(state.memory))
+  insist(
+    math.type(state.seed) == "integer"
+      and math.type(state.props_made) == "integer"
+      and not getmetatable(state.memory)
+  )
   for id in next, dead do
     insist(state.agents[id])
   end
@@ -175,15 +182,42 @@ local function resume(record)
   end
 end
 
+---Files can draw random numbers as they load, so under another seed they are run again.
+---@param state State
+---@return Registry
+---@return Level
+local function prepare(state)
+  local problems, registry = Problems.new(), world.registry ---@type Problems, Registry?
+  local same_seed = state.seed == native.seed()
+  native.seed(state.seed)
+  if not same_seed then
+    registry = loader.load(world.registry.found, world.registry.texts, problems)
+  end
+  local built = registry and level.build(registry, state.level, problems)
+  if not (registry and built) then
+    error("the save's level does not load: " .. problems:summary(), 0)
+  end
+  for _, id in ipairs(native.keys(state.agents)) do
+    local npc = state.agents[id].npc
+    if not registry.npc[npc] then
+      text.fail("the save has agents of the npc %s, which the packs do not define", text.show(npc))
+    end
+  end
+  return registry, built
+end
+
 ---@param bytes string
 function saves.restore(bytes)
   local state, dead = native.stage_save(bytes)
   check_state(state, dead)
-  local problems = Problems.new()
-  local built = level.build(world.registry, state.level, problems)
-  if not built then error("the save's level does not load: " .. problems:summary(), 0) end
+  local seed = native.seed()
+  local prepared, registry, built = pcall(prepare, state)
+  native.seed(seed)
+  if not prepared then error(registry, 0) end
 
   native.commit_save()
+  native.seed(state.seed)
+  world.registry = registry
   teams.apply()
   faults.running = Problems.new()
   world.state, world.names = state, {}
@@ -202,6 +236,7 @@ function saves.restore(bytes)
       )
     end
   end
+  reload.note_defaults()
   if stopped then
     events.warn "the save has agents or hooks that a fault had stopped; a reload starts them again"
   end

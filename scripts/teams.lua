@@ -69,7 +69,7 @@ function teams.number(side)
     local full, problem = registry:resolve("team", side, source and source.pack)
     return registry.teams.numbers[full] or error(problem, 0)
   end
-  local team = native.kind_of(side) == "agent" and side.team or side
+  local team = native.kind_of(side) == "agent" and native.check_agent(side) and side.team or side
   if math.type(team) ~= "integer" or team < 1 or team > MOST_TEAMS then
     text.fail("expected an agent or a team, not %s", text.show(side))
   end

@@ -262,16 +262,19 @@ function validate.merge(parent, child)
   return merged
 end
 
----Gives `target` a copy of each entry of `defaults` that it lacks, in nested records too.
+---Gives `target` a copy of each default that is new and that it lacks, in nested records too. One
+---that it had before and a script cleared stays cleared.
 ---@param target table
 ---@param defaults table
-function validate.fill(target, defaults)
+---@param before any the defaults that it was last given
+function validate.fill(target, defaults, before)
+  before = type(before) == "table" and before or {}
   for key, default in next, defaults do
     local value = rawget(target, key)
     if value == nil then
-      rawset(target, key, native.copy(default))
+      if before[key] == nil then rawset(target, key, native.copy(default)) end
     elseif type(default) == "table" and default[1] == nil and type(value) == "table" then
-      if not getmetatable(value) then validate.fill(value, default) end
+      if not getmetatable(value) then validate.fill(value, default, before[key]) end
     end
   end
 end

@@ -31,6 +31,8 @@
 ---Everything outside the kernel that a save holds.
 ---@class State
 ---@field level? string
+---@field seed integer
+---@field defaults table<string, table> by npc: the memory that its agents were last given
 ---@field agents table<integer, Record>
 ---@field spawned table<string, true> which of the level's spawns have happened
 ---@field props table<integer, PropState>
@@ -65,6 +67,8 @@ local world = { names = {}, dt = 0, now = 0 }
 ---@return State
 function world.new_state()
   return {
+    seed = 0,
+    defaults = {},
     agents = {},
     spawned = {},
     props = {},

@@ -62,6 +62,14 @@ describe("the ai API", function()
     assert.same({}, world:events())
   end)
 
+  it("gives hooks events that are read-only all the way down", function()
+    local world =
+      helper.world 'ai.hook "h" { on = "x", run = function(event) event.list[1] = 2 end }'
+    world:eval "ai.emit('x', { list = { 1 } })"
+    world:step()
+    assert.matches("read%-only", world:errors()[1].message)
+  end)
+
   it("lets an npc bring its own react rule", function()
     local world =
       helper.world 'ai.npc "timid" { extends = "guard", react = function(agent) return agent.memory.mood end }'

@@ -103,10 +103,35 @@ describe("a definition", function()
       "ai.spawn cannot be used while files load",
     },
     { "\nlocal memory = ai.memory", 2, "ai.memory cannot be used while files load" },
+    { 'ai.hook "a" { run = print,\n on = "reloaded" }', 2, "only the host hears" },
+    { 'ai.hook "a" { run = print, on = "tick",\n once = "agent" }', 2, "not about an agent" },
+    { 'ai.behavior "a" {\n ai.bt.when("dead", ai.act.wait {}) }', 2, "no state 'dead'" },
+    {
+      'ai.behavior "a" {\n ai.bt.utility { { score = 1, ai.act.wait {}, ai.act.wait {} } } }',
+      2,
+      "must look like",
+    },
     { "\nrequire 'nothing'", 2, "there is no module 'nothing'" },
     { "\nlocal x = = 1", 2, "unexpected symbol" },
     { "\255\254a\0i\0", 1, "UTF-16" },
   })
+
+  it("that hooks a misspelt event gets a warning, unless a script emits it", function()
+    local hook = 'ai.hook "h" { on = "deid", run = function() %s end }'
+    assert.matches(
+      "main.lua:1: .* did you mean 'died'",
+      helper.events(helper.world(hook:format ""), "warning")[1].message
+    )
+    assert.same({}, helper.events(helper.world(hook:format "ai.emit 'deid'"), "warning"))
+  end)
+
+  it("that misleads a stock action is named in the fault", function()
+    local world =
+      helper.world 'ai.npc "n" { behavior = "b" }\nai.behavior "b" { ai.act.move_to { to = { 5 } } }'
+    world:spawn { npc = "n", at = { 1, 1 } }
+    world:step()
+    assert.matches("must be a position.*act.move_to at .*main.lua:2", world:errors()[1].message)
+  end)
 
   it("has all its errors reported in one run", function()
     local errors = errors_of(

@@ -171,6 +171,16 @@ describe("reload", function()
     assert.same({ sum = 105, firsts = 1 }, world:eval "return ai.memory")
   end)
 
+  it("gives a once hook that faulted another chance", function()
+    local world, folder =
+      helper.world 'ai.hook "h" { on = "tick", once = true, run = function() ai.memory.ran = error "no" end }'
+    world:step()
+    helper.replace(folder .. "/behaviors/main.lua", 'error "no"', "true")
+    assert.is_true(world:reload())
+    world:step()
+    assert.is_true(world:eval "return ai.memory.ran")
+  end)
+
   it("changes nothing in the run when no file has changed", function()
     local reloaded, left =
       helper.open { packs = { "demo/compound" } }, helper.open { packs = { "demo/compound" } }
@@ -318,6 +328,16 @@ describe("reload", function()
         assert.equal(1, #world:agents())
         assert.equal(8, world:agents()[1].position.x)
       end
+    end)
+
+    it("follows the level to a new name", function()
+      local world, folder = open()
+      assert(os.rename(folder .. "/levels/one.lua", folder .. "/levels/two.lua"))
+      assert.is_true(world:reload())
+      assert.same(
+        { "game:two", 1, 1 },
+        { world:level().name, #world:agents(), #helper.events(world, "warning") }
+      )
     end)
 
     it("keeps the old geometry when the new is refused", function()

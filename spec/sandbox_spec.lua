@@ -45,6 +45,7 @@ local RUNAWAYS = {
     "overflow",
   },
   { "local t = {}; while true do t[#t + 1] = ('x'):rep(100) .. #t end", "too" },
+  { "local t = {}; setmetatable(t, { __call = t })()", "__call must be a function" },
   { "require '../x'", "require takes a name" },
   { "require '/etc/passwd'", "require takes a name" },
   { "io.open 'x'", "'io' is not available" },
@@ -148,10 +149,94 @@ describe("a script that runs away", function()
   it("is stopped sooner in the rest of a crowd that shares it", function()
     local world =
       with_bystander "ai.action 'bad' { update = function(agent) local m = agent.memory; for n = 1, math.huge do m.n = n end end }"
-    world:spawn { npc = "bad", name = "second", at = { 9, 9 } }
+    world:eval "for x = 1, 9 do ai.spawn { npc = 'bad', name = 'bad' .. x, at = { x, 9 } } end"
     world:step()
-    assert.is_true(world:agent("second").memory.n < world:agent("bad").memory.n / 10)
+    assert.is_true(world:agent("bad9").memory.n < world:agent("bad").memory.n / 10)
     assert.equal(1, #world:errors())
+  end)
+
+  it("has its whole budget again once it is mended", function()
+    local world, file =
+      with_bystander "ai.action 'bad' { update = function() for _ = 1, math.huge do end end }"
+    world:eval "for x = 1, 9 do ai.spawn { npc = 'bad', at = { x, 9 } } end"
+    world:step()
+    helper.replace(file, "math.huge", "300000")
+    assert.is_true(world:reload())
+    world:step()
+    assert.same({}, world:errors())
+  end)
+
+  it("does not stop the stock hooks that set it off", function()
+    local world, file = with_bystander [[ai.npc "trap" { extends = "body", on_damage = function()
+      while true do end end }; ai.action "bad" {}]]
+    world:eval [[
+      for i = 1, 60 do ai.spawn { npc = "trap", at = ai.vector(0.4 * i ^ 0.5, 0):rotated(i * 137) + { 5, 15 } } end
+      ai.agent("bad"):attack("grenade", { 5, 15 })]]
+    world:step(3)
+    assert_one_error(world, file, "ran too long")
+  end)
+
+  it("is stopped when a hook's many calls add up", function()
+    local world, file =
+      with_bystander "ai.action 'bad' {}\nai.hook 'h' { on = 'x', run = function() for _ = 1, 1e6 do end end }"
+    world:eval "for _ = 1, 5000 do ai.emit 'x' end"
+    world:step()
+    assert_one_error(world, file, "too long in all")
+  end)
+
+  it("cannot multiply noises by answering them", function()
+    local world =
+      with_bystander "ai.action 'bad' {}; ai.hook 'h' { on = 'heard', run = function(e) ai.noise { at = e.agent } end }"
+    world:eval "for i = 1, 40 do ai.spawn { npc = 'body', at = { 60 + i % 8, 60 + i // 8 } } end; ai.noise { at = { 60, 60 } }"
+    world:step(0.1)
+    assert.equal(6 * 40, #helper.events(world, "heard"))
+  end)
+
+  it("leaves room to reload when a whole crowd hoards", function()
+    local world, file = with_bystander(
+      "ai.action 'bad' { update = function(agent) table.insert(agent.memory, ('x'):rep(1000):rep(200)) end }",
+      { max_agents = 300 }
+    )
+    world:eval "for i = 1, 290 do ai.spawn { npc = 'bad', at = { i % 90, 30 + i // 90 } } end"
+    world:step(2)
+    assert.matches("more memory", world:errors()[1].message)
+    helper.write(file, "ai.action 'bad' {}")
+    assert.is_true(world:reload())
+  end)
+
+  it("is not blamed for events that the host leaves unread", function()
+    local world = with_bystander(
+      [[ai.action "bad" {}
+      ai.hook "h" { on = "tick", run = function() ai.emit("x", { text = ("x"):rep(1000):rep(500) }) end }]],
+      { max_agents = 10 }
+    )
+    world:step(6)
+    assert.same({}, world:errors())
+    assert.equal(359 / 60, table.remove(world:events()).time)
+  end)
+
+  it("is refused when what it defines multiplies as it is inherited", function()
+    assert.error_matches(function()
+      helper.world [[local big = {}; for i = 1, 50000 do big[i] = i end
+        ai.npc "big" { behavior = "guard", memory = big }
+        for i = 1, 2000 do ai.npc("n" .. i) { extends = "big" } end]]
+    end, "main.lua:3: .* too large")
+  end)
+
+  it("pays for the paths that its changes to a large level undo", function()
+    local world = helper.world {
+      ["levels/a.lua"] = [[return { size = { 1024, 1024 },
+      props = { { prefab = "container", name = "box", at = { 50, 50 } } } }]],
+    }
+    assert.error_matches(function()
+      world:eval [[
+        for round = 1, math.huge do
+          ai.memory.rounds = round
+          ai.remove(ai.spawn { prefab = "crate", at = { 80, 80 } })
+          ai.find_path({ 40, 50 }, { 60, 50 })
+        end]]
+    end, "ran too long")
+    assert.is_true(world:eval "return ai.memory.rounds" < 500)
   end)
 
   it("does not take down the agent that called it", function()

@@ -96,6 +96,60 @@ describe("saves", function()
         and memory.crate.memory[1] == 7 and not ai.line_of_sight({ 15, 20 }, { 25, 20 })]])
   end)
 
+  it("leave cleared memory cleared, and fill in defaults that are new", function()
+    local world, folder = helper.world [[
+      ai.prefab "chest" { memory = { loot = "gold" } }
+      ai.npc "thief" { extends = "guard", memory = { pick = true } }]]
+    world:eval [[
+      ai.spawn { prefab = "chest", name = "chest", at = { 5, 5 } }.memory.loot = nil
+      ai.spawn { npc = "thief", at = { 9, 9 } }.memory.pick = nil]]
+    local save = world:save()
+    helper.replace(folder .. "/behaviors/main.lua", "pick = true", "pick = true, bag = 1")
+    for _, carry_on in ipairs {
+      world.reload,
+      function()
+        return world:restore(save)
+      end,
+    } do
+      assert.is_true(carry_on(world))
+      assert.same(
+        { {}, { bag = 1 } },
+        { world:eval "return ai.prop('chest').memory, ai.agent(1).memory" }
+      )
+    end
+  end)
+
+  it(
+    "go on the same when scripts keep read-only tables, and levels draw numbers or count",
+    function()
+      local files = {
+        ["lib/count.lua"] = "local count = 0; return function() count = count + 1; return count end",
+        ["levels/a.lua"] = [[return { volumes = { { name = "all", from = { 0, 0 }, to = { 99, 99 } } },
+        props = { { prefab = "crate", name = "c" .. require "count"(), at = { 10 + 50 * ai.random(), 5 } } } }]],
+        ["behaviors/a.lua"] = [[ai.hook "h" { on = "tick", run = function(event)
+        local memory, volume = ai.memory, ai.volumes { 1, 1 }[1]
+        if volume ~= memory.volume then memory.volume, memory.entered = volume, ai.now() end
+        memory.first, memory.x = memory.first or event, ai.prop("c1").position.x
+      end }]],
+      }
+      local world, copy = helper.world(files, { seed = 1 }), helper.world(files, { seed = 77 })
+      world:step(1)
+      for _ = 1, 2 do
+        assert.is_true(copy:restore(world:save()))
+        world:step(1)
+        copy:step(1)
+        assert.equal(world:hash(), copy:hash())
+      end
+    end
+  )
+
+  it("are not spoiled by a spawn that fails", function()
+    local world = helper.world ""
+    assert.is_false(world:eval [[local deep = {}; for _ = 1, 31 do deep = { deep } end
+      return (pcall(ai.spawn, { npc = "guard", at = { 5, 5 }, memory = deep }))]])
+    assert.is_true(world:restore(world:save()))
+  end)
+
   it("have a hash that any change of state changes", function()
     local world, seen = helper.open { packs = { BATTLE } }, {}
     for _, change in ipairs {

@@ -209,6 +209,22 @@ describe("trees", function()
     end)
   end)
 
+  it("run every exit in a long chain of removals", function()
+    local world = helper.world [[
+      ai.action "link" { update = function() end, exit = function(agent)
+        ai.memory.exits = (ai.memory.exits or 0) + 1
+        if ai.agent(agent.id + 1) then ai.remove(ai.agent(agent.id + 1)) end
+      end }
+      ai.behavior "link" { ai.act.link {} }
+      ai.npc "link" { behavior = "link" }]]
+    world:eval "for x = 1, 40 do ai.spawn { npc = 'link', at = { x, 1 } } end"
+    world:step()
+    assert.same(
+      { 40, {} },
+      { world:eval "ai.remove(ai.agent(1)); return ai.memory.exits, ai.agents()" }
+    )
+  end)
+
   it("abort the actions of an agent that dies", function()
     local p = probe.new "act.a {}"
     p:think()

@@ -106,7 +106,7 @@ local function take_children(sketch, what, body)
     local label = "item " .. index .. " of " .. what
     if sketch.scores then
       local score = type(item) == "table" and rawget(item, "score")
-      if type(score) ~= "function" and type(score) ~= "number" then
+      if (type(score) ~= "function" and type(score) ~= "number") or #native.keys(item) > 2 then
         text.fail("%s must look like { score = function(agent) ... end, node }", label)
       end
       sketch.scores[index], item = score, rawget(item, 1)

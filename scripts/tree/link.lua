@@ -45,6 +45,7 @@ local link = {}
 ---@field registry Registry
 ---@field problems Problems
 ---@field using table<string, true> the behaviors on the way to the node in hand
+---@field frozen table<table, table> parameters, so that each is copied once however many use it
 ---@field room integer how many more nodes this tree may have
 
 local MOST_DEPTH = 100
@@ -52,6 +53,7 @@ local MOST_NODES = 5000
 local MOST_NODES_IN_ALL = 100000
 
 local STATES = text.set(table.concat(schemas.states, " "))
+STATES.dead = nil -- the dead run no tree
 
 ---@param default any
 ---@param value any
@@ -59,6 +61,16 @@ local STATES = text.set(table.concat(schemas.states, " "))
 local function fits(default, value)
   local strict = type(default) == "number" or type(default) == "string" or default == true
   return not strict or type(value) == type(default) or type(value) == "function"
+end
+
+---@param linker Linker
+---@param value any
+---@return boolean made
+---@return any frozen or why not
+local function freeze(linker, value)
+  if type(value) ~= "table" then return type(value) ~= "function", value end
+  linker.frozen[value] = linker.frozen[value] or { pcall(native.frozen_copy, value) }
+  return table.unpack(linker.frozen[value], 1, 2)
 end
 
 ---Tables are frozen, since every agent shares them.
@@ -71,7 +83,7 @@ local function bind_params(linker, node, action)
   for _, values in ipairs { action.params, sketch.params } do
     for name, value in next, values do
       local default, problem = action.params[name], nil
-      local computed, made, frozen = type(value) == "function", pcall(native.frozen_copy, value)
+      local computed, made, frozen = type(value) == "function", freeze(linker, value)
       if default == nil then
         problem = "unknown parameter '" .. name .. "'" .. text.hint(name, action.params)
       elseif not fits(default, value) then
@@ -154,7 +166,7 @@ local function expand(linker, sketch, behavior, depth)
     linker.problems:at(
       sketch,
       nil,
-      "there is no state " .. text.show(state) .. text.hint(state, STATES)
+      "a living agent has no state " .. text.show(state) .. text.hint(state, STATES)
     )
   end
   for index, child in ipairs(below) do
@@ -226,11 +238,16 @@ end
 ---@param problems Problems
 ---@return table<string, Tree> by behavior
 function link.all(registry, problems)
-  local trees, room = {}, MOST_NODES_IN_ALL
+  local trees, room, frozen = {}, MOST_NODES_IN_ALL, {}
   for _, name in ipairs(native.keys(registry.entries.behavior)) do
     local entry, granted = registry.entries.behavior[name], math.min(room, MOST_NODES)
-    local linker =
-      { registry = registry, problems = problems, using = { [name] = true }, room = granted }
+    local linker = {
+      registry = registry,
+      problems = problems,
+      using = { [name] = true },
+      room = granted,
+      frozen = frozen,
+    }
     local root = expand(linker, entry.fields, name, 1)
     if linker.room < 0 then
       problems:at(

@@ -6,6 +6,8 @@
 ---vm.c
 ---@field guard fun(call: function, ...: any): boolean, any
 ---@field guard_load fun(call: function, ...: any): boolean, any
+---@field guard_hook fun(call: function, ...: any): boolean, any
+---@field last_used fun(): number
 ---@field flood fun() spends the running script's budget
 ---@field expose fun(call: function, needs_world_as?: string): function
 ---@field where fun(): string, integer the chunk and line of the running script
@@ -16,6 +18,8 @@
 ---@field random fun(low?: integer, high?: integer): number
 ---@field set_loading fun(file_or_before?: string|integer): integer?
 ---@field need_world fun(what: string)
+---@field seed fun(new?: integer): integer
+---@field weigh fun(value: any): integer
 ---@field hash fun(text: string): integer
 ---@field copy fun(value: any): any raises unless it is plain data
 ---@field frozen_copy fun(value: any): any
