@@ -6,6 +6,8 @@
 #include "common.h"
 #include "palette.h"
 
+#define LEAST_CROWD 12
+
 static uint32_t color_of_state(const char *state) {
   static const struct {
     const char *state;
@@ -31,7 +33,7 @@ static void copy_agent(figure *figure, const pk_agent_view *agent, float ahead) 
 void cast_update(cast *cast, pk_world *world, box area, float ahead) {
   cast->count = cast->total = 0;
   cast->has_player = false;
-  uint32_t cursor = 0;
+  uint32_t cursor = 0, civilians = 0;
   for (const pk_agent_view *agent; (agent = pk_world_next_agent(world, &cursor));) {
     cast->total++;
     if (agent->player && !cast->has_player) {
@@ -45,7 +47,9 @@ void cast_update(cast *cast, pk_world *world, box area, float ahead) {
       cast->figures = reallocate(cast->figures, cast->capacity, sizeof(figure));
     }
     copy_agent(&cast->figures[cast->count++], agent, ahead);
+    civilians += agent->team == TEAM_CIVILIAN;
   }
+  cast->crowd = civilians >= LEAST_CROWD;
 }
 
 void cast_release(cast *cast) { free(cast->figures); }

@@ -4,6 +4,8 @@
 
 #include "geometry.h"
 
+enum { TEAM_CIVILIAN = 1, TEAM_ENEMY };
+
 typedef struct {
   pk_agent_view agent; // without its texts, which do not last
   point at;            // carried on from the last tick, so that slow motion is smooth
@@ -15,9 +17,14 @@ typedef struct {
   figure *figures; // those that are, or can see, within the area asked for
   size_t count, capacity;
   size_t total; // in the world
+  bool crowd;   // the figures include too many civilians to give each a cone and a label
   bool has_player;
   figure player; // the first, wherever it is
 } cast;
+
+static inline bool cast_in_crowd(const cast *cast, const figure *figure) {
+  return cast->crowd && figure->agent.team == TEAM_CIVILIAN && !figure->agent.player;
+}
 
 // `ahead` is the time since the last tick.
 void cast_update(cast *cast, pk_world *world, box area, float ahead);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "common.h"
+#include "draw.h"
 #include "report.h"
 
 #define SLOWEST 0.0625
@@ -161,6 +162,8 @@ void controls_update(controls *controls, float seconds) {
 }
 
 void controls_send(controls *controls) {
-  point aim = camera_to_ground(&controls->view->camera, controls->view->pointer);
+  const view *view = controls->view;
+  point aim = view->portrait.shown ? portrait_pointer(view)
+                                   : camera_to_ground(&view->camera, view->pointer);
   inputs_send(&controls->inputs, controls->game->world, controls->aiming ? &aim : NULL);
 }

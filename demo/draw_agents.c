@@ -6,6 +6,7 @@
 #define MAX_ROUNDED 600
 #define LEAST_RADIUS 2.5F
 #define LEAST_ROUNDED_RADIUS 4.0F
+#define OVAL_CORNERS 20
 #define SCREEN_MARGIN 60.0F
 
 float figure_radius(const view *view, const figure *figure) {
@@ -47,22 +48,60 @@ static void draw_corpse(view *view, const figure *figure) {
   draw_cross(view, at, radius * 0.42F, radius * 0.22F, solid(COLOR_BACKGROUND));
 }
 
+static void draw_oval(canvas *canvas, point at, point way, float depth, float width, color color) {
+  point corners[OVAL_CORNERS];
+  for (int i = 0; i < OVAL_CORNERS; i++) {
+    point round = heading((float)i * TURN / OVAL_CORNERS);
+    corners[i] = along(along(at, way, round.x * depth), across(way), round.y * width);
+  }
+  canvas_convex(canvas, corners, OVAL_CORNERS, color);
+}
+
+// The shoulders lie across the body's facing, and the nose points along the gaze.
 static void draw_body(view *view, const figure *figure) {
   const pk_agent_view *agent = &figure->agent;
   canvas *canvas = &view->canvas;
   point at = on_screen(view, figure->at), way = facing_on_screen(figure);
+  point gaze = heading(-radians(agent->gaze));
   float radius = figure_radius(view, figure), body = agent->crouched ? radius * 0.72F : radius;
   canvas_glow(canvas, along(at, (point){0.2F, 0.3F}, body), body * 1.7F, tint(COLOR_BLACK, 0.7F));
   if (agent->player) canvas_glow(canvas, at, radius * 3.2F, tint(agent->color, 0.25F));
   if (agent->crouched) canvas_ring(canvas, at, radius * 1.1F, 1, tint(agent->color, 0.7F));
-  point nose[] = {along(at, way, body * 1.8F), along(at, across(way), body * 0.75F),
-                  along(at, across(way), body * -0.75F)};
-  color light = mix(agent->color, COLOR_WHITE, 0.6F);
+  draw_oval(canvas, at, way, body * 0.78F, body * 1.2F, solid(agent->color));
+  point head = along(at, way, body * 0.12F);
+  point nose[] = {along(head, gaze, body * 1.35F), along(head, across(gaze), body * 0.45F),
+                  along(head, across(gaze), body * -0.45F)};
+  color light = mix(agent->color, COLOR_WHITE, 0.72F);
+  canvas_disc(canvas, head, body * 0.66F, mix(agent->color, COLOR_BACKGROUND, 0.55F));
   canvas_convex(canvas, nose, COUNT(nose), light);
-  canvas_disc(canvas, at, body, light);
-  canvas_disc(canvas, at, body - fmaxf(body * 0.14F, 1), solid(agent->color));
-  canvas_disc(canvas, along(at, way, body * 0.2F), body * 0.36F,
-              mix(agent->color, COLOR_BACKGROUND, 0.55F));
+  canvas_disc(canvas, head, body * 0.5F, light);
+}
+
+static void draw_sensor(view *view, const figure *figure) {
+  canvas *canvas = &view->canvas;
+  float size = fmaxf(figure_radius(view, figure), 0.4F * view->camera.zoom);
+  point at = on_screen(view, figure->at), way = times(heading(-radians(figure->agent.gaze)), size);
+  point side = across(way), front = along(at, way, 0.8F), lens = along(at, way, 1.5F);
+  point hood[] = {along(front, side, -0.25F), along(lens, side, -0.6F), along(lens, side, 0.6F),
+                  along(front, side, 0.25F)};
+  canvas_disc(canvas, at, size * 0.85F, solid(COLOR_LOW_WALL));
+  canvas_convex(canvas, hood, COUNT(hood), solid(COLOR_MUTED));
+  canvas_line(canvas, minus(at, way), front, size * 1.1F, solid(COLOR_TEXT));
+  canvas_disc(canvas, along(at, way, -0.3F), size * 0.32F, solid(figure->state_color));
+}
+
+// Where there are no labels, a halo tells the state, and a ring tells an enemy from the crowd.
+static void draw_halo(view *view, const figure *figure) {
+  point at = on_screen(view, figure->at);
+  float radius = figure_radius(view, figure);
+  if (figure->agent.team == TEAM_ENEMY) {
+    canvas_glow(&view->canvas, at, radius * 4, tint(COLOR_DANGER, 0.6F));
+    canvas_ring(&view->canvas, at, radius * 1.7F, 2, solid(COLOR_DANGER));
+  } else if (cast_in_crowd(&view->cast, figure) && figure->state_color != COLOR_CALM) {
+    float strength = figure->state_color == COLOR_WARY ? 0.4F : 1;
+    canvas_disc(&view->canvas, at, radius * 1.6F, tint(figure->state_color, 0.45F * strength));
+    canvas_ring(&view->canvas, at, radius * 1.6F, 1.25F, tint(figure->state_color, strength));
+  }
 }
 
 void draw_health_bar(view *view, box area, const pk_agent_view *agent) {
@@ -114,24 +153,46 @@ static void draw_bodies(view *view, bool dead, bool crowded) {
     const figure *figure = &view->cast.figures[i];
     if (figure->agent.dead != dead || !is_shown(view, figure)) continue;
     bool plain = crowded || figure_radius(view, figure) < LEAST_ROUNDED_RADIUS;
+    if (view->cast.crowd && !plain && !dead) draw_halo(view, figure);
     if (plain && !figure->agent.player) draw_dart(view, figure);
     else if (dead) draw_corpse(view, figure);
+    else if (figure->agent.sensor) draw_sensor(view, figure);
     else draw_body(view, figure);
     if (figure->agent.faulted && !crowded) draw_fault(view, figure);
   }
 }
 
+// A dial that fills, and reddens, until the agent is sure of what it has glimpsed.
+static void draw_suspicion(view *view, const figure *figure) {
+  float part = clamp(tame(figure->agent.suspicion), 0, 1);
+  if (part <= 0 || figure->agent.target_visible) return;
+  point at = on_screen(view, figure->at);
+  at.y -= figure_radius(view, figure) + 25;
+  color fill = mix(COLOR_WARY, COLOR_DANGER, part * part);
+  canvas_disc(&view->canvas, at, 12, tint(COLOR_PANEL, 0.9F));
+  canvas_ring(&view->canvas, at, 9, 3, solid(COLOR_LOW_WALL));
+  canvas_arc(&view->canvas, at, 9, -TURN / 4, TURN * part, 3, fill);
+  text_centered(view->text, TEXT_SMALL, at, fill, "?");
+}
+
 void draw_agents(view *view) {
   const cast *cast = &view->cast;
-  size_t shown = 0;
-  for (size_t i = 0; i < cast->count; i++) shown += is_shown(view, &cast->figures[i]);
-  draw_bodies(view, true, shown > MAX_ROUNDED);
-  draw_bodies(view, false, shown > MAX_ROUNDED);
-  if (shown > MAX_LABELLED || view->camera.zoom < DETAILED_ZOOM) return;
+  const figure *hovered = view_hovered(view);
+  size_t shown = 0, labelled = 0;
   for (size_t i = 0; i < cast->count; i++) {
     const figure *figure = &cast->figures[i];
-    if (figure->agent.dead) continue;
+    shown += is_shown(view, figure);
+    labelled += is_shown(view, figure) && !cast_in_crowd(cast, figure);
+  }
+  draw_bodies(view, true, shown > MAX_ROUNDED);
+  draw_bodies(view, false, shown > MAX_ROUNDED);
+  if (labelled > MAX_LABELLED || view->camera.zoom < DETAILED_ZOOM) return;
+  for (size_t i = 0; i < cast->count; i++) {
+    const figure *figure = &cast->figures[i];
+    if (figure->agent.dead || (cast_in_crowd(cast, figure) && figure != hovered)) continue;
     draw_last_known(view, figure);
-    if (is_shown(view, figure)) draw_label(view, figure);
+    if (!is_shown(view, figure)) continue;
+    draw_label(view, figure);
+    draw_suspicion(view, figure);
   }
 }

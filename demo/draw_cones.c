@@ -4,7 +4,8 @@
 
 #define MAX_CONES 48
 #define LEAST_CONE_RADIUS 30.0F
-#define CROUCHED_EYE 0.92
+#define PERIPHERAL_STRENGTH 0.4F
+#define SUBDUED_STRENGTH 0.45F // so that a crowd shows through
 #define WEDGE_DEGREES 3.0
 #define MAX_SPLITS 4
 #define SPLIT_METRES 0.3F
@@ -21,6 +22,7 @@ typedef struct {
   view *view;
   const figure *figure;
   float sight;
+  float strength; // of its colour
 } cone;
 
 static pk_vector out_along(const cone *cone, point way, float far, double height) {
@@ -35,10 +37,14 @@ static float reach(const cone *cone, point way, float near, float far, double he
   return near + (far - near) * (float)part;
 }
 
+static double crouched_height(const pk_agent_view *agent) {
+  return agent->position.z + agent->crouched_eye;
+}
+
 static bool hides_croucher(const cone *cone, point way, float far) {
   const pk_agent_view *agent = &cone->figure->agent;
   return pk_world_ray(cone->view->game->world, out_along(cone, way, 0, agent->eye.z),
-                      out_along(cone, way, far, agent->position.z + CROUCHED_EYE)) < 1;
+                      out_along(cone, way, far, crouched_height(agent))) < 1;
 }
 
 // An eye above the cover sees down behind it again, some way off.
@@ -64,8 +70,7 @@ static spoke cast_spoke(const cone *cone, float angle) {
   for (int i = 1; i < STOPS - 1; i++) {
     float near = spoke.stops[i - 1];
     if (near >= limit) spoke.stops[i] = limit;
-    else if (i % 2)
-      spoke.stops[i] = reach(cone, way, near, limit, agent->position.z + CROUCHED_EYE);
+    else if (i % 2) spoke.stops[i] = reach(cone, way, near, limit, crouched_height(agent));
     else spoke.stops[i] = shadow_end(cone, way, near, limit);
   }
   spoke.stops[STOPS - 1] = limit;
@@ -74,8 +79,9 @@ static spoke cast_spoke(const cone *cone, float angle) {
 
 static vertex shade(const cone *cone, const spoke *spoke, int stop, float opacity) {
   float far = spoke->stops[stop];
-  return (vertex){on_screen(cone->view, along(cone->figure->at, heading(spoke->angle), far)),
-                  tint(cone->figure->state_color, opacity * (1 - 0.72F * far / cone->sight))};
+  return (vertex){
+      on_screen(cone->view, along(cone->figure->at, heading(spoke->angle), far)),
+      tint(cone->figure->state_color, opacity * cone->strength * (1 - 0.72F * far / cone->sight))};
 }
 
 static void fill_wedge(const cone *cone, const spoke *from, const spoke *to) {
@@ -115,19 +121,32 @@ static void draw_side(const cone *cone, const spoke *spoke) {
                 shade(cone, spoke, STOPS - 1, 0.4F), 1);
 }
 
-static void draw_cone(view *view, const figure *figure) {
-  cone cone = {view, figure, tame(figure->agent.sight)};
-  double width = fmin(figure->agent.field_of_view, 360);
+// Angles are degrees from the gaze.
+static void draw_sector(const cone *cone, double start, double width, bool sides) {
   int wedges = (int)ceil(width / WEDGE_DEGREES);
-  float start = radians(figure->agent.facing - width / 2);
-  spoke from = cast_spoke(&cone, start);
-  if (width < 360) draw_side(&cone, &from);
+  start += cone->figure->agent.gaze;
+  spoke from = cast_spoke(cone, radians(start));
+  if (sides) draw_side(cone, &from);
   for (int i = 1; i <= wedges; i++) {
-    spoke to = cast_spoke(&cone, start + radians(width * i / wedges));
-    draw_wedge(&cone, &from, &to, 0);
+    spoke to = cast_spoke(cone, radians(start + width * i / wedges));
+    draw_wedge(cone, &from, &to, 0);
     from = to;
   }
-  if (width < 360) draw_side(&cone, &from);
+  if (sides) draw_side(cone, &from);
+}
+
+static void draw_cone(view *view, const figure *figure) {
+  const pk_agent_view *agent = &figure->agent;
+  bool subdued = view->cast.crowd && figure != view_hovered(view);
+  cone direct = {view, figure, tame(agent->sight), subdued ? SUBDUED_STRENGTH : 1};
+  cone corner = {view, figure, tame(agent->peripheral_sight),
+                 direct.strength * PERIPHERAL_STRENGTH};
+  double width = fmin(agent->field_of_view, 360);
+  double flank = (fmin(agent->peripheral_view, 360) - width) / 2;
+  draw_sector(&direct, -width / 2, width, width < 360);
+  if (flank <= 0 || corner.sight <= 0) return;
+  draw_sector(&corner, width / 2, flank, false);
+  draw_sector(&corner, -width / 2 - flank, flank, false);
 }
 
 static bool has_cone(const view *view, const figure *figure) {
@@ -141,10 +160,11 @@ void draw_cones(view *view) {
   const cast *cast = &view->cast;
   const figure *hovered = view_hovered(view);
   size_t count = 0;
-  for (size_t i = 0; i < cast->count; i++) count += has_cone(view, &cast->figures[i]);
+  for (size_t i = 0; i < cast->count; i++)
+    count += has_cone(view, &cast->figures[i]) && !cast_in_crowd(cast, &cast->figures[i]);
   for (size_t i = 0; i < cast->count; i++) {
     const figure *figure = &cast->figures[i];
-    if (has_cone(view, figure) && (count <= MAX_CONES || figure == hovered))
-      draw_cone(view, figure);
+    bool singled_out = count <= MAX_CONES && !cast_in_crowd(cast, figure);
+    if (has_cone(view, figure) && (singled_out || figure == hovered)) draw_cone(view, figure);
   }
 }

@@ -104,12 +104,18 @@ static void draw_on_agent(view *view, const moment *moment) {
   if (moment->zoom < DETAILED_ZOOM) return;
   const figure *figure = cast_find(&view->cast, moment->effect->id);
   if (!figure || figure->agent.dead) return;
+  // Someone who has an enemy in sight has no cause to wonder at a noise.
+  if (moment->effect->color == COLOR_WARY && figure->agent.target_visible) return;
   point at = on_screen(view, figure->at);
   float radius = figure_radius(view, figure);
   if (moment->effect->kind == EFFECT_RELOADING)
     canvas_arc(&view->canvas, at, radius + 4, -TURN / 4, TURN * moment->part, 2,
                tint(moment->effect->color, 0.8F));
-  else draw_bubble(view, moment, (point){at.x, at.y - radius - 13});
+  else if (!cast_in_crowd(&view->cast, figure))
+    draw_bubble(view, moment, (point){at.x, at.y - radius - 13});
+  else if (moment->effect->kind == EFFECT_ANIMATION && figure->state_color == COLOR_CALM)
+    text_centered(view->text, TEXT_SMALL, (point){at.x, at.y - radius - 10}, fading(moment, 3),
+                  moment->effect->text);
 }
 
 static void draw_moment(view *view, const moment *moment) {

@@ -50,23 +50,37 @@ static box draw_card(view *view, point anchor, point room, const paragraph *para
   return area;
 }
 
+static void describe_traits(char *text, size_t size, const pk_value *traits) {
+  static const char *const names[] = {"courage", "aggressivity", "caution", "loyalty",
+                                      "discipline"};
+  size_t used = 0;
+  *text = 0;
+  for (size_t i = 0; traits && i < COUNT(names) && used < size; i++)
+    used += (size_t)snprintf(text + used, size - used, "%s%-13s%.2f", i ? "\n" : "", names[i],
+                             field_number(traits, names[i], 0));
+}
+
 static void draw_hovered(view *view, const figure *figure) {
   pk_value id = integer_value(figure->agent.id), *agent;
   pk_world_agent(view->game->world, &id, &agent);
-  char state[128], running[256];
+  char state[128], running[256], threat[32], traits[160];
   snprintf(state, sizeof state, "%s, health %g of %g", figure->state, ceil(figure->agent.health),
            figure->agent.max_health);
   join_texts(running, sizeof running, pk_value_field(agent, "running"));
+  snprintf(threat, sizeof threat, "%-13s%.2f", "threat", figure->agent.threat);
+  describe_traits(traits, sizeof traits, pk_value_field(agent, "traits"));
   const paragraph paragraphs[] = {
       {TEXT_STRONG, COLOR_TEXT, 0, 1, field_text(agent, "name", "")},
       {TEXT_BODY, COLOR_MUTED, 0, 1, field_text(agent, "npc", "")},
       {TEXT_BODY, figure->state_color, 0, 1, state},
       {TEXT_CODE, COLOR_TEXT, 2, 3, running},
+      {TEXT_CODE, figure->state_color, 6, 1, threat},
+      {TEXT_CODE, COLOR_MUTED, 0, 5, traits},
       {TEXT_BODY, COLOR_DANGER, 2, 1, figure->agent.faulted ? "stopped by a fault" : ""}};
   point at = on_screen(view, figure->at);
   float radius = figure_radius(view, figure);
   canvas_ring(&view->canvas, at, radius + 5, 1.25F, tint(COLOR_TEXT, 0.8F));
-  draw_card(view, along(at, (point){1, -1}, radius + 14), (point){280, 200}, paragraphs,
+  draw_card(view, along(at, (point){1, -1}, radius + 14), (point){280, 300}, paragraphs,
             COUNT(paragraphs));
   pk_value_free(agent);
 }

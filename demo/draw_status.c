@@ -69,7 +69,8 @@ static void draw_switches(view *view) {
              overlays[i].name);
     words[i + 1] = (word){TEXT_SMALL, view->overlays[i] ? COLOR_CALM : COLOR_HIGH_WALL, labels[i]};
   }
-  draw_bar(view, (point){view->canvas.size.x - EDGE, EDGE}, 1, 0, words, COUNT(words));
+  draw_bar(view, (point){view->canvas.size.x - EDGE, EDGE}, 1, 0, words,
+           view->portrait.shown ? 1 : COUNT(words));
 }
 
 // What is in the magazine, then what is spare. An agent's `ammo` counts both.
@@ -121,6 +122,10 @@ static void draw_notices(view *view) {
   if (*notices->hint)
     draw_note(view, (point){screen.x - EDGE, screen.y - EDGE}, (point){1, 1},
               screen.x - PLAYER_ROOM, (word){TEXT_BODY, COLOR_MUTED, notices->hint}, 1);
+  float taken = view->cast.has_player ? BAR_HEIGHT + EDGE : 0;
+  if (*notices->status)
+    draw_note(view, (point){EDGE, screen.y - EDGE - taken}, (point){0, 1}, PLAYER_ROOM - 2 * EDGE,
+              (word){TEXT_STRONG, COLOR_TEXT, notices->status}, 1);
   if (notices->banner.seconds_left > 0 && *notices->banner.text)
     draw_note(view, (point){screen.x / 2, top.y + EDGE}, (point){0.5F, 0}, screen.x * 0.6F,
               (word){TEXT_TITLE, COLOR_TEXT, notices->banner.text}, opacity_of(&notices->banner));

@@ -1,9 +1,10 @@
 // The overlays that show where agents are going.
+#include <string.h>
+
 #include "common.h"
 #include "draw.h"
 
 #define MAX_PATHS 500
-#define POINTS_AN_ARROW 12
 
 static void draw_path(view *view, const figure *figure) {
   point from = on_screen(view, figure->at);
@@ -33,10 +34,19 @@ static point route_point(const view *view, const pk_value *points, size_t index)
   return on_screen(view, flatten(pk_value_vector(pk_value_item(points, index))));
 }
 
-static void draw_arrow(view *view, point tip, point way, color color) {
-  point back = along(tip, way, -7);
-  point corners[] = {tip, along(back, across(way), 3.5F), along(back, across(way), -3.5F)};
-  canvas_convex(&view->canvas, corners, COUNT(corners), color);
+static uint32_t color_of_kind(const char *kind) {
+  if (strcmp(kind, "civilian") == 0) return COLOR_GOOD;
+  if (strcmp(kind, "enemy") == 0) return COLOR_DANGER;
+  return strcmp(kind, "protector") == 0 ? COLOR_ACCENT : COLOR_MUTED;
+}
+
+static void draw_stops(view *view, const pk_value *stops, color color) {
+  for (size_t i = 0; i < pk_value_length(stops); i++) {
+    point at;
+    if (!event_point(pk_value_item(stops, i), "position", &at)) continue;
+    at = on_screen(view, at);
+    canvas_rounded(&view->canvas, box_grown((box){at, at}, 3.5F), 1, color);
+  }
 }
 
 static void draw_route(view *view, const pk_value *route) {
@@ -47,21 +57,44 @@ static void draw_route(view *view, const pk_value *route) {
   bool detailed = view->camera.zoom >= DETAILED_ZOOM;
   // From far off, a point every few pixels is enough.
   size_t stride = (size_t)clamp(DETAILED_ZOOM / view->camera.zoom, 1, 8);
-  color line = mix(COLOR_FLOOR, COLOR_FEAR, 0.5F);
+  uint32_t kind = color_of_kind(field_text(route, "kind", ""));
+  color line = mix(COLOR_FLOOR, kind, 0.45F);
   point start = route_point(view, points, 0), from = start;
   for (size_t i = stride; i < count - 1 + stride; i += stride) {
     point to = route_point(view, points, SDL_min(i, count - 1));
     canvas_line(&view->canvas, from, to, 1.25F, line);
-    if (detailed && i % POINTS_AN_ARROW == 0) draw_arrow(view, to, unit(minus(to, from)), line);
     from = to;
   }
   if (loop) canvas_line(&view->canvas, from, start, 1.25F, line);
-  if (detailed)
-    text_draw(view->text, TEXT_SMALL, plus(start, (point){6, 3}), tint(COLOR_FEAR, 0.75F),
-              field_text(route, "name", ""));
+  if (!detailed) return;
+  draw_stops(view, pk_value_field(route, "stops"), solid(kind));
+  text_draw(view->text, TEXT_SMALL, plus(route_point(view, points, count / 3), (point){6, 3}),
+            tint(kind, 0.75F), field_text(route, "name", ""));
+}
+
+static void draw_junctions(view *view, const pk_value *junctions) {
+  for (size_t i = 0; i < pk_value_length(junctions); i++) {
+    point at = route_point(view, junctions, i);
+    canvas_disc(&view->canvas, at, 4.5F, solid(COLOR_FLOOR));
+    canvas_ring(&view->canvas, at, 4.5F, 1.5F, solid(COLOR_TEXT));
+  }
+}
+
+static void draw_route_targets(view *view) {
+  for (size_t i = 0, drawn = 0; i < view->cast.count && drawn < MAX_PATHS; i++) {
+    const figure *figure = &view->cast.figures[i];
+    if (!figure->agent.on_route || figure->agent.dead) continue;
+    point target = on_screen(view, flatten(figure->agent.route_target));
+    canvas_line(&view->canvas, on_screen(view, figure->at), target, 1, tint(COLOR_FIRE, 0.5F));
+    canvas_disc(&view->canvas, target, 2.5F, solid(COLOR_FIRE));
+    drawn++;
+  }
 }
 
 void draw_routes(view *view) {
   const pk_value *routes = pk_value_field(view->level.data, "routes");
   for (size_t i = 0; i < pk_value_length(routes); i++) draw_route(view, pk_value_item(routes, i));
+  if (view->camera.zoom < DETAILED_ZOOM) return;
+  draw_junctions(view, pk_value_field(view->level.data, "junctions"));
+  draw_route_targets(view);
 }

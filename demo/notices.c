@@ -45,6 +45,8 @@ void notices_take_event(notices *notices, const pk_value *event) {
     notices_toast(notices, COLOR_WARY, "Warning", field_text(event, "message", ""));
   } else if (strcmp(name, "hint") == 0) {
     SDL_utf8strlcpy(notices->hint, field_text(event, "text", ""), NOTICE_SIZE);
+  } else if (strcmp(name, "status") == 0) {
+    SDL_utf8strlcpy(notices->status, field_text(event, "text", ""), NOTICE_SIZE);
   } else if (strcmp(name, "message") == 0) {
     SDL_utf8strlcpy(notices->banner.text, field_text(event, "text", ""), NOTICE_SIZE);
     notices->banner.seconds_left = BANNER_SECONDS;

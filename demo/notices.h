@@ -1,4 +1,4 @@
-// Short texts for the user: toasts from the program, and a pack's message and hint.
+// Short texts for the user: toasts from the program, and a pack's message, hint and status.
 #ifndef DEMO_NOTICES_H
 #define DEMO_NOTICES_H
 
@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
   notice toasts[MAX_TOASTS]; // newest first
   notice banner;
-  char hint[NOTICE_SIZE];
+  char hint[NOTICE_SIZE], status[NOTICE_SIZE];
 } notices;
 
 // The detail may be empty.

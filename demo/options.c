@@ -12,6 +12,8 @@
 
 #define DEFAULT_PACK PK_DATA_FOLDER "/demo/compound"
 #define MAX_THREADS 64
+// Long enough for a pack to show its hint, and for heads to turn.
+#define SCREENSHOT_SECONDS 2
 // The ticks of the longest run fit in the world's 32-bit counter.
 #define MAX_SECONDS 1e7
 
@@ -140,6 +142,7 @@ static bool read_words(options *options, char **words) {
   if (!options->packs[0] && options->command == COMMAND_PLAY) options->packs[0] = DEFAULT_PACK;
   if (!options->packs[0]) return refuse("%s needs a pack's folder", *words);
   if (options->command == COMMAND_SIM && !options->timed) return refuse("sim needs --seconds N");
+  if (options->screenshot && !options->timed) options->seconds = SCREENSHOT_SECONDS;
   return true;
 }
 

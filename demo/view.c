@@ -31,6 +31,7 @@ void view_destroy(view *view) {
   text_destroy(view->text);
   level_release(&view->level);
   cast_release(&view->cast);
+  portrait_release(&view->portrait);
   free(view);
 }
 
@@ -42,12 +43,14 @@ void view_resize(view *view, point size, float density) {
 void view_take_event(view *view, const pk_value *event) {
   effects_take_event(&view->effects, event, game_time(view->game), camera_ground(&view->camera));
   notices_take_event(&view->notices, event);
+  portrait_take_event(&view->portrait, event);
 }
 
 void view_forget(view *view) {
   memset(&view->effects, 0, sizeof view->effects);
   view->notices.banner.seconds_left = 0;
-  view->notices.hint[0] = 0;
+  view->notices.hint[0] = view->notices.status[0] = 0;
+  view->portrait.agent = 0;
 }
 
 static void read_agents(view *view) {
@@ -59,6 +62,7 @@ void view_update(view *view, float seconds) {
   notices_age(&view->notices, seconds);
   if (!view->game->started) return;
   level_update(&view->level, view->game->world);
+  portrait_update(&view->portrait, view->game->world);
   read_agents(view);
   camera_follow(&view->camera, view->level.size,
                 view->cast.has_player ? &view->cast.player.at : NULL,
@@ -67,21 +71,26 @@ void view_update(view *view, float seconds) {
   view->framed = true;
 }
 
-void view_draw(view *view) {
-  canvas_begin(&view->canvas, solid(COLOR_BACKGROUND));
+static void draw_map(view *view) {
   draw_floor(view);
   for (int i = 0; i < OVERLAY_COUNT; i++)
     if (view->overlays[i]) overlays[i].draw(view);
   draw_obstacles(view);
   draw_agents(view);
   draw_effects(view);
+}
+
+void view_draw(view *view) {
+  canvas_begin(&view->canvas, solid(COLOR_BACKGROUND));
+  if (view->portrait.shown) draw_portrait(view);
+  else draw_map(view);
   draw_status(view);
   draw_panels(view);
   canvas_flush(&view->canvas);
 }
 
 const figure *view_hovered(const view *view) {
-  if (!view->has_pointer) return NULL;
+  if (!view->has_pointer || view->portrait.shown) return NULL;
   return cast_nearest(&view->cast, camera_to_ground(&view->camera, view->pointer),
                       HOVER_REACH / view->camera.zoom);
 }

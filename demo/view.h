@@ -9,6 +9,7 @@
 #include "game.h"
 #include "level.h"
 #include "notices.h"
+#include "portrait.h"
 #include "text.h"
 
 #define VIEW_WIDTH 1280
@@ -25,6 +26,7 @@ typedef struct {
   cast cast;
   effects effects;
   notices notices;
+  portrait portrait;
   bool overlays[OVERLAY_COUNT];
   bool help, muted;
   bool has_pointer;
