@@ -173,8 +173,10 @@ describe("picket", function()
   end)
 
   describe("check", function()
-    it("is silent about a sound pack, such as the demo", function()
-      assert.same({ 0, "", "" }, { picket("check", "demo/compound") })
+    it("is silent about a sound pack, such as each demo", function()
+      for _, demo in ipairs { "compound", "market", "posture" } do
+        assert.same({ 0, "", "" }, { picket("check", "demo/" .. demo) })
+      end
     end)
 
     it("finds a fault in a level that is not in play", function()
@@ -238,7 +240,7 @@ describe("picket", function()
       local later, status, output = screenshot(folder, "--seconds=0.5")
       assert.equal(0, status)
       assert.same(sim(folder), decode(output))
-      assert.is_true(column(later) > column(screenshot(folder)) + 30)
+      assert.is_true(column(later) > column(screenshot(folder, "--seconds=0")) + 30)
     end)
 
     it("draws the demo by default, and more of it with --overlays", function()
@@ -252,7 +254,7 @@ describe("picket", function()
       local _, status = screenshot(
         pack [[
           local far, text = ai.vector(1e5, -1e5), ("\xff%s語 "):rep(300)
-          for name in ("shot swing launched impact blast animation message hint"):gmatch "%S+" do
+          for name in ("shot swing launched impact blast animation message hint status"):gmatch "%S+" do
             ai.emit(name)
             ai.emit(name, { from = 1, to = "x", position = {}, text = 5, agent = {}, id = 0.5 })
             for _, number in ipairs { 0 / 0, -1, 0, 1e300 } do
@@ -264,6 +266,18 @@ describe("picket", function()
         "--seconds=0.1"
       )
       assert.equal(0, status)
+    end)
+
+    it("draws a portrait in place of the map for as long as its agent exists", function()
+      local function shows_map(code)
+        local pixels, status = screenshot(pack(code), "--seconds=0.3")
+        assert.equal(0, status)
+        return pixels:find("\xff\0\xff\xff\0\xff", 1, true) ~= nil
+      end
+      assert.is_false(shows_map "ai.emit('portrait', { agent = agent, animated = true })")
+      assert.is_true(
+        shows_map "ai.emit('portrait', { agent = ai.now() < 0.15 and agent or 1 << 50 })"
+      )
     end)
 
     it("fails when the screenshot cannot be written", function()

@@ -5,6 +5,7 @@ local process_helper = require "spec.process_helper"
 
 local PLAYER, WALKER, REPAINTED = 0xFF00FF, 0x00FF00, 0x00FFFF
 local ERROR_STRIPE = 0xFF6B5E
+local DANGER, GOOD, ACCENT, TARGET_POINT = 0xFF6B5E, 0x7FD98A, 0x6CB6FF, 0xFFA657
 
 local FILES = {
   ["levels/room.lua"] = [[return { size = { 40, 20 }, spawns = {
@@ -205,12 +206,59 @@ describe("the window", function()
     end
   )
 
+  it("shows the market's routes on F4, and unmasks its infiltrator on H", function()
+    local mod = helper.pack({
+      ["behaviors/echo.lua"] = [[
+        ai.hook "echo" { on = "status", run = function(event)
+          ai.log(event.text:find "Fleeing: %d%d" and "many flee" or event.text)
+        end }
+      ]],
+    }, "echo")
+    game = screen:play { "demo/market", "--mod", mod }
+    game:expect "Fleeing: 0 of 50"
+    see(GOOD, "the protectors' health")
+    assert.is_nil(screen:find(TARGET_POINT))
+    assert.is_nil(screen:find(DANGER))
+    screen:send "key F4"
+    see(TARGET_POINT, "the followers' target points")
+    screen:send "key h"
+    see(DANGER, "the ring round the infiltrator")
+    game:expect "many flee"
+  end)
+
+  it("turns the posture demo's heads to the pointer, and animates them on 1", function()
+    local mod = helper.pack({
+      ["behaviors/echo.lua"] = [[
+        ai.hook "wait" { on = "start", run = function() ai.after(1, "turned") end }
+        ai.hook "echo" { on = "turned", run = function() ai.log "turned" end }
+      ]],
+    }, "echo")
+    game = screen:play { "demo/posture", "--mod", mod }
+    game:expect "turned"
+    local still = see(DANGER, "the naive head alone to tilt", function(marks)
+      return marks.x > 860
+    end)
+    screen:send "key 1"
+    see(DANGER, "the naive head to sway", function(marks)
+      return math.abs(marks.x - still.x) > 12
+    end)
+    -- Beyond the neck's reach the eyes stay turned: to the head's left, whose bars are the top two.
+    screen:send "mousemove 1040 230 mousemove 1050 230"
+    local left = see(ACCENT, "the eyes to turn left", function(bars)
+      return bars.count > 800 and bars.y < 200
+    end)
+    screen:send "mousemove 230 230"
+    see(ACCENT, "the eyes to turn right", function(bars)
+      return bars.count > 800 and bars.y > left.y + 80
+    end)
+  end)
+
   it("gives one hash with no window, a window, and every overlay", function()
     local level = helper.pack {
       ["levels/fight.lua"] = [[return { size = { 30, 20 },
         props = { { prefab = "crate", at = { 12, 12 } } },
         routes = { { points = { { 5, 15 }, { 25, 15 } } } },
-        spawns = { { npc = "player", at = { 15, 10 } }, { npc = "guard", at = { 9, 10 } },
+        spawns = { { npc = "player", at = { 15, 10 } }, { npc = "guard", at = { 12, 10 }, route = false },
           { npc = "guard", at = { 20, 15 } } } }]],
     }
     local arguments = { level, "--seconds=1", "--seed=7" }

@@ -118,6 +118,8 @@ return {
   volumes = {
     { name = "hq", from = { 42.4, 18.4 }, to = { 56.6, 27.6 } },
     { name = "store", from = { 26.4, 10.4 }, to = { 35.6, 16.1 } },
+    { from = { 11, 15 }, to = { 17, 19.5 }, visibility = 0.3 },
+    { from = { 33.8, 21.4 }, to = { 41.6, 26 }, visibility = 0.3 },
     { name = "camp", from = { 0.6, 0.6 }, to = { 6, 5 } },
   },
   spawns = {
