@@ -30,8 +30,8 @@ LUA_FOLDERS := behaviors bindings demo profiles scripts spec
 RUN_LUA = PICKET_BUILD='$(BUILD)' LUA_CPATH='$(BUILD)/?.so;;' LD_PRELOAD='$(PRELOAD)' $(LUA)
 TOOLS = PATH="$$PWD/build/stylua/node_modules/.bin:$$PWD/build/tools/bin:$$PATH"
 
-.PHONY: all library run setup setup-lint test test-c test-lua test-sanitized conformance bench \
-	reference lint format clean FORCE
+.PHONY: all library run setup setup-lint test test-c test-lua test-sanitized test-threads \
+	conformance bench reference lint format clean FORCE
 .SECONDARY:
 
 all: library $(BUILD)/picket
@@ -99,6 +99,12 @@ test-lua: all
 test-sanitized:
 	$(MAKE) test BUILD=build/sanitized PRELOAD="$$($(CC) -print-file-name=libasan.so)" \
 		CFLAGS='-O1 -g -Werror -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+
+# ThreadSanitizer needs addresses that are not randomised on some kernels.
+test-threads:
+	$(MAKE) build/threads/spec/embedding/pose_test BUILD=build/threads \
+		CFLAGS='-O1 -g -Werror -fsanitize=thread'
+	$$(setarch -R true 2>/dev/null && echo setarch -R) build/threads/spec/embedding/pose_test
 
 conformance: library
 	@test -d '$(DATA)' || { echo 'usage: make conformance DATA=FOLDER (which holds movingai/)'; exit 2; }

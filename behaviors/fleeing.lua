@@ -2,7 +2,7 @@
 -- a dead end while there is anywhere else to go.
 
 local TURNS = { 0, 25, -25, 50, -50, 75, -75, 100, -100, 125, -125, 150, -150, 180 }
-local ONWARD = 22 -- metres beyond a refuge that a way on must reach
+local ONWARD = { 30, 16 } -- metres beyond a refuge that a way on must reach; less in a small level
 local BACKTRACK, APART = 3, 1.8 -- that far back along the way in, the way on must be this far off
 local CLOSEST = 2 -- metres from the danger that no flight passes within
 
@@ -39,17 +39,21 @@ end
 ---@return boolean
 local function has_way_on(agent, path)
   local refuge, behind = path.points[#path.points], back_along(path.points, BACKTRACK)
-  local heading = (refuge - behind):normalized()
-  for _, turn in ipairs(TURNS) do
-    local far = math.abs(turn) <= 125 and refuge + heading:rotated(turn) * ONWARD
-    local onward = far and ai.find_path(refuge, far, { npc = agent.npc })
-    if
-      onward
-      and nearest_approach(onward.points, behind) > APART
-      and nearest_approach(onward.points, back_along(path.points, 2 * BACKTRACK)) > APART
-    then
-      return true
+  local heading, further = (refuge - behind):normalized(), back_along(path.points, 2 * BACKTRACK)
+  local body, any = { npc = agent.npc }, false
+  for _, distance in ipairs(ONWARD) do
+    for _, turn in ipairs(TURNS) do
+      local onward = ai.find_path(refuge, refuge + heading:rotated(turn) * distance, body)
+      local points = onward and onward.points
+      if
+        points
+        and math.min(nearest_approach(points, behind), nearest_approach(points, further)) > APART
+      then
+        return true
+      end
+      any = any or onward ~= nil
     end
+    if any then break end
   end
   return false
 end

@@ -60,7 +60,7 @@ static int route_of(lua_State *state) {
   uint32_t slot = pk_check_agent(state, 1), stop = pk_agent_stop_at(kernel, slot);
   lua_pushinteger(state, kernel->movers[slot].route);
   lua_pushboolean(state, kernel->movers[slot].order == PK_ORDER_ROUTE);
-  lua_pushinteger(state, stop);
+  if (stop) lua_pushinteger(state, stop);
   return stop ? 3 : 2;
 }
 

@@ -132,7 +132,7 @@ static int neck(lua_State *state) {
     bones[i] = check_bone(state);
   }
   if (!pk_neck_pose(bones, count, yaw, pitch, steady, locals))
-    pk_fail(state, "a neck needs from 1 to 64 bones, and some weight on them");
+    pk_fail(state, "a neck must have from 1 to 64 bones, and some weight on them");
   pk_charge(state, (int64_t)count * ROTATION_COST);
   lua_createtable(state, (int)count, 0);
   for (size_t i = 0; i < count; i++) {

@@ -91,7 +91,7 @@ return specs.definition(
         "Seconds to notice a hostile that walks upright at the edge of sight."
       ),
       peripheral = number(0.3, 0, 100, "Multiplies the rate of noticing in the wider cone."),
-      crouched = number(0.35, 0, 100, "The same for a hostile that crouches."),
+      crouched = number(0.25, 0, 100, "The same for a hostile that crouches."),
       still = number(0.5, 0, 100, "The same for one that stands still."),
       fade = number(
         0.3,

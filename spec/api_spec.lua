@@ -131,13 +131,14 @@ describe("the ai API", function()
         end
         local calls = 0
         for _ = 1, 12 do
+          for _, member in pairs(ai.rotation) do pcall(member, pick(), pick(), pick()) end
           for _, member in pairs(ai) do
             if type(member) == "function" then calls = calls + (pcall(member, pick(), pick(), pick()) and 1 or 0) end
           end
-          for name in ("move_to follow_route drive stop face can_see attack damage use teleport wake contacts distance_to is_hostile_to"):gmatch "%S+" do
+          for name in ("move_to follow_route drive stop face can_see attack damage use teleport wake contacts distance_to is_hostile_to look_at scan inform nearest_seen"):gmatch "%S+" do
             calls = calls + (pcall(agent[name], math.random(4) == 1 and pick() or agent, pick(), pick()) and 1 or 0)
           end
-          for name in ("health stance weapon ammo"):gmatch "%S+" do
+          for name in ("health stance weapon ammo hostile"):gmatch "%S+" do
             pcall(function() agent[name] = pick() end)
           end
         end

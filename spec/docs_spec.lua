@@ -50,10 +50,19 @@ describe("the docs", function()
   end)
 
   it("have definitions that load", function()
-    for _, page in ipairs { "README.md", "docs/trees.md", "docs/scripting.md" } do
+    for _, page in ipairs {
+      "README.md",
+      "docs/trees.md",
+      "docs/scripting.md",
+      "docs/people.md",
+      "docs/posture.md",
+    } do
       local world = helper.world(table.concat(blocks(page, "lua")))
       assert.is_true(world:check())
     end
+    local routes = blocks("docs/routes.md", "lua")
+    local world = helper.world { ["levels/a.lua"] = routes[1], ["behaviors/a.lua"] = routes[2] }
+    assert.equal(2, #world:level().junctions)
   end)
 
   it("have hosts that run", function()

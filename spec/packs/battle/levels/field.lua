@@ -8,6 +8,9 @@ return {
   size = { 40, 30 },
   walls = { { from = { 0, 14 }, to = { 19.4, 15 } }, { from = { 20.6, 14 }, to = { 28, 15 } } },
   props = { { prefab = "door", name = "gate", key = "gate", at = { 20, 14.5 } } },
-  routes = { { loop = true, points = { { 4, 4 }, { 36, 4 }, { 36, 24 }, { 30, 10 }, { 4, 10 } } } },
+  routes = {
+    { loop = true, points = { { 4, 4 }, { 36, 4, wait = 1 }, { 36, 24 }, { 30, 10 }, { 4, 10 } } },
+    { points = { { 16, 2 }, { 16, 12, play = "yawn" } } },
+  },
   spawns = spawns,
 }
