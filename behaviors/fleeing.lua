@@ -1,5 +1,5 @@
--- Running away. A refuge is a place some way off that has a way on from it, so that nobody runs into
--- a dead end while there is anywhere else to go.
+-- Running away. A refuge is a place some way off that has a way on from it, so that nobody runs
+-- into a dead end while there is anywhere else to go.
 
 local TURNS = { 0, 25, -25, 50, -50, 75, -75, 100, -100, 125, -125, 150, -150, 180 }
 local ONWARD = { 30, 16 } -- metres beyond a refuge that a way on must reach; less in a small level
@@ -58,8 +58,8 @@ local function has_way_on(agent, path)
   return false
 end
 
----The first place, from straight away outwards, that has a way on and is reached without nearing the
----danger. Failing that, one that is reached past the danger; failing that, the furthest from it.
+---The first place, from straight away outwards, that has a way on and is reached without nearing
+---the danger. Failing that, one that is reached past the danger; failing that, the furthest from it.
 ---@param agent Agent
 ---@param danger Vector
 ---@param distance number
@@ -74,7 +74,7 @@ local function find_refuge(agent, danger, distance)
       local margin = path and path.length < 3 * distance and nearest_approach(path.points, danger)
         or -1
       local refuge = path and path.points[#path.points]
-      if refuge and margin >= widest and has_way_on(agent, path) then
+      if path and refuge and margin >= widest and has_way_on(agent, path) then
         if margin >= gap * 0.8 and refuge:distance(danger) > gap then return refuge end
         risky, widest = refuge, margin
       elseif refuge and margin >= gap * 0.8 and refuge:distance(danger) > furthest then

@@ -27,7 +27,8 @@ end
 ---@param agent Agent
 ---@return Sensed?
 local function lead_of(agent)
-  local lead = not CALM[agent.state] and (agent.target or agent.noise)
+  if CALM[agent.state] then return nil end
+  local lead = agent.target or agent.noise
   return lead and lead.time > (agent.memory.searched or -1) and lead or nil
 end
 

@@ -18,6 +18,7 @@ enum {
   NPC,
   WEAPON,
   POSITION,
+  EYE,
   VELOCITY,
   FACING,
   STANCE,
@@ -34,9 +35,10 @@ enum {
   MOVE_FAILURE
 };
 static const char *const agent_fields[] = {
-    "id",       "valid",    "memory", "health", "state",   "name",        "npc",          "weapon",
-    "position", "velocity", "facing", "stance", "alive",   "team",        "radius",       "height",
-    "target",   "suspect",  "threat", "noise",  "hurt_at", "move_status", "move_failure", NULL};
+    "id",      "valid",       "memory",       "health",   "state",   "name",   "npc",
+    "weapon",  "position",    "eye",          "velocity", "facing",  "stance", "alive",
+    "team",    "radius",      "height",       "target",   "suspect", "threat", "noise",
+    "hurt_at", "move_status", "move_failure", NULL};
 
 enum {
   SENSED_VALID,
@@ -75,10 +77,11 @@ static void push_view(lua_State *state, int cache, pk_object view) {
   lua_setiuservalue(state, 1, cache);
 }
 
+static const char *const outcomes[] = {"idle",    "running", "success",
+                                       "failure", "failure", "failure"};
+static const char *const reasons[] = {NULL, NULL, NULL, "unreachable", "stuck", "no route"};
+
 void pk_push_move_status(lua_State *state, uint32_t status) {
-  static const char *const outcomes[] = {"idle",    "running", "success",
-                                         "failure", "failure", "failure"};
-  static const char *const reasons[] = {NULL, NULL, NULL, "unreachable", "stuck", "no route"};
   lua_pushstring(state, outcomes[status]);
   lua_pushstring(state, reasons[status]);
 }
@@ -89,6 +92,7 @@ static bool push_agent_field(lua_State *state, const pk_kernel *kernel, uint32_t
   const pk_mind *mind = &kernel->minds[slot];
   switch (field) {
   case POSITION: pk_push_cached_point(state, 1, body->point.position); return true;
+  case EYE: pk_push_point(state, pk_agent_eye(kernel, slot)); return true;
   case VELOCITY: pk_push_point(state, pk_lift(body->velocity, 0)); return true;
   case FACING: lua_pushnumber(state, kernel->movers[slot].facing); return true;
   case STANCE:
@@ -115,8 +119,7 @@ static bool push_agent_field(lua_State *state, const pk_kernel *kernel, uint32_t
     return mind->noise_strength > 0;
   case MOVE_STATUS:
   case MOVE_FAILURE:
-    pk_push_move_status(state, kernel->movers[slot].status);
-    lua_pop(state, field == MOVE_STATUS);
+    lua_pushstring(state, (field == MOVE_STATUS ? outcomes : reasons)[kernel->movers[slot].status]);
     return true;
   default:
     if (lua_getiuservalue(state, 1, PK_RECORD) != LUA_TTABLE) return false;

@@ -45,7 +45,7 @@ static bool read_key(lua_State *state, int index, key *read) {
 static int compare(const void *first, const void *second) {
   const key *a = first, *b = second;
   if (a->rank != b->rank) return a->rank - b->rank;
-  if (a->rank == STRING) {
+  if (a->text && b->text) {
     int order = memcmp(a->text, b->text, a->size < b->size ? a->size : b->size);
     return order ? order : (a->size > b->size) - (a->size < b->size);
   }

@@ -144,7 +144,8 @@ static int random_number(lua_State *state) {
               high = luaL_checkinteger(state, count > 1 ? 2 : 1);
   if (low > high) pk_fail(state, "there is no whole number from %I to %I to pick", low, high);
   uint64_t span = (uint64_t)high - (uint64_t)low + 1, bits = draw(state);
-  lua_pushinteger(state, (lua_Integer)((uint64_t)low + (span ? bits % span : bits)));
+  uint64_t picked = (uint64_t)low + (span ? bits % span : bits);
+  lua_pushinteger(state, (lua_Integer)picked);
   return 1;
 }
 

@@ -160,6 +160,7 @@ pk_value *pk_value_export(lua_State *state, int index, pk_export_mode mode) {
   lua_pushvalue(state, index);
   if (lua_pcall(state, 2, 0, 0) != LUA_OK) {
     pk_value_free((pk_value *)exporter.owner);
+    exporter.owner = NULL;
     lua_error(state);
   }
   return (pk_value *)exporter.owner;

@@ -92,7 +92,7 @@ static bool add_folder(pk_world *world, const char *folder) {
   while (size > 1 && folder[size - 1] == '/') size--;
   if (!PK_PUSH(&world->heap, world->folders, NULL)) return false;
   char *copy = world->folders.items[world->folders.count - 1] = pk_zeroed(&world->heap, size + 1);
-  return copy && memcpy(copy, folder, size);
+  return copy && snprintf(copy, size + 1, "%s", folder) >= 0;
 }
 
 static const char *fill_defaults(pk_config *config) {

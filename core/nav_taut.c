@@ -22,8 +22,8 @@ static bool presses(const triangle *triangle, const pk_nav_node *corner) {
 }
 
 static bool inside(const triangle *triangle, vec2s point) {
-  return (pk_side(triangle->from, triangle->to, point) * triangle->turn > 1e-5f) &
-         (pk_side(triangle->from, triangle->bend, point) * triangle->turn <= 1e-3f) &
+  return (pk_side(triangle->from, triangle->to, point) * triangle->turn > 1e-5f) &&
+         (pk_side(triangle->from, triangle->bend, point) * triangle->turn <= 1e-3f) &&
          (pk_side(triangle->bend, triangle->to, point) * triangle->turn <= 1e-3f);
 }
 

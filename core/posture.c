@@ -3,8 +3,8 @@
 #include "senses.h"
 
 #define LONGEST_STEP 0.05f
-#define ALIGNED 0.5f    // degrees within which a turn is over
-#define AT_REST 0.02f   // degrees within which a gaze is straight ahead
+#define ALIGNED 0.5f    // degrees within which the body's turn is over
+#define AT_REST 0.02f   // degrees within which the head or the eyes snap to their goal
 #define OVERHEAD 85.0f  // above this pitch the yaw to a target means little
 #define BEHIND 150.0f   // beyond this yaw the head keeps to the side that it is on
 #define CURVE_YAW 40.0f // ARKit's curves reach 1 here, whatever the eyes' limits
@@ -98,8 +98,13 @@ static pk_angles approach(pk_angles from, pk_angles to, float blend) {
   return (pk_angles){glm_lerp(from.yaw, to.yaw, blend), glm_lerp(from.pitch, to.pitch, blend)};
 }
 
-static pk_angles seen_from(pk_angles head, vec3s direction) {
-  return pk_angles_of(glms_quat_rotatev(glms_quat_conjugate(pk_look_rotation(head)), direction));
+// A direction from the body, as seen from the head. Most looks are level, and need no rotating.
+static pk_angles seen_from(pk_angles head, pk_angles direction) {
+  if (head.pitch == 0 && direction.pitch == 0)
+    return (pk_angles){pk_wrap_degrees(direction.yaw - head.yaw), 0};
+  versors between =
+      glms_quat_mul(glms_quat_conjugate(pk_look_rotation(head)), pk_look_rotation(direction));
+  return pk_angles_of(glms_quat_rotatev(between, (vec3s){{1, 0, 0}}));
 }
 
 static void turn_body(pk_kernel *kernel, uint32_t slot, bool body_free) {
@@ -123,15 +128,14 @@ static void pose_one(pk_kernel *kernel, uint32_t slot) {
   // sound.
   pk_angles wanted = {yaw_from_body(gaze, kernel->movers[slot].facing), gaze->aim.pitch};
   wanted = within(wanted, (pk_angles){def->head_limit.yaw + 80, 80});
-  vec3s direction = glms_quat_rotatev(pk_look_rotation(wanted), (vec3s){{1, 0, 0}});
-
-  pk_angles eyes = seen_from(gaze->head, direction), head = within(wanted, def->head_limit);
-  gaze->head_turning |= gaze->body_turning || gaze->mode == PK_GAZE_AHEAD ||
+  pk_angles eyes = seen_from(gaze->head, wanted), head = within(wanted, def->head_limit);
+  gaze->head_turning |= apart(gaze->head, within(gaze->head, def->head_limit)) > 0 ||
+                        gaze->body_turning || gaze->mode == PK_GAZE_AHEAD ||
                         apart(eyes, within(eyes, def->eye_limit)) > 0;
   if (gaze->head_turning) {
     gaze->head = approach(gaze->head, head, blend_for(kernel, def->head_rate));
-    gaze->head_turning = apart(gaze->head, head) > ALIGNED;
-    eyes = seen_from(gaze->head, direction);
+    gaze->head_turning = apart(gaze->head, head) > 0;
+    eyes = seen_from(gaze->head, wanted);
   }
   gaze->eyes = approach(gaze->eyes, within(eyes, def->eye_limit), blend_for(kernel, def->eye_rate));
 }

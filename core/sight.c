@@ -62,17 +62,18 @@ static float look_seconds(const pk_kernel *kernel, uint32_t slot) {
   return (float)kernel->defs[slot].period * kernel->dt;
 }
 
-// False once nothing is left of a glimpse. One that was noticed is seen again at once.
-static bool fade(const pk_kernel *kernel, uint32_t slot, pk_contact *contact) {
+// False once a contact out of sight is forgotten, or nothing is left of a glimpse. One that was
+// noticed is seen again at once.
+static bool linger(const pk_kernel *kernel, uint32_t slot, pk_contact *contact) {
   if (!contact->glimpsed && contact->awareness < 1)
     contact->awareness =
         glm_max(0, contact->awareness - kernel->defs[slot].fade * look_seconds(kernel, slot));
   contact->glimpsed = false;
-  return contact->known || contact->awareness > 0;
+  return (contact->known || contact->awareness > 0) &&
+         pk_age(kernel, contact->tick) <= kernel->defs[slot].memory;
 }
 
 static void review_contacts(pk_kernel *kernel, uint32_t slot, pk_news *news) {
-  const pk_agent_def *def = &kernel->defs[slot];
   pk_mind *mind = &kernel->minds[slot];
   if (!mind->count) return;
   view view = view_of(kernel, slot, true);
@@ -89,15 +90,14 @@ static void review_contacts(pk_kernel *kernel, uint32_t slot, pk_news *news) {
   if (count) kernel->def.terrain.rays(kernel->def.terrain.self, rays, count, false, hits);
   for (uint32_t i = mind->count; i--;) {
     pk_contact *contact = &mind->contacts[i];
-    if (subjects[i] == PK_NONE || (contact->visible && kernel->entities[subjects[i]].dead)) {
+    bool gone = subjects[i] == PK_NONE || (contact->visible && kernel->entities[subjects[i]].dead);
+    if (gone || (!contact->visible && !linger(kernel, slot, contact))) {
       pk_mind_drop(kernel, slot, contact, news);
     } else if (ray_of[i] != PK_NONE && !hits[ray_of[i]].blocked) {
       refresh(kernel, slot, contact, subjects[i], news);
     } else if (contact->visible) {
       contact->visible = false;
       pk_mind_tell(kernel, slot, PK_EVENT_LOST, contact, news);
-    } else if (!fade(kernel, slot, contact) || pk_age(kernel, contact->tick) > def->memory) {
-      pk_mind_drop(kernel, slot, contact, news);
     }
   }
 }

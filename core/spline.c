@@ -35,7 +35,7 @@ static double walk(const knots *knots, pk_spline *spline) {
   for (uint32_t span = 0; span < knots->spans; span++) {
     vec3s from = knot(knots, span), to = knot(knots, span + 1);
     vec3s leave = tangent_at(knots, span), arrive = tangent_at(knots, span + 1);
-    int steps = 16 + (int)(glms_vec3_distance(from, to) * 4 / SPACING);
+    int steps = 16 + (int)(glms_vec3_distance(from, to) * 2 / SPACING);
     for (int step = 1; step <= steps; step++) {
       vec3s here;
       for (int axis = 0; axis < 3; axis++)

@@ -73,7 +73,9 @@ local GETTERS = {
   profile = function(_, npc) return npc.profile end,
   ammo = function(record) return (combat.rounds(record)) end,
   loaded = function(record) return (select(2, combat.rounds(record))) end,
-  hostile = function(record, npc) return record.hostile or (record.hostile == nil and npc.hostile) end,
+  hostile = function(record, npc)
+    return record.hostile or (record.hostile == nil and npc.hostile)
+  end,
   traits = traits.view,
   thresholds = function(record, npc)
     local alert, attack, flee = traits.thresholds(record, npc)

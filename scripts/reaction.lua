@@ -1,5 +1,5 @@
--- The rule that turns what an agent senses into threat, and threat into a state. Every number is its
--- profile's.
+-- The rule that turns what an agent senses into threat, and threat into a state. Every number is
+-- its profile's.
 
 local agents = require "scripts.agents"
 local faults = require "scripts.faults"
@@ -107,16 +107,17 @@ end
 function reaction.update(record, npc)
   local on_rounds, remembers, distance, heard, hurt =
     native.stimulus(record.agent, npc.hurt_seconds)
-  local disturbed, state = heard or record.threat > 0 or AROUSAL[record.state] > CALM, nil
-  if disturbed then update_threat(record, npc.character, distance, heard, hurt) end
-  if npc.react then
-    state = npc.react(record.agent)
-    if record.ending then return end
-  end
-  if disturbed and not state then
+  local state = on_rounds and "patrol" or "idle"
+  if state == record.state and not (heard or record.threat > 0 or npc.react) then return end
+  update_threat(record, npc.character, distance, heard, hurt)
+  local own = npc.react and npc.react(record.agent)
+  if record.ending then return end
+  if own then
+    state = own
+  elseif heard or record.threat > 0 or AROUSAL[record.state] > CALM then
     state = settle_on(record, npc, wanted_arousal(record, npc, remembers, distance or hurt))
+      or state
   end
-  state = state or on_rounds and "patrol" or "idle"
   if state == record.state then return end
   if not AROUSAL[state] then
     local message = "react must return a living agent's state or nothing, not " .. text.show(state)

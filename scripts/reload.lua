@@ -130,8 +130,12 @@ local function carrier_to(registry, retry)
   local old, renames = world.registry, {}
   return function(record)
     local name, tree = record.npc, registry.npc[record.npc].tree
-    renames[name] = renames[name] or carry.renames(old.npc[name].tree, tree)
-    return carry.over(tree, record.nodes, renames[name], retry)
+    if renames[name] == nil then
+      local before = old.npc[name].tree
+      renames[name] = not carry.same_shape(before, tree) and carry.renames(before, tree)
+    end
+    if renames[name] then return carry.over(tree, record.nodes, renames[name], retry) end
+    return carry.as_is(tree, record.nodes, retry)
   end
 end
 

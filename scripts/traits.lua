@@ -25,14 +25,14 @@ local NAMES = text.set(table.concat(schemas.traits, " "))
 function traits.of(record)
   local npc, temper = world.registry.npc[record.npc], tempers[record]
   if temper and temper.npc == npc then return temper end
-  temper = { npc = npc }
+  local values = { npc = npc } ---@type table
   for _, name in ipairs(schemas.traits) do
     local offset = native.hash(name .. record.quirk) / 2 ^ 62 - 1
     local varied = npc.character[name] + npc.character.variation * offset
-    temper[name] = record.traits and record.traits[name] or math.max(0, math.min(varied, 1))
+    values[name] = record.traits and record.traits[name] or math.max(0, math.min(varied, 1))
   end
-  tempers[record] = temper
-  return temper
+  tempers[record] = values
+  return values
 end
 
 ---The threat at which an agent is alerted, attacks and flees; false for what it never does.

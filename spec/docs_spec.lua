@@ -98,7 +98,8 @@ describe("the docs", function()
       for target, anchor in helper.read(page):gmatch "%]%(([^)#]*)#?([^)]*)%)" do
         local text = helper.read(target == "" and page or (page:match ".*/" or "") .. target)
         assert(
-          anchor == "" or text:lower():find("\n#+ " .. anchor:gsub("%-", "[ -]") .. "\n"),
+          anchor == ""
+            or text:lower():gsub("%.", ""):find("\n#+ " .. anchor:gsub("%-", "[ -]") .. "\n"),
           page .. ": no #" .. anchor
         )
       end

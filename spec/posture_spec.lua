@@ -57,10 +57,23 @@ describe("posture", function()
     world:step(3)
     look(world, 35, 0)
     world:step(2)
-    assert_yaws(world, 0, 49.5, -14.5)
+    assert.near(50, world:agent("m").pose.head_yaw, 0.001)
+    assert_yaws(world, 0, 50, -15)
     world:eval "ai.agent('m'):look_at()"
     world:step(3)
     assert_yaws(world, 0, 0, 0)
+  end)
+
+  it("brings the head inside a limit that a reload has lowered", function()
+    local world, folder =
+      helper.world 'ai.profile "p" {}; ai.behavior "b" {}; ai.npc "m" { behavior = "b", profile = "p" }'
+    world:spawn { npc = "m", name = "m", at = { 50, 50 } }
+    look(world, 35, 0)
+    world:step(2)
+    helper.replace(folder .. "/behaviors/main.lua", '"p" {}', '"p" { posture = { head_yaw = 25 } }')
+    assert.is_true(world:reload())
+    world:step(2)
+    assert_yaws(world, 0, 25, 10)
   end)
 
   it("blends over at most 50 ms in one tick", function()

@@ -106,7 +106,9 @@ local function lua_type(spec, input)
   simple.size = simple.position
   local text = spec.values and choices(spec, "|", "")
     or spec.signature and "(" .. spec.signature .. ")"
-    or spec.type == "list" and lua_type(spec.of, input) .. "[]"
+    or spec.type == "list" and (spec.of.values and "(%s)[]" or "%s[]"):format(
+      lua_type(spec.of, input)
+    )
     or spec.type == "map" and "table<string, " .. lua_type(spec.of, input) .. ">"
     or spec.whole and "integer"
     or simple[spec.type]

@@ -85,6 +85,17 @@ describe("reload", function()
       assert.equal("-b:reloaded", p:edit "bt.sequence { act.a { id = 'a' }, act.b { id = 'b' } }")
     end)
 
+    it("tries a branch that had failed again after an edit, and not without one", function()
+      for _, body in ipairs { "%s, act.b {}", "%s, act.b {}, act.c {}" } do
+        local p = probe.new "bt.when(on 'x', act.a { result = 'failure' }), act.b {}"
+        p:set("x = true"):think()
+        assert.is_true(p.world:reload())
+        assert.equal("", p:think())
+        p:edit(body:format "bt.when(on 'x', act.a {})")
+        assert.equal("-b:aborted +a", p:think())
+      end
+    end)
+
     it("keeps cooldowns and limits", function()
       local body =
         "bt.cooldown(5, act.a { result = 'success' }), bt.limit(1, act.b { result = 'success' })"

@@ -71,6 +71,32 @@ function carry.renames(before, after)
   return renames
 end
 
+---@param before Tree
+---@param after Tree
+---@return boolean
+function carry.same_shape(before, after)
+  for index, old in ipairs(before.nodes) do
+    local new = after.nodes[index]
+    if not new or new.key ~= old.key or #new.children ~= #old.children then return false end
+  end
+  return true
+end
+
+---What `carry.over` gives, in far less time, for a place that was made in a tree of the same shape.
+---@param tree Tree
+---@param old Nodes
+---@param retry boolean
+---@return Nodes new
+---@return table<string, string> survivors
+function carry.as_is(tree, old, retry)
+  local new, survivors = {}, {}
+  for key, value in next, old do
+    if not (retry and tree.failures[key]) then new[key] = value end
+    if type(value) == "table" then survivors[key] = key end
+  end
+  return new, survivors
+end
+
 ---@param value any
 ---@return number?
 local function as_number(value)

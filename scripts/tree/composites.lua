@@ -30,6 +30,7 @@ local function abort_running_child(node)
   end
 end
 
+---Ticks the running child first and on its own, since in most thinks it goes on running.
 ---@param node TreeNode
 ---@param passed Status the outcome after which the next child is tried
 ---@return fun(agent: Agent, nodes: Nodes): Status
@@ -37,15 +38,16 @@ local function in_order(node, passed)
   local key, ticks, count = node.key, each(node, "tick"), #node.children
   abort_running_child(node)
   return function(agent, nodes)
-    for index = nodes[key] or 1, count do
-      local status = ticks[index](agent, nodes)
-      if status ~= passed then
-        nodes[key] = status == "running" and index or nil
-        return status
-      end
+    local running = nodes[key]
+    local status = running and ticks[running](agent, nodes)
+    if status == "running" then return status end
+    status = status or passed
+    for index = (running or 0) + 1, count do
+      if status ~= passed then break end
+      running, status = index, ticks[index](agent, nodes)
     end
-    nodes[key] = nil
-    return passed
+    nodes[key] = status == "running" and running or nil
+    return status
   end
 end
 
@@ -95,6 +97,8 @@ function composites.selector(node)
     end
     return go_on(agent, nodes)
   end
+
+  if #children == 1 then node.tick = go_on end
 
   -- Seen from above, a selector of guards is itself a guard.
   local all_guarded = true
@@ -185,7 +189,7 @@ function composites.choose(node)
           .. text.hint(name, places)
       )
     end
-    return index
+    return index or nil
   end
 
   run_one(node, pick)

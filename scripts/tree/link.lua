@@ -39,6 +39,7 @@ local link = {}
 ---@field root TreeNode
 ---@field nodes TreeNode[]
 ---@field leaves TreeNode[]
+---@field failures table<string, true> the keys that keep a failed branch from being tried again
 ---@field by_key table<string, TreeNode>
 
 ---@class Linker
@@ -70,7 +71,7 @@ end
 local function freeze(linker, value)
   if type(value) ~= "table" then return type(value) ~= "function", value end
   linker.frozen[value] = linker.frozen[value] or { pcall(native.frozen_copy, value) }
-  return table.unpack(linker.frozen[value], 1, 2)
+  return linker.frozen[value][1], linker.frozen[value][2]
 end
 
 ---Tables are frozen, since every agent shares them.
@@ -208,6 +209,7 @@ local function compile(tree, node, scope, problems)
       child.segment = segment .. " " .. ties[segment]
     end
     set_keys(child, (id and scope.key or node.key) .. "/" .. child.segment)
+    tree.failures[child.failed], tree.failures[child.note] = true, node.kind == "utility" or nil
     compile(tree, child, scope, problems)
   end
   if node.action then tree.leaves[#tree.leaves + 1] = node end
@@ -220,7 +222,7 @@ end
 ---@param problems? Problems
 ---@return Tree
 local function finish(root, name, problems)
-  local tree = { root = root, nodes = {}, leaves = {}, by_key = {} }
+  local tree = { root = root, nodes = {}, leaves = {}, by_key = {}, failures = {} }
   root.name = name
   set_keys(root, name)
   compile(tree, root, { key = root.key, ids = {} }, problems --[[@as Problems]])

@@ -95,6 +95,7 @@
 ---@field state AgentState
 ---@field memory table
 ---@field position Vector
+---@field eye Vector
 ---@field velocity Vector
 ---@field facing number
 ---@field radius number

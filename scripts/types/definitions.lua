@@ -126,7 +126,7 @@
 ---@field rhythm? ProfileInput.rhythm Of attack and cover.
 ---@field senses? ProfileInput.senses See [senses](people.md#senses).
 ---@field speed? ProfileInput.speed Metres a second in each state, for orders that give no speed.
----@field targets? "civilian"|"enemy"|"protector"[] Kinds to attack first, in order. Other hostiles come after them.
+---@field targets? ("civilian"|"enemy"|"protector")[] Kinds to attack first, in order. Other hostiles come after them.
 ---@field threat? ProfileInput.threat See [threat](people.md#threat).
 ---@field thresholds? ProfileInput.thresholds Threats given outright, in place of what the traits make them.
 ---@field turn_rate? number Degrees a second.
@@ -213,7 +213,7 @@
 ---@field rhythm ProfileFields.rhythm
 ---@field senses ProfileFields.senses
 ---@field speed ProfileFields.speed
----@field targets "civilian"|"enemy"|"protector"[]
+---@field targets ("civilian"|"enemy"|"protector")[]
 ---@field threat ProfileFields.threat
 ---@field thresholds ProfileFields.thresholds
 ---@field turn_rate number

@@ -37,7 +37,7 @@ static void agrees_with_brute_force(void **state) {
     scene *scene = scene_new(10, 10, seed);
     // From a heap on one point and a thin line to a wide plain.
     float width = (float[]){0, 3, 60, 900}[seed % 4], depth = (float[]){0, 40, 300}[seed % 3];
-    uint32_t count = (uint32_t)uniform(scene, 1, POINTS);
+    uint32_t count = 1 + (uint32_t)(pk_random(&scene->random) % POINTS);
     pk_grid_point points[POINTS];
     for (uint32_t i = 0; i < count; i++) {
       points[i].position = v3(uniform(scene, -width, width), uniform(scene, 0, depth),
@@ -48,10 +48,10 @@ static void agrees_with_brute_force(void **state) {
     assert_true(pk_grid_reserve(&grid, &scene->heap, count));
     pk_grid_build(&grid, points, sizeof *points, count);
     for (uint32_t i = 0; i < 200; i++) {
-      pk_query query = {.center = points[i % count].position,
+      pk_query query = {.center = points[i < count ? i : 0].position,
                         .radius = uniform(scene, 0, 20 + width / 4),
                         .teams = 1 + i % 7,
-                        .skip = i % 2 ? i % count : PK_NONE};
+                        .skip = i % 2 ? i : PK_NONE};
       if (i % 3 == 0) query.center.x += uniform(scene, -30, 30);
       if (i % 5 < 2) {
         query.forward = pk_heading(uniform(scene, 0, 360));

@@ -7,7 +7,6 @@ local FIRST_YAW, FIRST_PITCH = 72, 30
 -- Within this yaw the body squares up to the viewer again; beyond it, it turns when it must.
 local SQUARE_YAW = 45
 local DISTANCE = 10
-local EYE_LEVEL = 0.92 -- of a body's height
 
 ai.npc "sitter" { kind = "civilian", profile = "sitter", behavior = "sitter", think_rate = 60 }
 
@@ -26,8 +25,7 @@ ai.action "follow_pointer" {
   update = function(agent)
     local yaw, pitch = pointed_angles()
     local way = ai.vector(math.cos(math.rad(pitch)), 0, math.sin(math.rad(pitch))):rotated(yaw)
-    local eyes = agent.position + ai.vector(0, 0, agent.height * EYE_LEVEL)
-    agent:look_at(eyes + way * DISTANCE)
+    agent:look_at(agent.eye + way * DISTANCE)
     agent:face(math.abs(yaw) < SQUARE_YAW and agent.post_facing or nil)
   end,
 }
