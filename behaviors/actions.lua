@@ -61,3 +61,11 @@ ai.action "follow" {
     agent:move_to(run.place, run.order)
   end,
 }
+
+-- Sweeps its gaze across `width` degrees and back every `seconds`, until it is interrupted.
+ai.action "scan" {
+  params = { width = 120, seconds = 6 },
+  update = function(agent, run)
+    agent:scan(run.width, run.seconds)
+  end,
+}

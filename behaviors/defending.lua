@@ -6,9 +6,14 @@ local NEAREST_CALL, FURTHEST_CALL = 10, 35 -- metres, at no loyalty and at full
 ---@param enemy? Agent
 local function call_for_help(civilian, enemy)
   if civilian.kind ~= "civilian" or not (enemy and enemy.alive) then return end
-  for _, helper in ipairs(ai.near(civilian, FURTHEST_CALL, { team = "protector" })) do
-    local reach = NEAREST_CALL + (FURTHEST_CALL - NEAREST_CALL) * helper.traits.loyalty
-    if helper:distance_to(civilian) <= reach and helper:is_hostile_to(enemy) then
+  for _, helper in ipairs(ai.near(civilian, FURTHEST_CALL, { hostile_to = enemy })) do
+    local loyalty = helper.kind == "protector"
+      and helper:is_hostile_to(enemy)
+      and helper.traits.loyalty
+    if
+      loyalty
+      and helper:distance_to(civilian) <= NEAREST_CALL + (FURTHEST_CALL - NEAREST_CALL) * loyalty
+    then
       helper.memory.ward = civilian
       helper:inform(enemy)
     end

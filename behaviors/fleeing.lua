@@ -68,13 +68,14 @@ local function find_refuge(agent, danger, distance)
   local here, gap = agent.position, agent:distance_to(danger)
   local away = gap > 0.1 and (here - danger):normalized() or ai.vector(1, 0):rotated(agent.facing)
   local risky, widest, cornered, furthest = nil, math.min(CLOSEST, gap * 0.9), nil, gap + 1
-  for _, share in ipairs { 1, 0.55 } do
+  for _, share in ipairs { 1, 0.55, 0.3, 0.15 } do
+    if share < 0.5 and (risky or cornered) then break end
     for _, turn in ipairs(TURNS) do
       local path = ai.find_path(agent, here + away:rotated(turn) * distance * share)
       local margin = path and path.length < 3 * distance and nearest_approach(path.points, danger)
         or -1
       local refuge = path and path.points[#path.points]
-      if path and refuge and margin >= widest and has_way_on(agent, path) then
+      if path and refuge and share > 0.5 and margin >= widest and has_way_on(agent, path) then
         if margin >= gap * 0.8 and refuge:distance(danger) > gap then return refuge end
         risky, widest = refuge, margin
       elseif refuge and margin >= gap * 0.8 and refuge:distance(danger) > furthest then

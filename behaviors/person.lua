@@ -74,16 +74,26 @@ ai.behavior "person" {
   act.stand_guard { id = "stand_guard" },
 }
 
+-- Stands and looks for as long as there is a hostile to remember, then turns its back on the place,
+-- so that it takes up its route the other way.
 ai.action "watch" {
-  params = { seconds = 2 },
+  params = { seconds = 2, turn = 0.7 },
   update = function(agent, run)
     local lead = lead_of(agent)
-    if lead then
-      run.sensed = lead.time
+    if lead and (lead.time ~= run.sensed or not run.turned) then
+      run.sensed, run.place, run.turned = lead.time, lead.position, nil
+      agent:face()
       agent:look_at(lead)
     end
-    if run.sensed and ai.now() - run.sensed < run.seconds then return "running" end
-    agent.memory.searched = run.sensed or agent.memory.searched
+    if not run.sensed then return "failure" end
+    if agent.target or ai.now() - run.sensed < run.seconds then return "running" end
+    if not run.turned then
+      run.turned = ai.now()
+      agent:look_at()
+      agent:face((agent.position - run.place):angle())
+    end
+    if ai.now() - run.turned < run.turn then return "running" end
+    agent.memory.searched = run.sensed
     return "success"
   end,
 }

@@ -59,9 +59,10 @@ static int route_distance(lua_State *state) {
   const pk_spline *spline = check_route(state);
   vec3s point = pk_check_point(state, 2, "the place");
   pk_charge(state, 20 + spline->count / 64);
-  lua_pushnumber(
-      state, glms_vec3_distance(point, pk_spline_point(spline, pk_spline_nearest(spline, point))));
-  return 1;
+  vec3s nearest = pk_spline_point(spline, pk_spline_nearest(spline, point));
+  lua_pushnumber(state, glms_vec3_distance(point, nearest));
+  pk_push_point(state, nearest);
+  return 2;
 }
 
 static int route_points(lua_State *state) {

@@ -64,6 +64,11 @@ static int route_of(lua_State *state) {
   return stop ? 3 : 2;
 }
 
+static int leave_stop(lua_State *state) {
+  pk_agent_leave_stop(pk_kernel_of(state), pk_check_agent(state, 1));
+  return 0;
+}
+
 static int drive(lua_State *state) {
   uint32_t slot = pk_check_agent(state, 1);
   if (pk_agent_drive(pk_kernel_of(state), slot, pk_flat(pk_check_point(state, 2, "the velocity"))))
@@ -110,5 +115,6 @@ static int find_path(lua_State *state) {
 }
 
 const luaL_Reg pk_move_natives[] = {
-    {"move_to", move_to}, {"follow", follow}, {"route_of", route_of},   {"drive", drive},
-    {"stop", stop},       {"face", face},     {"find_path", find_path}, {NULL, NULL}};
+    {"move_to", move_to}, {"follow", follow}, {"route_of", route_of}, {"leave_stop", leave_stop},
+    {"drive", drive},     {"stop", stop},     {"face", face},         {"find_path", find_path},
+    {NULL, NULL}};

@@ -170,8 +170,8 @@ static int look_at(lua_State *state) {
 
 static int scan(lua_State *state) {
   uint32_t slot = pk_check_agent(state, 1);
-  float width = pk_check_amount(state, 2, "the width", 0, 360),
-        seconds = pk_check_amount(state, 3, "the seconds", 0, PK_FAR);
+  float width = pk_check_amount(state, 2, "scan's width", 0, 360),
+        seconds = pk_check_amount(state, 3, "scan's seconds", 0, PK_FAR);
   pk_check_status(state, pk_agent_scan(pk_kernel_of(state), slot, width, glm_max(seconds, 0.1f)));
   return 0;
 }

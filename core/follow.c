@@ -3,8 +3,9 @@
 
 #define LOOK_AHEAD 0.5f
 #define AT_END 0.15f
+#define CROWD_REACH 2.5f // in a jam, this near is as good as at the point that all are making for
 #define JOIN_TRIES 40
-#define STOP_RANGE 8.0f // how far from its stop a follower may stray and still go on from it
+#define STOP_REACH 3.5f // a stop inside an obstacle is made from as far off as this
 
 static const pk_spline *spline_of(const pk_kernel *kernel, const pk_mover *mover) {
   return &pk_route_of(kernel, mover)->spline;
@@ -77,29 +78,34 @@ pk_course pk_route_course(pk_kernel *kernel, uint32_t slot, pk_course course) {
   const pk_spline *spline = spline_of(kernel, mover);
   vec3s position = kernel->bodies[slot].point.position;
   float radius = kernel->defs[slot].radius, look = LOOK_AHEAD + course.speed * kernel->dt;
+  float ahead = mover->along + pk_route_way(mover) * look;
+  vec3s target = pk_spline_point(spline, ahead);
   if (!mover->joined) {
-    bool there = mover->count && !mover->wants_path &&
-                 glms_vec3_distance(position, mover->goal) < look &&
-                 pk_agent_open_to(kernel, slot, mover->goal);
+    float distance =
+        mover->count && !mover->wants_path ? glms_vec3_distance(position, mover->goal) : PK_FAR;
+    bool there = distance < look ? pk_agent_open_to(kernel, slot, mover->goal)
+                                 : mover->jammed && distance < CROWD_REACH &&
+                                       pk_agent_open_to(kernel, slot, target);
     if (!there) return course;
     mover->joined = true;
     mover->next = mover->count = 0;
   }
-  float ahead = mover->along + pk_route_way(mover) * look;
-  vec3s target = pk_spline_point(spline, ahead);
   bool at_end = !spline->loop && (ahead <= 0 || ahead >= spline->length);
   if (at_end || pk_agent_checks_way(kernel, slot) || mover->pressed > 0) {
     // A route that only brushes a wall is walked along it.
     const pk_terrain *terrain = &kernel->def.terrain;
     terrain->nearest(terrain->self, target, pk_agent_walker(kernel, slot), radius / 2, &target);
     if (!pk_agent_open_to(kernel, slot, target)) {
-      pk_route_leave(mover);
+      if (!pk_route_halt_near(kernel, slot, STOP_REACH)) pk_route_leave(mover);
       return course;
     }
   }
   if (at_end) course.distance = glms_vec3_distance(position, target);
   if (course.distance <= AT_END) {
-    if (spline->length <= AT_END) return course;
+    if (spline->length <= AT_END) {
+      pk_route_halt_near(kernel, slot, 0);
+      return course;
+    }
     if (pk_route_travel(kernel, slot, look + AT_END)) return course;
     mover->backwards = !mover->backwards;
   }
@@ -122,10 +128,9 @@ void pk_route_advance(pk_kernel *kernel, uint32_t slot, float moved) {
 
 uint32_t pk_agent_stop_at(const pk_kernel *kernel, uint32_t slot) {
   const pk_mover *mover = &kernel->movers[slot];
-  if (!mover->stop || mover->route_shape != pk_route_shape(pk_route_of(kernel, mover))) return 0;
-  vec3s stop = pk_spline_point(spline_of(kernel, mover), mover->along);
-  return glms_vec3_distance(kernel->bodies[slot].point.position, stop) < STOP_RANGE ? mover->stop
-                                                                                    : 0;
+  return mover->stop && mover->route_shape == pk_route_shape(pk_route_of(kernel, mover))
+             ? mover->stop
+             : 0;
 }
 
 vec3s pk_agent_route_target(const pk_kernel *kernel, uint32_t slot) {

@@ -79,6 +79,25 @@ static const pk_mark *next_mark(const pk_route *route, const pk_mover *mover) {
   return &route->marks.items[(low + route->marks.count - mover->backwards) % route->marks.count];
 }
 
+static bool halt_at(pk_kernel *kernel, uint32_t slot, const pk_mark *stop) {
+  if (roll(kernel, slot) >= stop->chance) return false;
+  pk_agent_finish(kernel, slot, PK_MOVE_ARRIVED);
+  kernel->movers[slot].stop = stop->stop;
+  kernel->movers[slot].along = stop->along;
+  return true;
+}
+
+bool pk_route_halt_near(pk_kernel *kernel, uint32_t slot, float reach) {
+  const pk_mover *mover = &kernel->movers[slot];
+  const pk_route *route = pk_route_of(kernel, mover);
+  for (uint32_t i = 0; i < route->marks.count; i++) {
+    const pk_mark *mark = &route->marks.items[i];
+    if (mark->stop && (reach == 0 || ahead_of(route, mover, mark) <= reach))
+      return halt_at(kernel, slot, mark);
+  }
+  return false;
+}
+
 bool pk_route_travel(pk_kernel *kernel, uint32_t slot, float distance) {
   pk_mover *mover = &kernel->movers[slot];
   const pk_route *route = pk_route_of(kernel, mover);
@@ -97,10 +116,7 @@ bool pk_route_travel(pk_kernel *kernel, uint32_t slot, float distance) {
   const pk_mark *stop = stop_with(route, mover, mark);
   if (!stop) {
     cross(kernel, slot, mark);
-  } else if (stop->along == mark->along && roll(kernel, slot) < stop->chance) {
-    pk_agent_finish(kernel, slot, PK_MOVE_ARRIVED);
-    mover->stop = stop->stop;
-  } else if (stop->along == mark->along) {
+  } else if (stop->along == mark->along && !halt_at(kernel, slot, stop)) {
     pk_route_cross_nearby(kernel, slot);
   }
   return true;

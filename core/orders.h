@@ -23,7 +23,11 @@ pk_status pk_agent_face(pk_kernel *kernel, uint32_t slot, pk_face_mode mode, vec
 pk_status pk_kernel_find_path(pk_kernel *kernel, vec3s from, vec3s to, pk_walker walker,
                               pk_path *path);
 
-// The stop that a follower halted at, while it is still near; otherwise 0.
+// Makes the next order to follow join afresh, instead of going on from the stop.
+static inline void pk_agent_leave_stop(pk_kernel *kernel, uint32_t slot) {
+  kernel->movers[slot].stop = 0;
+}
+// The stop that a follower has halted at and not yet gone on from, or 0.
 uint32_t pk_agent_stop_at(const pk_kernel *kernel, uint32_t slot);
 // The point on its route that a follower makes for.
 vec3s pk_agent_route_target(const pk_kernel *kernel, uint32_t slot);
@@ -47,6 +51,9 @@ pk_status pk_route_join(pk_kernel *kernel, uint32_t slot);
 void pk_route_leave(pk_mover *mover);
 // Moves a follower's place on, as far as the first stop or junction. True if it met one.
 bool pk_route_travel(pk_kernel *kernel, uint32_t slot, float distance);
+// Makes a stop that the follower cannot walk through: one within `reach` ahead, or any if that is
+// 0.
+bool pk_route_halt_near(pk_kernel *kernel, uint32_t slot, float reach);
 void pk_route_cross_nearby(pk_kernel *kernel, uint32_t slot);
 void pk_steer(void *context, uint32_t begin, uint32_t end);
 

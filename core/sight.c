@@ -125,7 +125,7 @@ static float awareness_of(const pk_kernel *kernel, uint32_t slot, const view *vi
          (def->notice * sqrtf(other.distance2) / def->sight + 1e-6f);
 }
 
-// Anyone who is not hostile is noticed at once.
+// Anyone who is not hostile is noticed at once, and a fixture not at all.
 static void look_for(pk_kernel *kernel, uint32_t slot, const view *view, bool hostile,
                      pk_news *news) {
   pk_query query = view->center;
@@ -146,7 +146,9 @@ static void look_for(pk_kernel *kernel, uint32_t slot, const view *view, bool ho
                        .known = true,
                        .awareness = 1};
     const pk_contact *held = pk_mind_find(&kernel->minds[slot], seen.subject);
-    if ((held && held->visible) || (hostile && !covers(view, seen.position))) continue;
+    if (kernel->bodies[subject].fixed || (held && held->visible) ||
+        (hostile && !covers(view, seen.position)))
+      continue;
     if (!held && !pk_mind_has_room(kernel, slot, &seen)) break;
     if (!pk_clear_line(kernel, pk_agent_eye(kernel, slot), pk_agent_eye(kernel, subject))) continue;
     float awareness =

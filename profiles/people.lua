@@ -7,6 +7,7 @@ ai.profile "civilian" {
   variation = 0.2,
   -- Threat seldom passes 0.8 for the unhurt, so this spreads who runs over all of courage's range.
   reaction = { flee = 0.25, flee_courage = 0.55 },
+  senses = { memory = 20 },
   speed = { idle = 1.2, patrol = 1.2 },
 }
 
@@ -17,8 +18,9 @@ ai.profile "protector" {
   loyalty = 0.9,
   discipline = 0.8,
   variation = 0.1,
-  -- It is there to draw fire, so it hides for only a moment.
+  -- Quick enough to catch up with an attacker, and never out of the fight for long.
   rhythm = { cycle = 6, shortest = 1 },
+  speed = { alerted = 3, combat = 4.8 },
 }
 
 ai.profile "infiltrator" {

@@ -6,6 +6,7 @@ local combat = require "scripts.combat"
 local native = require "scripts.native"
 local props = require "scripts.props"
 local routes = require "scripts.routes"
+local schemas = require "scripts.schemas"
 local sensing = require "scripts.sensing"
 local teams = require "scripts.teams"
 local text = require "scripts.text"
@@ -79,7 +80,7 @@ local GETTERS = {
   traits = traits.view,
   thresholds = function(record, npc)
     local alert, attack, flee = traits.thresholds(record, npc)
-    return { alert = alert, attack = attack, flee = flee }
+    return native.freeze { alert = alert, attack = attack, flee = flee }
   end,
   pose = function(record) return native.pose(record.agent) end,
   route = function(record) return (routes.of(record.agent) or {}).name end,
@@ -155,10 +156,20 @@ native.open_agents(members, function(agent, field)
   return record and GETTERS[field](record, world.registry.npc[record.npc])
 end)
 
+local ADVICE = {
+  state = "an npc's `react` picks it",
+  traits = "set them one at a time, as in agent.traits.courage = 1",
+  position = "use agent:teleport",
+  facing = "use agent:face",
+}
+for _, trait in ipairs(schemas.traits) do
+  ADVICE[trait] = "it is agent.traits." .. trait
+end
+
 native.metatable("agent").__newindex = function(agent, field, value)
   if not SETTERS[field] then
-    local advice =
-      "only its ammo, health, hostile, stance and weapon can; keep your own data in agent.memory"
+    local advice = ADVICE[field]
+      or "only its ammo, health, hostile, stance and weapon can; use agent.memory"
     text.fail("an agent's %s cannot be set: %s", text.show(field), advice)
   end
   SETTERS[field](agents.record(agent), value)

@@ -56,7 +56,8 @@ function host.deliver()
   events.deliver()
 end
 
-local COPIED = text.set [[id name npc kind team position velocity facing stance health max_health
+local COPIED =
+  text.set [[id name alive npc kind team position velocity facing stance health max_health
   state weapon ammo loaded memory move_status move_failure threat hostile route pose]]
 
 ---@param record Record

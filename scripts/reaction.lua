@@ -64,11 +64,13 @@ end
 ---Attack and cover take turns, in the ratio of aggressivity to caution.
 ---@param record Record
 ---@param rhythm ProfileFields.rhythm
+---@param engaged any
 ---@return string
-local function fighting_state(record, rhythm)
+local function fighting_state(record, rhythm, engaged)
   if AROUSAL[record.state] == FIGHTING and world.now < (record.phase_ends or 0) then
     return record.state
   end
+  if record.state == "combat" and not engaged then return "combat" end -- nothing to hide from
   local temper = traits.of(record)
   local both = temper.aggressivity + temper.caution
   local cover = rhythm.cycle * (both > 0 and temper.caution / both or 0.5)
@@ -83,10 +85,11 @@ end
 
 ---@param record Record
 ---@param npc Npc
----@param wanted integer
+---@param remembers? boolean
+---@param engaged any
 ---@return string? state nothing if it is calm
-local function settle_on(record, npc, wanted)
-  local rule = npc.character.reaction
+local function settle_on(record, npc, remembers, engaged)
+  local rule, wanted = npc.character.reaction, wanted_arousal(record, npc, remembers, engaged)
   if wanted < AROUSAL[record.state] then
     record.calming = record.calming or world.now
     local delay = rule.calm + rule.calm_discipline * traits.of(record).discipline
@@ -98,7 +101,7 @@ local function settle_on(record, npc, wanted)
   else
     record.calming = nil
   end
-  if wanted == FIGHTING then return fighting_state(record, npc.character.rhythm) end
+  if wanted == FIGHTING then return fighting_state(record, npc.character.rhythm, engaged) end
   return wanted == FLEEING and "fleeing" or wanted == ALERTED and "alerted" or nil
 end
 
@@ -115,8 +118,7 @@ function reaction.update(record, npc)
   if own then
     state = own
   elseif heard or record.threat > 0 or AROUSAL[record.state] > CALM then
-    state = settle_on(record, npc, wanted_arousal(record, npc, remembers, distance or hurt))
-      or state
+    state = settle_on(record, npc, remembers, distance or hurt) or state
   end
   if state == record.state then return end
   if not AROUSAL[state] then
@@ -124,6 +126,7 @@ function reaction.update(record, npc)
     faults.blame(npc.entry, message .. text.hint(state, AROUSAL))
   end
   record.state = state
+  if AROUSAL[state] > CALM then native.leave_stop(record.agent) end
   agents.configure(record)
 end
 

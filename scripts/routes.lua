@@ -70,20 +70,30 @@ function routes.build(built, fields, registry, report)
   built.junctions = junctions or {}
 end
 
+local MOST_TRIED = 8
+
+---The nearest of its kind that it can get to.
 ---@param record Record
 ---@return Route?
 local function nearest(record)
-  local _, kind = teams.shown(record.hostile, world.registry.npc[record.npc])
-  local all, least, found = world.level.routes, math.huge, nil
+  local npc, all, candidates = world.registry.npc[record.npc], world.level.routes, nil
+  local _, kind = teams.shown(record.hostile, npc)
   for index = 1, #all do
     if all[index].kind == kind or all[index].kind == "any" then
-      local distance = native.route_distance(index, record.agent)
-      if distance < least then
-        least, found = distance, all[index]
-      end
+      candidates = candidates or {}
+      candidates[#candidates + 1] = { all[index], native.route_distance(index, record.agent) }
     end
   end
-  return found
+  if not candidates then return nil end
+  native.sort(candidates, function(a, b)
+    return a[2] < b[2]
+  end)
+  for rank = 1, math.min(#candidates, MOST_TRIED) do
+    if native.find_path(record.agent, candidates[rank][3], npc.radius, npc.gates) then
+      return candidates[rank][1]
+    end
+  end
+  return candidates[1][1]
 end
 
 ---The route for an agent that was told of none. One that its spawn put on a route goes back to the

@@ -28,7 +28,10 @@ schemas.npc = definition("npc", "A type of agent.", {
   }),
   team = spec("name", "In place of its kind's.", { kind = "team" }),
   hostile = flag(true, "False is a disguise: it is on the civilians' team and starts no fight."),
-  sensor = flag(false, "Whether it is fixed in place and in nobody's way, like a camera."),
+  sensor = flag(
+    false,
+    "Whether it is fixed in place and neither seen nor in anyone's way, like a camera."
+  ),
   health = number(100, 0.001, 1e9, "Its health when whole."),
   weapon = spec("name", "What it holds.", { kind = "weapon", none = true }),
   memory = spec("data", "Plain data; each agent gets its own copy.", { default = {} }),
@@ -51,6 +54,7 @@ schemas.npc = definition("npc", "A type of agent.", {
 })
 
 schemas.profile = require "scripts.profile_schema"
+schemas.npc.beside = schemas.profile
 
 schemas.team = definition("team", "A side beyond the three that each kind has.", {
   hostile_to = list(

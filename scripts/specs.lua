@@ -14,6 +14,7 @@
 ---@field of? Spec the items of a list or a map
 ---@field fewest? integer items in a list
 ---@field fields? table<string, Spec> of a record
+---@field beside? Spec an npc's profile, whose fields may be put in the npc by mistake
 ---@field signature? string of a function, for editors
 
 ---@param type string

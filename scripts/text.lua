@@ -70,6 +70,10 @@ function text.hint(name, known)
       local candidate = names[index]
       local near = math.abs(#candidate - #name) < fewest
       local count = near and edits(string.lower(name), string.lower(candidate)) or fewest
+      -- A word that begins alike is as good as the furthest misspelling.
+      if #name > 6 and string.sub(name, 1, 6) == string.sub(candidate, 1, 6) and not best then
+        count = math.min(count, fewest - 1)
+      end
       if count < fewest then
         best, fewest = candidate, count
       end

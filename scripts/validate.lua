@@ -71,7 +71,9 @@ function types.any(_, value)
 end
 
 function types.number(spec, value, checker)
-  if type(value) ~= "number" then return expected(checker, "a number", value) end
+  if type(value) ~= "number" then
+    return expected(checker, spec.none and "a number or false" or "a number", value)
+  end
   if not (value >= spec.low and value <= spec.high) then
     return expected(checker, string.format("from %.10g to %.10g", spec.low, spec.high), value)
   end
@@ -183,6 +185,19 @@ function types.map(spec, value, checker)
   return clean
 end
 
+---@param name string
+---@param spec Spec
+---@return string
+local function hint_for(name, spec)
+  for _, group in ipairs(native.keys(spec.fields)) do
+    if (spec.fields[group].fields or {})[name] then
+      return "; did you mean '" .. group .. "." .. name .. "'?"
+    end
+  end
+  if spec.beside and spec.beside.fields[name] then return "; that is a field of its profile" end
+  return text.hint(name, spec.fields)
+end
+
 function types.record(spec, value, checker)
   if type(value) ~= "table" then return expected(checker, "a table", value) end
   local clean, path = {}, checker.path
@@ -191,8 +206,7 @@ function types.record(spec, value, checker)
       clean[key] = check_field(spec.fields[key], value, key, checker)
     else
       table.insert(path, key)
-      local hint = type(key) == "string" and text.hint(key, spec.fields)
-        or "; every field needs a name"
+      local hint = type(key) == "string" and hint_for(key, spec) or "; every field needs a name"
       checker.report(path, "unknown field '" .. path_text(path) .. "'" .. hint)
       table.remove(path)
     end

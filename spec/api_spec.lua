@@ -90,6 +90,8 @@ describe("the ai API", function()
     ["g:move_to({ 1, 1 }, { sped = 1 })"] = "did you mean 'speed'?",
     ["g:move_to({ 1, 1 }, { speed = -1 })"] = "speed must be from 0 to 100",
     ["g:attack('rifel', { 1, 1 })"] = "did you mean 'rifle'?",
+    ["g.courage = 1"] = "it is agent.traits.courage",
+    ["g.thresholds.flee = 0"] = "read-only",
     ["g.position.x = 1"] = "cannot be changed",
     ["ai.remove(g); g:stop()"] = "has been removed",
     ["ai.nera({ 1, 1 }, 1)"] = "did you mean 'near'?",

@@ -32,14 +32,15 @@ describe("the market", function()
     assert.is_true(world:reload())
   end
 
-  -- Steps through the seconds, and fails if a civilian stays within 2 m of one place for 30 s.
+  -- Steps through the seconds, and fails if a civilian stays within 2 m of one place for 30 s,
+  -- other than to watch a danger.
   local function keep_moving(world, seconds, each_agent)
     local rests = {}
     for second = 1, seconds do
       world:step(1)
       for _, agent in ipairs(world:agents()) do
         local rest = rests[agent.id]
-        if not rest or helper.distance(rest.at, agent.position) > 2 then
+        if not rest or agent.running[1] == "stock:watch" or helper.distance(rest.at, agent.position) > 2 then
           rests[agent.id] = { at = agent.position, since = second }
         elseif agent.kind == "civilian" and agent.state ~= "dead" then
           assert(second - rest.since < 30, ("stuck at %g, %g"):format(rest.at.x, rest.at.y))

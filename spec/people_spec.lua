@@ -142,6 +142,16 @@ describe("a personality", function()
     end)
   end)
 
+  it("does not take cover from a target that it has lost", function()
+    local world = open("discipline = 1, rhythm = { cycle = 4 }", STILL)
+    meet(world, 10)
+    world:eval "ai.agent('d'):teleport { 5, 5 }"
+    helper.run_until(world, 5, function()
+      assert.not_equal("taking_cover", state_of(world))
+      return state_of(world) == "alerted"
+    end)
+  end)
+
   it("varies between agents by the seed, and follows edits and scripts", function()
     local function courages(world)
       local all = world:eval [[
@@ -315,6 +325,13 @@ end)
 describe("teams", function()
   after_each(helper.clean)
 
+  it("do not take a camera for an enemy", function()
+    local world = open("", 'kind = "protector"')
+    world:spawn { npc = "camera", at = { 55, 50 } }
+    world:step(5)
+    assert.same({ "idle", 20 }, { state_of(world), world:agent(2).health })
+  end)
+
   it("let an enemy in disguise pass until it turns hostile", function()
     local world = helper.open { weapons = false }
     world:spawn { npc = "infiltrator", name = "i", at = { 50, 50 } }
@@ -379,7 +396,7 @@ describe("teams", function()
     for loyalty, comes in pairs { [1] = true, [0] = false } do
       local world = open(
         "loyalty = " .. loyalty,
-        'kind = "protector"',
+        'kind = "protector", team = "militia" }; ai.team "militia" { hostile_to = { "enemy" }',
         "walls = { { from = { 40, 58 }, to = { 54, 59 } } }"
       )
       world:spawn { npc = "enemy_dummy", name = "d", at = { 46, 66 } }
@@ -436,6 +453,31 @@ describe("a fleeing civilian", function()
         assert.is_true(helper.distance(trail[50], { 45, 50 }) > 18)
       end
     end
+  end)
+
+  it("keeps away while it remembers, and then takes its route the other way", function()
+    local world = helper.world {
+      ["levels/a.lua"] = [[return { routes = { { points = { { 1, 50 }, { 99, 50 } } } },
+      spawns = { { npc = "civilian", name = "p", at = { 60, 50 } }, { npc = "guard", at = { 80, 50 }, route = false } } }]],
+    }
+    helper.run_until(world, 20, function()
+      return state_of(world) == "fleeing"
+    end)
+    helper.run_until(world, 60, function()
+      return state_of(world) == "patrol"
+    end)
+    world:step(3)
+    assert.is_true(world:agent("p").velocity.x < -1)
+  end)
+
+  it("gets as far off as it can in a sealed room", function()
+    local room = box(44, 44, 56, 45)
+      .. box(44, 55, 56, 56)
+      .. box(44, 45, 45, 55)
+      .. box(55, 45, 56, 55)
+    assert.is_true(
+      helper.distance(flight("walls = { " .. room .. " }", { 47, 50 })[50], { 47, 50 }) > 6
+    )
   end)
 
   it("takes an alley that leads through", function()

@@ -108,6 +108,40 @@ describe("routes", function()
     )
   end)
 
+  it("are gone on with after an errand that leads far away", function()
+    for _, well in ipairs { "20, 65", "12, 53", "40, 60" } do
+      local world = open(
+        "{ points = { { 10, 50 }, { 20, 50, errand = 'drink' }, { 50, 50 } } }",
+        "ai.behavior 'drink' { group = 'errand', ai.bt.sequence { ai.act.move_to { to = { "
+          .. well
+          .. " } }, ai.act.play { name = 'drink' } } }"
+      )
+      helper.run_until(world, 90, function()
+        return world:agent("c").position.x > 49
+      end)
+      assert.equal(1, #helper.events(world, "animation"))
+    end
+  end)
+
+  it("make a stop that is their only point, or is inside a stall", function()
+    local world = open "{ points = { { 14, 50, play = 'sit', wait = 99 } } }"
+    world:step(8)
+    assert.equal(1, #helper.events(world, "animation"))
+    world = open "{ points = { { 10, 50 }, { 18, 50, play = 'buy' }, { 26, 50 } } }"
+    world:spawn { prefab = "barrier", at = { 18, 50 } }
+    helper.run_until(world, 30, function()
+      return world:agent("c").position.x > 25
+    end)
+    assert.equal(1, #helper.events(world, "animation"))
+  end)
+
+  it("are passed over for a further one when they are walled off", function()
+    local world =
+      open "{ name = 'near', points = { { 5, 46 }, { 30, 46 } } }, { name = 'far', points = { { 5, 60 }, { 30, 60 } } }"
+    world:eval "for x = 0, 102, 6 do ai.spawn { prefab = 'container', at = { x, 48 } } end"
+    assert.same({ far = true }, visited(world, 5))
+  end)
+
   it("keep both a stop and a junction that share a place", function()
     local world =
       open [[{ name = "street", points = { { 10, 50 }, { 20, 50, play = "look", wait = 0.5 } } },

@@ -18,7 +18,7 @@
 ---@field profile? string Its personality; without one, the defaults.
 ---@field radius? number Of its body, in metres.
 ---@field react? (fun(agent: Agent): AgentState?) Picks the agent's state before each think; nothing leaves it to the usual rule.
----@field sensor? boolean Whether it is fixed in place and in nobody's way, like a camera.
+---@field sensor? boolean Whether it is fixed in place and neither seen nor in anyone's way, like a camera.
 ---@field team? string In place of its kind's.
 ---@field think_rate? number Looks and thinks a second.
 ---@field weapon? string|false What it holds.
@@ -50,24 +50,24 @@
 ---@field switch? number The chance that it takes another route.
 
 ---@class ProfileInput.posture
----@field body_rate? number
+---@field body_rate? number How fast the body closes in on its goal.
 ---@field eye_pitch? number
----@field eye_rate? number Of closing in on the target, a second.
+---@field eye_rate? number How fast the eyes close in on their goal.
 ---@field eye_yaw? number
 ---@field head_pitch? number
----@field head_rate? number
+---@field head_rate? number How fast the head closes in on its goal.
 ---@field head_yaw? number
 
 ---@class ProfileInput.reaction
----@field alert? number
----@field ally_range? number Metres.
----@field attack? number
+---@field alert? number Times 1.5 less caution: the alert threshold.
+---@field ally_range? number Metres within which an ally is near.
+---@field attack? number Times 1.5 less aggressivity: the attack threshold.
 ---@field calm? number Seconds before it calms down.
 ---@field calm_discipline? number More seconds, at full discipline.
----@field flee? number
----@field flee_courage? number
----@field flee_loyalty? number
----@field flee_wounds? number
+---@field flee? number The flee threshold with no courage.
+---@field flee_courage? number Added to it at full courage.
+---@field flee_loyalty? number Added to it at full loyalty, with an ally near.
+---@field flee_wounds? number Taken from it with all health lost.
 ---@field margin? number How far below its threshold a state is left.
 
 ---@class ProfileInput.rhythm
@@ -76,19 +76,19 @@
 ---@field shortest? number Seconds that each lasts at least.
 
 ---@class ProfileInput.senses
----@field crouched? number The same for a hostile that crouches.
+---@field crouched? number Multiplies the rate of noticing a hostile that crouches.
 ---@field fade? number Awareness lost a second while a glimpsed hostile is out of sight.
 ---@field field_of_view? number Degrees, from side to side.
 ---@field hearing? number Metres at which it hears a noise of loudness 1.
 ---@field keep_sight? number Times `sight`, at which it loses them again.
 ---@field memory? number Seconds until it forgets what it no longer senses.
----@field muffle? number The share of that range which is left behind a wall.
+---@field muffle? number The share of `hearing` which is left behind a wall.
 ---@field notice? number Seconds to notice a hostile that walks upright at the edge of sight.
----@field peripheral? number Multiplies the rate of noticing in the wider cone.
----@field peripheral_reach? number Its range, as a share of `sight`.
----@field peripheral_view? number Degrees of the wider cone around that.
+---@field peripheral? number Multiplies the rate of noticing in the peripheral cone.
+---@field peripheral_reach? number Of the peripheral cone, as a share of `sight`.
+---@field peripheral_view? number Degrees of the peripheral cone.
 ---@field sight? number Metres at which it can notice others; 0 is blind.
----@field still? number The same for one that stands still.
+---@field still? number Multiplies the rate of noticing a hostile that stands still.
 
 ---@class ProfileInput.speed
 ---@field alerted? number
@@ -101,9 +101,9 @@
 ---@class ProfileInput.threat
 ---@field decay? number Lost a second.
 ---@field heard? number For a noise at the ear.
----@field hurt? number
+---@field hurt? number For recent damage.
 ---@field hurt_seconds? number For which damage counts.
----@field near? number Added to that as it comes nearer.
+---@field near? number Added to `seen` in full for a hostile at no distance.
 ---@field seen? number For any hostile in sight.
 
 ---@class ProfileInput.thresholds

@@ -73,6 +73,7 @@
 ---@field move_to fun(agent: Agent, to: Position, speed: any, within: any): Status, string?
 ---@field follow fun(agent: Agent, key: integer, speed: any): Status, string?
 ---@field route_of fun(agent: Agent): integer, boolean, integer?
+---@field leave_stop fun(agent: Agent)
 ---@field drive fun(agent: Agent, velocity: Position)
 ---@field stop fun(agent: Agent)
 ---@field face fun(agent: Agent, toward?: Position|number)
@@ -107,7 +108,7 @@
 ---@field add_route fun(key: integer, kinds: integer, points: Vector[], loop: boolean): number?, string?
 ---@field add_stop fun(point: Vector, stop: integer, chance: number)
 ---@field join_routes fun(reach: number): Vector[]?, string?
----@field route_distance fun(index: integer, from: Position): number
+---@field route_distance fun(index: integer, from: Position): number, Vector
 ---@field route_points fun(index: integer): Vector[]
 ---
 ---posture.c

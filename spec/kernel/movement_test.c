@@ -140,11 +140,22 @@ static void searches_keep_to_the_budget_and_everyone_is_served(void **state) {
   scene_free(scene);
 }
 
+static void a_move_that_is_never_served_still_ends(void **state) {
+  (void)state;
+  scene *scene = two_rooms(1, 1);
+  scene->kernel.def.path_budget = 0;
+  send(scene, add_agent(scene, 2, 2, 0), v3(25, 2, 0), -1);
+  run_out(scene, 40);
+  assert_int_equal(count_with(scene, PK_MOVE_STUCK), 1);
+  scene_free(scene);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(crowds_pass_each_other_through_a_door),
       cmocka_unit_test(a_ring_of_agents_crosses_its_centre),
       cmocka_unit_test(a_friend_in_the_door_yields_and_a_foe_does_not),
+      cmocka_unit_test(a_move_that_is_never_served_still_ends),
       cmocka_unit_test(everyone_crosses_a_cluttered_yard),
       cmocka_unit_test(a_long_way_is_walked_a_corridor_at_a_time),
       cmocka_unit_test(searches_keep_to_the_budget_and_everyone_is_served)};

@@ -126,6 +126,40 @@ static void a_follower_copes_with_awkward_routes(void **state) {
   }
 }
 
+static void a_crowd_joins_at_one_point_without_queueing_for_it(void **state) {
+  (void)state;
+  scene *scene = scene_new(60, 30, 1);
+  pk_route route = make_route(scene, (vec3s[]){{{20, 15, 0}}, {{58, 15, 0}}}, 2, false);
+  for (int i = 0; i < 24; i++) {
+    vec2s start = pk_along(v2(20, 15), pk_heading(100 + 7 * (float)i), 8);
+    add_follower(scene, &route, start.x, start.y);
+  }
+  run_ticks(scene, 13 * 60);
+  for (uint32_t slot = 0; slot < 24; slot++) assert_true(scene->kernel.movers[slot].joined);
+  scene_free(scene);
+}
+
+static void a_jammed_follower_joins_round_a_corner(void **state) {
+  (void)state;
+  for (int place = 0; place < 40; place++) {
+    scene *scene = scene_new(20, 20, 1);
+    add_box(scene, 8, 8, 10, 10, 0);
+    pk_route route = make_route(
+        scene, (vec3s[]){{{1.4f, 2, 0}}, {{1.4f, 13.5f, 0}}, {{3.5f, 14.6f, 0}}, {{18, 14.6f, 0}}},
+        4, false);
+    uint32_t slot = add_follower(scene, &route, 2.6f, 10 + 0.1f * (float)place);
+    pk_mover *mover = &scene->kernel.movers[slot];
+    mover->facing = 90;
+    run_ticks(scene, 1);
+    mover->along += 1.5f;
+    pk_agent_head_for(&scene->kernel, slot, pk_spline_point(&route.spline, mover->along));
+    mover->jammed = 1;
+    run_ticks(scene, 8 * 60);
+    assert_true(place_of(scene, slot).x > 5);
+    scene_free(scene);
+  }
+}
+
 static void a_route_of_one_point_is_a_post_to_stand_at(void **state) {
   (void)state;
   scene *scene = scene_new(40, 30, 1);
@@ -144,6 +178,8 @@ int main(void) {
       cmocka_unit_test(a_spline_meets_its_points_and_is_measured_by_length),
       cmocka_unit_test(a_follower_keeps_an_even_speed),
       cmocka_unit_test(a_follower_copes_with_awkward_routes),
+      cmocka_unit_test(a_crowd_joins_at_one_point_without_queueing_for_it),
+      cmocka_unit_test(a_jammed_follower_joins_round_a_corner),
       cmocka_unit_test(a_route_of_one_point_is_a_post_to_stand_at)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
