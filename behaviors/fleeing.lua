@@ -59,7 +59,7 @@ local function has_way_on(agent, path)
 end
 
 ---The first place, from straight away outwards, that has a way on and is reached without nearing
----the danger. Failing that, one that is reached past the danger; failing that, the furthest from it.
+---the danger. Failing that, one that is reached past the danger; failing that, the furthest off.
 ---@param agent Agent
 ---@param danger Vector
 ---@param distance number

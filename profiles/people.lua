@@ -34,7 +34,7 @@ ai.profile "camera" {
   posture = { head_yaw = 80, eye_yaw = 0, eye_pitch = 0 },
 }
 
--- With these three, an npc that runs the stock tree flees, attacks or stands by.
+-- With these, an npc that runs the stock tree flees, attacks or stands by.
 
 ai.profile "coward" { courage = 0, aggressivity = 0.1, caution = 0.9, loyalty = 0, discipline = 0.1 }
 

@@ -25,13 +25,13 @@ local NAMES = text.set(table.concat(schemas.traits, " "))
 function traits.of(record)
   local npc, temper = world.registry.npc[record.npc], tempers[record]
   if temper and temper.npc == npc then return temper end
-  local values = { npc = npc } ---@type table
+  local values = {}
   for _, name in ipairs(schemas.traits) do
     local offset = native.hash(name .. record.quirk) / 2 ^ 62 - 1
     local varied = npc.character[name] + npc.character.variation * offset
     values[name] = record.traits and record.traits[name] or math.max(0, math.min(varied, 1))
   end
-  tempers[record] = values
+  values.npc, tempers[record] = npc, values
   return values
 end
 
