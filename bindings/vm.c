@@ -174,14 +174,14 @@ void pk_need_world(lua_State *state, const char *what) {
 
 // A call inside a call gets a budget of its own, so that each is blamed for its own faults. The
 // outer one pays for part of it, and little if it failed, which bounds the whole.
-static int guard_with(lua_State *state, int64_t share) {
+static int guard_with(lua_State *state, int64_t share, bool counted) {
   pk_vm *vm = pk_vm_of(state);
   lua_pushcfunction(state, pk_describe_fault);
   lua_insert(state, 1);
   pk_budget outer = vm->budget;
   int64_t granted = vm->depth < MAX_DEPTH ? vm->max_instructions * share : 0;
   vm->budget = (pk_budget){.instructions = granted, .bytes = CALL_BYTES * share};
-  set_slice(vm, vm->heap_check_due ? 1 : SLICE);
+  if (counted || vm->heap_check_due) set_slice(vm, vm->heap_check_due ? 1 : SLICE);
   if (++vm->depth > MAX_DEPTH)
     exhaust(vm, "scripts call each other too deeply; does one set itself off?");
   int status = lua_pcall(state, lua_gettop(state) - 2, LUA_MULTRET, 1);
@@ -206,9 +206,33 @@ static int guard_with(lua_State *state, int64_t share) {
   return lua_gettop(state);
 }
 
-static int guard(lua_State *state) { return guard_with(state, 1); }
+static int guard(lua_State *state) { return guard_with(state, 1, true); }
+// Counting instructions nearly doubles their cost, and most of a think is the runtime's, which is
+// bounded by the size of the tree. So a think counts only inside the functions that `counted`
+// wraps.
+static int guard_think(lua_State *state) { return guard_with(state, 1, false); }
+
+static int call_counted(lua_State *state) {
+  pk_vm *vm = pk_vm_of(state);
+  bool starts = !lua_gethookmask(state);
+  if (starts) set_slice(vm, SLICE);
+  lua_pushvalue(state, lua_upvalueindex(1));
+  lua_insert(state, 1);
+  lua_call(state, lua_gettop(state) - 1, 1);
+  if (starts && vm->slice == SLICE) lua_sethook(state, NULL, 0, 0);
+  return 1;
+}
+
+// Anything but a function is handed back as it is.
+static int counted(lua_State *state) {
+  lua_settop(state, 1);
+  if (lua_isfunction(state, 1) && pk_vm_of(state)->max_instructions)
+    lua_pushcclosure(state, call_counted, 1);
+  return 1;
+}
+
 static int guard_hook(lua_State *state) {
-  return guard_with(state, 1 + pk_kernel_of(state)->population / AGENTS_A_SHARE);
+  return guard_with(state, 1 + pk_kernel_of(state)->population / AGENTS_A_SHARE, true);
 }
 
 // The budgets that the last guarded call used.
@@ -220,7 +244,7 @@ static int last_used(lua_State *state) {
   return 1;
 }
 
-static int guard_load(lua_State *state) { return guard_with(state, LOAD_SHARE); }
+static int guard_load(lua_State *state) { return guard_with(state, LOAD_SHARE, true); }
 
 static int flood(lua_State *state) {
   exhaust(pk_vm_of(state),
@@ -253,7 +277,8 @@ static int where(lua_State *state) {
   return 2;
 }
 
-const luaL_Reg pk_vm_natives[] = {{"guard", guard},         {"guard_hook", guard_hook},
+const luaL_Reg pk_vm_natives[] = {{"guard", guard},         {"guard_think", guard_think},
+                                  {"counted", counted},     {"guard_hook", guard_hook},
                                   {"last_used", last_used}, {"guard_load", guard_load},
                                   {"flood", flood},         {"expose", expose},
                                   {"where", where},         {NULL, NULL}};

@@ -36,7 +36,13 @@ ai.profile "camera" {
 
 -- With these, an npc that runs the stock tree flees, attacks or stands by.
 
-ai.profile "coward" { courage = 0, aggressivity = 0.1, caution = 0.9, loyalty = 0, discipline = 0.1 }
+ai.profile "coward" {
+  courage = 0,
+  aggressivity = 0.1,
+  caution = 0.9,
+  loyalty = 0,
+  discipline = 0.1,
+}
 
 ai.profile "zealot" {
   courage = 1,

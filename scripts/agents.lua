@@ -186,6 +186,21 @@ function agents.run(record, call, ...)
   return ran, result
 end
 
+---Like `run`, for the outermost call of a think.
+---@param record Record
+---@param think fun(record: Record, npc: Npc)
+---@param npc Npc
+function agents.think(record, think, npc)
+  world.record, record.busy = record, true
+  local ran, fault = native.guard_think(think, record, npc)
+  if not ran then
+    report(record, fault)
+    record.faulted = true
+  end
+  world.record, world.leaf, record.busy = nil, nil, nil
+  if not ran or record.ending then agents.interrupt(record, "error") end
+end
+
 ---Ends the running actions that do not survive a reload.
 ---@param record Record
 ---@param survivors table<string, string>

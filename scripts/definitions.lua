@@ -223,7 +223,7 @@ local function finish_npcs(registry, trees, problems)
     for _, key in ipairs(npc.opens_doors and npc.keys or {}) do
       npc.gates = npc.gates | registry.gates[key]
     end
-    npc.body = body_of(npc)
+    npc.body, npc.react = body_of(npc), native.counted(npc.react)
     local walker = math.ceil(npc.radius * 20 - 1e-3) << 32 | npc.gates
     count, walkers[walker] = count + (walkers[walker] and 0 or 1), true
     if count == MOST_WALKERS + 1 then

@@ -23,7 +23,7 @@ return function()
     local record = records[due[index]]
     if record and not record.faulted and record.state ~= "dead" then
       world.dt = native.begin_think(record.agent)
-      agents.run(record, think, record, npcs[record.npc])
+      agents.think(record, think, npcs[record.npc])
     end
   end
 end

@@ -138,6 +138,29 @@ describe("a script that runs away", function()
     end
   end)
 
+  for place, code in pairs {
+    enter = "ai.action 'x' { enter = spin }; body = act.x {}",
+    exit = "ai.action 'x' { exit = spin }; body = act.x {}",
+    condition = "body = bt.when(spin, act.wait {})",
+    parameter = "body = act.wait { seconds = spin }",
+    ["default parameter"] = "ai.action 'x' { params = { p = spin } }; body = act.x {}",
+    score = "body = bt.utility { { score = spin, act.wait {} } }",
+    choice = "body = bt.choose('errand', spin)",
+    react = "react = spin",
+    ["metamethod of a script's table"] = "body = act.move_to { to = function() return setmetatable({}, { __index = spin }) end }; ai.action 'move_to' { params = { to = false }, enter = function(agent, run) agent:move_to({ 1, 1 }, run.to) end }",
+  } do
+    it("is stopped in a " .. place, function()
+      local world, folder = helper.world(
+        "local bt, act, body, react = ai.bt, ai.act\nlocal function spin() while true do end end\n"
+          .. code
+          .. "\nai.behavior 'b' { body }; ai.npc 'n' { behavior = 'b', react = react }"
+      )
+      world:spawn { npc = "n", at = { 5, 5 } }
+      world:step()
+      assert_one_error(world, folder .. "/behaviors/main.lua", "ran too long")
+    end)
+  end
+
   it("still has its exit run, on a fresh budget", function()
     local world = with_bystander [[ai.action "bad" {
       update = function() while true do end end,

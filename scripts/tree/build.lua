@@ -109,7 +109,7 @@ local function take_children(sketch, what, body)
       if (type(score) ~= "function" and type(score) ~= "number") or #native.keys(item) > 2 then
         text.fail("%s must look like { score = function(agent) ... end, node }", label)
       end
-      sketch.scores[index], item = score, rawget(item, 1)
+      sketch.scores[index], item = native.counted(score), rawget(item, 1)
     end
     sketch.children[index] = child_of(label, item)
   end
@@ -168,12 +168,13 @@ local READERS = {
         text.show(condition)
       )
     end
-    sketch.condition = condition
+    sketch.condition = native.counted(condition)
     take_child(sketch, what, child, options)
   end,
   choose = function(sketch, what, group, pick, options)
     sketch.name = validate.argument(what .. "'s group", ONLY_ID.fields.id, group)
     sketch.pick = validate.argument(what .. "'s second argument", { type = "function" }, pick)
+    sketch.pick = native.counted(sketch.pick)
     take_options(sketch, what, options)
   end,
   use = function(sketch, what, name, options)

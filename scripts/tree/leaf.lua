@@ -32,7 +32,8 @@ end
 ---@param node TreeNode
 function leaf.make(node)
   local action, key = node.action, node.key ---@cast action Action
-  local enter, update, exit = action.enter, action.update, action.exit
+  local enter, update, exit =
+    native.counted(action.enter), native.counted(action.update), native.counted(action.exit)
   local names, listed = native.keys(node.computed), node.kept
   local list = names[1] and table.concat(names, "\0") .. "\0"
   local metatable = { __index = node.params, __run = true }

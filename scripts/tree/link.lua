@@ -93,7 +93,7 @@ local function bind_params(linker, node, action)
         problem = "'" .. name .. "' must be plain data: " .. frozen
       end
       if problem then linker.problems:at(sketch, { name }, what .. problem) end
-      node.computed[name] = computed and value or nil
+      node.computed[name] = computed and native.counted(value) or nil
       if made then node.params[name] = frozen end
     end
   end

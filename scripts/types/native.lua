@@ -6,6 +6,8 @@
 ---vm.c
 ---@field guard fun(call: function, ...: any): boolean, any
 ---@field guard_load fun(call: function, ...: any): boolean, any
+---@field guard_think fun(call: function, ...: any): boolean, any
+---@field counted fun(script: any): any every script function that a think calls must go through this
 ---@field guard_hook fun(call: function, ...: any): boolean, any
 ---@field last_used fun(): number
 ---@field flood fun() spends the running script's budget
