@@ -40,7 +40,11 @@ describe("the market", function()
       world:step(1)
       for _, agent in ipairs(world:agents()) do
         local rest = rests[agent.id]
-        if not rest or agent.running[1] == "stock:watch" or helper.distance(rest.at, agent.position) > 2 then
+        if
+          not rest
+          or agent.running[1] == "stock:watch"
+          or helper.distance(rest.at, agent.position) > 2
+        then
           rests[agent.id] = { at = agent.position, since = second }
         elseif agent.kind == "civilian" and agent.state ~= "dead" then
           assert(second - rest.since < 30, ("stuck at %g, %g"):format(rest.at.x, rest.at.y))
