@@ -65,6 +65,25 @@ static void a_world_whose_packs_fail_stands_empty(void **state) {
   pk_world_destroy(world);
 }
 
+static void a_view_shows_the_point_that_a_follower_makes_for(void **state) {
+  (void)state;
+  pk_world *world;
+  const char *packs[] = {"demo/compound"};
+  assert_int_equal(pk_world_create(&(pk_config){.packs = packs, .pack_count = 1}, &world),
+                   PK_SUCCESS);
+  assert_int_equal(pk_world_step(world, 180), PK_SUCCESS);
+  uint32_t cursor = 0, followers = 0;
+  for (const pk_agent_view *view; (view = pk_world_next_agent(world, &cursor));) {
+    assert_int_equal(view->on_route, strcmp(view->state, "patrol") == 0);
+    if (!view->on_route) continue;
+    double x = view->route_target.x - view->position.x, y = view->route_target.y - view->position.y;
+    assert_true(x * x + y * y < 1 && x * view->velocity.x + y * view->velocity.y > 0);
+    followers++;
+  }
+  assert_true(followers > 0);
+  pk_world_destroy(world);
+}
+
 static void a_bad_setting_is_refused(void **state) {
   (void)state;
   pk_world *world;
@@ -75,8 +94,10 @@ static void a_bad_setting_is_refused(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(a_host_spawns_steps_and_reads),
-                                     cmocka_unit_test(a_world_whose_packs_fail_stands_empty),
-                                     cmocka_unit_test(a_bad_setting_is_refused)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_host_spawns_steps_and_reads),
+      cmocka_unit_test(a_world_whose_packs_fail_stands_empty),
+      cmocka_unit_test(a_view_shows_the_point_that_a_follower_makes_for),
+      cmocka_unit_test(a_bad_setting_is_refused)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
