@@ -167,7 +167,7 @@ static int begin_think(lua_State *state) {
 // A number from 0 to 1, from the agent's own stream.
 static int draw(lua_State *state) {
   uint64_t bits = pk_random(&pk_kernel_of(state)->entities[pk_check_agent(state, 1)].random);
-  lua_pushnumber(state, (lua_Number)(bits >> 11) * 0x1p-53);
+  lua_pushnumber(state, pk_unit(bits));
   return 1;
 }
 

@@ -109,10 +109,7 @@ static int set_metatable(lua_State *state) {
 static int handle_unless_spent(lua_State *state) {
   lua_settop(state, 1);
   if (pk_vm_of(state)->budget.spent) return 1;
-  lua_pushvalue(state, lua_upvalueindex(1));
-  lua_insert(state, 1);
-  lua_call(state, 1, 1);
-  return 1;
+  return pk_call_wrapped(state, 1);
 }
 
 static int call_with_handler(lua_State *state) {
@@ -137,7 +134,7 @@ static uint64_t draw(lua_State *state) {
 static int random_number(lua_State *state) {
   int count = lua_gettop(state);
   if (!count) {
-    lua_pushnumber(state, (lua_Number)(draw(state) >> 11) * 0x1p-53);
+    lua_pushnumber(state, pk_unit(draw(state)));
     return 1;
   }
   lua_Integer low = count > 1 ? luaL_checkinteger(state, 1) : 1,

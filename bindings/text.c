@@ -32,13 +32,6 @@ static void check_size(lua_State *state, double size) {
   if (size > PK_MAX_STRING) pk_fail(state, "the string would be longer than 1 MB");
 }
 
-static int call_wrapped(lua_State *state) {
-  lua_pushvalue(state, lua_upvalueindex(1));
-  lua_insert(state, 1);
-  lua_call(state, lua_gettop(state) - 1, LUA_MULTRET);
-  return lua_gettop(state);
-}
-
 static size_t size_of_strings(lua_State *state) {
   size_t size = 0;
   for (int i = lua_gettop(state); i; i--)
@@ -61,7 +54,7 @@ static int format(lua_State *state) {
   size_t size = size_of_strings(state);
   check_size(state, (double)size);
   pk_spend(state, (int64_t)(size / BYTES_AN_INSTRUCTION) + 20L * lua_gettop(state));
-  return call_wrapped(state);
+  return pk_call_wrapped(state, LUA_MULTRET);
 }
 
 static int repeat(lua_State *state) {
@@ -71,13 +64,13 @@ static int repeat(lua_State *state) {
   lua_Integer count = luaL_checkinteger(state, 2);
   check_size(state, (double)count * (double)(size + gap) - (double)gap);
   pk_spend(state, count > 0 ? count / 2 : 0);
-  return call_wrapped(state);
+  return pk_call_wrapped(state, LUA_MULTRET);
 }
 
 // For a function that may read all of its strings and allocate nothing.
 static int scan(lua_State *state) {
   pk_spend(state, (int64_t)(size_of_strings(state) / BYTES_AN_INSTRUCTION / 8));
-  int results = call_wrapped(state);
+  int results = pk_call_wrapped(state, LUA_MULTRET);
   pk_charge(state, results);
   return results;
 }

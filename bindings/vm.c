@@ -216,9 +216,7 @@ static int call_counted(lua_State *state) {
   pk_vm *vm = pk_vm_of(state);
   bool starts = !lua_gethookmask(state);
   if (starts) set_slice(vm, SLICE);
-  lua_pushvalue(state, lua_upvalueindex(1));
-  lua_insert(state, 1);
-  lua_call(state, lua_gettop(state) - 1, 1);
+  pk_call_wrapped(state, 1);
   if (starts && vm->slice == SLICE) lua_sethook(state, NULL, 0, 0);
   return 1;
 }
@@ -255,10 +253,7 @@ static int flood(lua_State *state) {
 static int forward(lua_State *state) {
   if (lua_isstring(state, lua_upvalueindex(2)))
     pk_need_world(state, lua_tostring(state, lua_upvalueindex(2)));
-  lua_pushvalue(state, lua_upvalueindex(1));
-  lua_insert(state, 1);
-  lua_call(state, lua_gettop(state) - 1, LUA_MULTRET);
-  return lua_gettop(state);
+  return pk_call_wrapped(state, LUA_MULTRET);
 }
 
 // A tail call of a Lua function erases its caller, and with it the script's line and pack. A tail

@@ -50,6 +50,15 @@ static inline pk_vm *pk_vm_of(lua_State *state) { return *(pk_vm **)lua_getextra
 void pk_charge(lua_State *state, int64_t instructions);
 void pk_spend(lua_State *state, int64_t instructions);
 
+// Calls the running C closure's first upvalue with all its arguments, and returns how many results
+// are left in their place.
+static inline int pk_call_wrapped(lua_State *state, int results) {
+  lua_pushvalue(state, lua_upvalueindex(1));
+  lua_insert(state, 1);
+  lua_call(state, lua_gettop(state) - 1, results);
+  return lua_gettop(state);
+}
+
 // Raises a message with no position: reports add the script's own.
 _Noreturn void pk_fail(lua_State *state, const char *format, ...);
 

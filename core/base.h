@@ -53,6 +53,9 @@ uint64_t pk_hash(const void *bytes, size_t size);
 // Steps a SplitMix64 stream.
 uint64_t pk_random(uint64_t *stream);
 
+// Random bits as a number from 0 up to 1.
+static inline double pk_unit(uint64_t bits) { return (double)(bits >> 11) * 0x1p-53; }
+
 static inline uint64_t pk_mix(uint64_t seed) { return pk_random(&seed); }
 
 // False for NaN too.

@@ -64,8 +64,7 @@ end
 ---@param registry Registry
 local function warn_of_misspelt_events(registry)
   for _, name in ipairs(native.keys(registry.hooks_on)) do
-    local hint = not events.BUILT_IN[name]
-      and string.match(text.hint(name, events.BUILT_IN), "^; did.*")
+    local hint = not events.BUILT_IN[name] and text.suggestion(name, events.BUILT_IN)
     local mentions = 0
     for _, source in next, hint and registry.sources or {} do
       mentions = mentions

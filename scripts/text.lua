@@ -58,11 +58,11 @@ end
 local MOST_COMPARED = 300
 local MOST_LISTED = 10
 
----The end of a message about an unknown name: the nearest known one, or a short list of them all.
+---The end of a message that names the nearest known name, if any is near.
 ---@param name any
 ---@param known table<string, any> its keys are the names
----@return string
-function text.hint(name, known)
+---@return string?
+function text.suggestion(name, known)
   local names = native.keys(known)
   if type(name) == "string" and #name <= 60 then
     local best, fewest = nil, math.max(2, #name // 3) + 1
@@ -80,6 +80,16 @@ function text.hint(name, known)
     end
     if best then return "; did you mean '" .. best .. "'?" end
   end
+end
+
+---The end of a message about an unknown name: a suggestion, or a short list of all the known ones.
+---@param name any
+---@param known table<string, any> its keys are the names
+---@return string
+function text.hint(name, known)
+  local suggestion = text.suggestion(name, known)
+  if suggestion then return suggestion end
+  local names = native.keys(known)
   if #names == 0 or #names > MOST_LISTED then return "" end
   return "; the choices are " .. table.concat(names, ", ")
 end

@@ -113,7 +113,7 @@ function types.choice(spec, value, checker)
     shown[index] = text.show(choice)
     if type(choice) == "string" then names[choice] = true end
   end
-  local hint = string.match(text.hint(value, names), "^; did.*") or ""
+  local hint = text.suggestion(value, names) or ""
   return refuse(
     checker,
     "must be one of " .. table.concat(shown, ", ") .. ", not " .. text.show(value) .. hint
