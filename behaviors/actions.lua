@@ -32,6 +32,14 @@ ai.action "play" {
   update = wait_out,
 }
 
+ai.action "say" {
+  params = { callout = "" },
+  required = { "callout" },
+  enter = function(agent, run)
+    agent:say(run.callout)
+  end,
+}
+
 -- `to` is a position or a marker's name.
 ai.action "move_to" {
   params = { to = false, speed = false, within = 0.25 },

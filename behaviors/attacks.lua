@@ -30,8 +30,12 @@ end
 ---@param strike Strike
 local function scatter(strike)
   local turn = (ai.random() - 0.5) * strike.weapon.spread
-  strike.to = strike.from
-    + (strike.to - strike.from):normalized():rotated(turn) * strike.weapon.range
+  local way, rise =
+    (strike.to - strike.from):normalized():rotated(turn), strike.weapon.vertical_spread or 0
+  if rise > 0 then
+    way = (way + { 0, 0, math.tan(math.rad((ai.random() - 0.5) * rise)) }):normalized()
+  end
+  strike.to = strike.from + way * strike.weapon.range
 end
 
 ---@param strike Strike
@@ -73,6 +77,7 @@ function KINDS.hitscan(strike)
     hit = hit and hit.agent,
   })
   if hit and hit.agent then wound(strike, hit.agent, 1) end
+  if hit and hit.prop then hit.prop:damage(strike.weapon.damage, hit.position) end
 end
 
 function KINDS.melee(strike)
@@ -139,7 +144,7 @@ local function land(strike, place)
   ai.emit("impact", { id = strike.id, position = place })
   if weapon.impact_loudness > 0 then ai.noise { at = ground, loudness = weapon.impact_loudness } end
   if weapon.radius == 0 then return end
-  ai.emit("blast", { position = ground, radius = weapon.radius })
+  ai.emit("blast", { position = ground, radius = weapon.radius, agent = strike.agent })
   -- On top of a crate, if that is where it landed.
   local top = ai.raycast(ground + { 0, 0, THROW_HEIGHT }, ground, { agents = false })
   local centre = weapon.kind == "blast" and (top and top.position or ground) + { 0, 0, 0.3 }
@@ -148,6 +153,9 @@ local function land(strike, place)
     if victim.valid and ai.line_of_sight(centre, victim) then
       wound(strike, victim, 1 - victim:distance_to(ground) / weapon.radius)
     end
+  end
+  for _, prop in ipairs(ai.props { near = ground, radius = weapon.radius }) do
+    prop:damage(weapon.damage * (1 - ground:distance(prop) / weapon.radius))
   end
 end
 
@@ -167,6 +175,7 @@ local function fly(strike, dt)
   local hit = cast(strike, place_at(age), place_at(age + dt))
   if not hit and age + dt < strike.seconds then return true end
   if hit and hit.agent and strike.weapon.radius == 0 then wound(strike, hit.agent, 1) end
+  if hit and hit.prop then hit.prop:damage(strike.weapon.damage, hit.position) end
   land(strike, hit and hit.position - way:normalized() * 0.05 or strike.to)
   return false
 end

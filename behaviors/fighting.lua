@@ -1,4 +1,5 @@
 local UNARMED_RANGE = 2
+local SNUG = { within = 0.1 }
 
 ---@param agent Agent
 ---@return number
@@ -43,36 +44,22 @@ ai.action "attack" {
   end,
 }
 
-local EYE_LEVEL, CROUCHED_LEVEL = { 0, 0, 1.65 }, { 0, 0, 0.95 }
-
----The nearest place that can be reached without a long way round and hides a crouching agent.
----@param agent Agent
----@param danger Vector
----@param reach number
----@return Vector?
-local function find_shelter(agent, danger, reach)
-  local eye, away = danger + EYE_LEVEL, (agent.position - danger):normalized()
-  for distance = 0, reach, 1.5 do
-    for step = 0, distance > 0 and 11 or 0 do
-      local place = agent.position + away:rotated((step + 1) // 2 * (step % 2 * 60 - 30)) * distance
-      local hidden = place:distance(danger) > 3
-        and not ai.line_of_sight(eye, place + CROUCHED_LEVEL)
-      local path = hidden and ai.find_path(agent, place)
-      local reached = path and path.length < distance * 1.5 + 1 and path.points[#path.points]
-      if reached and not ai.line_of_sight(eye, reached + CROUCHED_LEVEL) then return reached end
-    end
-  end
-end
-
 -- Gets out of the target's sight and crouches; in the open, it crouches where it is.
 ai.action "take_cover" {
   params = { reach = 7.5 },
-  enter = function(agent, run)
-    run.place = agent.target and find_shelter(agent, agent.target.position, run.reach)
-  end,
   update = function(agent, run)
+    if not run.chosen then
+      local cover, why = agent:find_cover {
+        radius = run.reach,
+        kind = "any",
+        wait = true,
+        tests = { { test = "path", max = 1.5 * run.reach } },
+      }
+      if why == "busy" then return "running" end
+      run.chosen, run.place = true, cover and agent.target and agent:claim(cover) and cover.position
+    end
     agent:look_at(agent.target)
-    if run.place and agent:move_to(run.place) == "running" then return "running" end
+    if run.place and agent:move_to(run.place, SNUG) == "running" then return "running" end
     run.place, agent.stance = nil, "crouching"
   end,
   exit = function(agent)

@@ -1,25 +1,11 @@
 -- Running away. A refuge is a place some way off that has a way on from it, so that nobody runs
 -- into a dead end while there is anywhere else to go.
 
-local TURNS = { 0, 25, -25, 50, -50, 75, -75, 100, -100, 125, -125, 150, -150, 180 }
+local DIRECTIONS = 14
 local ONWARD = { 30, 16 } -- metres beyond a refuge that a way on must reach; less in a small level
 local BACKTRACK, APART = 3, 1.8 -- that far back along the way in, the way on must be this far off
 local CLOSEST = 2 -- metres from the danger that no flight passes within
-
----@param points Vector[]
----@param place Vector
----@return number
-local function nearest_approach(points, place)
-  local least, px, py = math.huge, place.x, place.y
-  for index = 2, #points do
-    local x, y = points[index - 1].x, points[index - 1].y
-    local dx, dy = points[index].x - x, points[index].y - y
-    local along =
-      math.max(0, math.min(1, ((px - x) * dx + (py - y) * dy) / (dx * dx + dy * dy + 1e-9)))
-    least = math.min(least, (x + along * dx - px) ^ 2 + (y + along * dy - py) ^ 2)
-  end
-  return math.sqrt(least)
-end
+local SNAP = 1.9
 
 ---@param points Vector[]
 ---@param metres number back from the end
@@ -33,57 +19,69 @@ local function back_along(points, metres)
   return points[1]
 end
 
----Whether some far place can be reached from the end of a path without going back along it.
+---Whether some far place can be reached from a refuge without going back the way it was entered.
 ---@param agent Agent
----@param path Path
+---@param refuge Vector
 ---@return boolean
-local function has_way_on(agent, path)
-  local refuge, behind = path.points[#path.points], back_along(path.points, BACKTRACK)
-  local heading, further = (refuge - behind):normalized(), back_along(path.points, 2 * BACKTRACK)
-  local body, any = { npc = agent.npc }, false
+local function has_way_on(agent, refuge)
+  local path = ai.find_path(agent, refuge)
+  if not path then return false end
+  local behind = { back_along(path.points, BACKTRACK), back_along(path.points, 2 * BACKTRACK) }
   for _, distance in ipairs(ONWARD) do
-    for _, turn in ipairs(TURNS) do
-      local onward = ai.find_path(refuge, refuge + heading:rotated(turn) * distance, body)
-      local points = onward and onward.points
-      if
-        points
-        and math.min(nearest_approach(points, behind), nearest_approach(points, further)) > APART
-      then
-        return true
-      end
-      any = any or onward ~= nil
-    end
-    if any then break end
+    local query = {
+      agent = agent,
+      from = refuge,
+      ring = { radius = distance, count = DIRECTIONS, start = (refuge - behind[1]):angle() },
+      snap = SNAP,
+      tests = {
+        { test = "passing", to = behind, min = APART },
+        { test = "distance", to = behind[1], weight = 1 },
+      },
+    }
+    if ai.query(query) then return true end
+    query.tests = nil
+    if ai.query(query) then break end
   end
   return false
 end
 
----The first place, from straight away outwards, that has a way on and is reached without nearing
----the danger. Failing that, one that is reached past the danger; failing that, the furthest off.
+---The place most directly away that has a way on and is reached without nearing the danger. Failing
+---that, one that is reached past the danger; failing that, the furthest off.
 ---@param agent Agent
 ---@param danger Vector
 ---@param distance number
----@return Vector?
+---@return Vector? refuge
+---@return true? busy
 local function find_refuge(agent, danger, distance)
   local here, gap = agent.position, agent:distance_to(danger)
-  local away = gap > 0.1 and (here - danger):normalized() or ai.vector(1, 0):rotated(agent.facing)
-  local risky, widest, cornered, furthest = nil, math.min(CLOSEST, gap * 0.9), nil, gap + 1
-  for _, share in ipairs { 1, 0.55, 0.3, 0.15 } do
-    if share < 0.5 and (risky or cornered) then break end
-    for _, turn in ipairs(TURNS) do
-      local path = ai.find_path(agent, here + away:rotated(turn) * distance * share)
-      local margin = path and path.length < 3 * distance and nearest_approach(path.points, danger)
-        or -1
-      local refuge = path and path.points[#path.points]
-      if path and refuge and share > 0.5 and margin >= widest and has_way_on(agent, path) then
-        if margin >= gap * 0.8 and refuge:distance(danger) > gap then return refuge end
-        risky, widest = refuge, margin
-      elseif refuge and margin >= gap * 0.8 and refuge:distance(danger) > furthest then
-        cornered, furthest = refuge, refuge:distance(danger)
-      end
+  local away = gap > 0.1 and (here - danger):angle() or agent.facing
+  local short = { test = "path", max = 3 * distance }
+  local safe = { test = "passing", to = danger, min = gap * 0.8 }
+  local further = { test = "distance", to = danger, min = gap + 1, weight = 1 }
+  local query = {
+    agent = agent,
+    ring = { radius = distance, inner = 0.55 * distance, count = DIRECTIONS, start = away },
+    snap = SNAP,
+    limit = 2 * DIRECTIONS,
+    wait = true,
+  }
+  local risky = { test = "passing", to = danger, min = math.min(CLOSEST, gap * 0.9), weight = 1 }
+  local tried = {}
+  for _, tests in ipairs { { short, safe, further }, { short, risky } } do
+    query.tests = tests
+    local _, places = ai.query(query)
+    if type(places) == "string" then return nil, true end
+    for _, place in ipairs(places) do
+      local key = tostring(place.position)
+      if not tried[key] and has_way_on(agent, place.position) then return place.position end
+      tried[key] = true
     end
+    query.wait = false
   end
-  return risky or cornered
+  query.ring.inner, query.ring.rings = 0.15 * distance, 4
+  query.tests, query.limit = { short, safe, further }, 1
+  local cornered = ai.query(query)
+  return cornered and cornered.position
 end
 
 -- It picks a new refuge on arriving, or when the danger has moved. With none, it cowers.
@@ -97,8 +95,9 @@ ai.action "flee" {
     local running = run.refuge and agent:move_to(run.refuge, run) == "running"
     if running and run.danger:distance(danger) < 5 then return "running" end
     if ai.now() >= (run.next_choice or 0) then
-      run.danger, run.next_choice = danger, ai.now() + run.rethink
-      run.refuge = find_refuge(agent, danger, run.distance)
+      local refuge, busy = find_refuge(agent, danger, run.distance)
+      if busy then return agent:wake(0.03) end
+      run.refuge, run.danger, run.next_choice = refuge, danger, ai.now() + run.rethink
       running = run.refuge and agent:move_to(run.refuge, run) == "running"
     end
     if not running then agent:stop() end

@@ -44,35 +44,42 @@ local function errand_of(agent)
   return agent.route_stop and agent.route_stop.errand
 end
 
-ai.behavior "person" {
-  bt.when(
-    is_roused,
-    bt.selector {
-      bt.when("fleeing", act.flee {}, { id = "flee" }),
-      bt.when("taking_cover", act.take_cover {}, { id = "take_cover" }),
-      bt.when(
-        can_fight,
-        bt.loop(bt.sequence { act.chase {}, act.attack {} }),
-        { id = "fight", retry = 1 }
-      ),
-      bt.when(has_ward, act.defend {}, { id = "defend" }),
-    },
-    { id = "roused" }
-  ),
-  -- A search goes on after the agent has forgotten what started it.
-  bt.when(
-    lead_of,
-    bt.selector { bt.when(keeps_away, act.watch {}), act.investigate {} },
-    { id = "investigate", abort = "lower" }
-  ),
-  bt.sequence {
-    id = "patrol",
-    act.patrol {},
-    act.pause {},
-    bt.selector { bt.choose("errand", errand_of), act.wait { seconds = 0 } },
+local roused = bt.when(
+  is_roused,
+  bt.selector {
+    bt.when("fleeing", act.flee {}, { id = "flee" }),
+    bt.when("taking_cover", act.take_cover {}, { id = "take_cover" }),
+    bt.when(
+      can_fight,
+      bt.loop(bt.sequence { act.chase {}, act.attack {} }),
+      { id = "fight", retry = 1 }
+    ),
+    bt.when(has_ward, act.defend {}, { id = "defend" }),
   },
-  act.stand_guard { id = "stand_guard" },
+  { id = "roused" }
+)
+
+-- A search goes on after the agent has forgotten what started it.
+local investigate = bt.when(
+  lead_of,
+  bt.selector { bt.when(keeps_away, act.watch {}), act.investigate {} },
+  { id = "investigate", abort = "lower" }
+)
+
+local patrol = bt.sequence {
+  id = "patrol",
+  act.patrol {},
+  act.pause {},
+  bt.selector { bt.choose("errand", errand_of), act.wait { seconds = 0 } },
 }
+
+local stand_guard = act.stand_guard { id = "stand_guard" }
+
+ai.behavior "person" { roused, bt.request { id = "request" }, investigate, patrol, stand_guard }
+
+-- Its calmer parts, for those who fight in their own way.
+ai.behavior "routine" { investigate, patrol, stand_guard }
+ai.behavior "rounds" { patrol, stand_guard }
 
 -- Stands and looks for as long as there is a hostile to remember, then turns its back on the place,
 -- so that it takes up its route the other way.
@@ -98,15 +105,20 @@ ai.action "watch" {
   end,
 }
 
--- It looks before it walks, and scans when it gets there or can get no nearer.
+-- It looks before it walks, and scans when it gets there or can get no nearer. With `sent`, the
+-- place of its request is a lead too.
 ai.action "investigate" {
-  params = { look = 0.5, seconds = 4, width = 220, within = 1, speed = false },
+  params = { look = 0.5, seconds = 4, width = 220, within = 1, speed = false, sent = false },
   enter = function(_, run)
     run.started = ai.now()
   end,
   update = function(agent, run)
-    local lead = lead_of(agent)
-    if lead and lead.time ~= run.sensed then
+    local lead, sent_to = lead_of(agent), run.sent and agent.request and agent.request.at
+    if sent_to and sent_to ~= run.sent_to then
+      run.sent_to, run.place, run.arrived = sent_to, sent_to, nil
+      run.sensed = lead and lead.time or ai.now()
+      agent:look_at(sent_to + { 0, 0, 1.5 })
+    elseif lead and lead.time ~= run.sensed then
       run.place, run.sensed, run.arrived = lead.position, lead.time, nil
       agent:look_at(run.place + { 0, 0, 1.5 })
     end

@@ -9,6 +9,28 @@ ai.weapon "rifle" {
   ammo = 90,
 }
 
+ai.weapon "carbine" {
+  extends = "rifle",
+  range = 15,
+  spread = 7,
+  vertical_spread = 9,
+  suppression = 1.3,
+  ammo = 180,
+}
+
+ai.weapon "sniper_rifle" {
+  kind = "hitscan",
+  damage = 55,
+  range = 35,
+  cooldown = 1.5,
+  spread = 0.5,
+  magazine = 3,
+  reload = 3,
+  ammo = 30,
+  suppression = 3,
+  loudness = 4,
+}
+
 ai.weapon "pistol" {
   kind = "hitscan",
   damage = 34,

@@ -32,13 +32,16 @@ enum {
   NOISE,
   HURT_AT,
   MOVE_STATUS,
-  MOVE_FAILURE
+  MOVE_FAILURE,
+  COMPOUND,
+  REQUEST,
+  PLACE
 };
 static const char *const agent_fields[] = {
     "id",      "valid",       "memory",       "health",   "state",   "name",   "npc",
     "weapon",  "position",    "eye",          "velocity", "facing",  "stance", "alive",
     "team",    "radius",      "height",       "target",   "suspect", "threat", "noise",
-    "hurt_at", "move_status", "move_failure", NULL};
+    "hurt_at", "move_status", "move_failure", "compound", "request", "place",  NULL};
 
 enum {
   SENSED_VALID,

@@ -8,6 +8,7 @@
 void pk_level_destroy(pk_world *world, pk_level *level) {
   if (!level) return;
   pk_network_release(&level->network);
+  pk_cover_release(&level->cover);
   pk_free(&world->heap, level->volumes.items);
   pk_ground_release(&level->ground);
   pk_free(&world->heap, level);
@@ -53,7 +54,7 @@ static int box_outline(lua_State *state) {
 }
 
 static int add_obstacle(lua_State *state) {
-  enum { STAGED = 1, POINTS, HEIGHT, SOLID, GATE, TAG };
+  enum { STAGED = 1, POINTS, HEIGHT, SOLID, GATE, TAG, BARE };
   pk_world *world = pk_world_of(state);
   vec2s outline[PK_MAX_OUTLINE];
   pk_obstacle_def def = {outline,
@@ -61,7 +62,8 @@ static int add_obstacle(lua_State *state) {
                          (float)luaL_checknumber(state, HEIGHT),
                          (uint32_t)luaL_checkinteger(state, GATE),
                          (uint32_t)luaL_checkinteger(state, TAG),
-                         lua_toboolean(state, SOLID)};
+                         lua_toboolean(state, SOLID),
+                         lua_toboolean(state, BARE)};
   if (def.count > PK_MAX_OUTLINE) return pk_refuse(state, "an outline can have at most 64 points");
   for (uint32_t i = 0; i < def.count; i++) {
     pk_vector point = {NAN, NAN, NAN};

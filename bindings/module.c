@@ -63,6 +63,7 @@ static int agents(lua_State *state) { return get(state, pk_world_agents); }
 static int hash(lua_State *state) { return get(state, pk_world_hash); }
 static int save(lua_State *state) { return get(state, pk_world_save); }
 static int level(lua_State *state) { return get(state, pk_world_level); }
+static int overview(lua_State *state) { return get(state, pk_world_overview); }
 static int stats(lua_State *state) { return get(state, pk_world_stats); }
 static int spawn(lua_State *state) { return get_for(state, pk_world_spawn); }
 static int agent(lua_State *state) { return get_for(state, pk_world_agent); }
@@ -243,6 +244,7 @@ PK_API int luaopen_picket(lua_State *state) {
                                      {"save", save},
                                      {"restore", restore},
                                      {"level", level},
+                                     {"overview", overview},
                                      {"stats", stats},
                                      {"close", close_world},
                                      {NULL, NULL}};

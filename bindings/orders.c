@@ -8,19 +8,13 @@
 #define ORDER_COST 100 // instructions
 #define SEARCH_STEP_COST 20
 
-typedef struct {
-  double time;
-  uint64_t rework;
-} mark;
-
-static mark begin_query(lua_State *state) {
+pk_search_mark pk_begin_search(lua_State *state) {
   const pk_world *world = pk_world_of(state);
-  return (mark){world->vm.budget.slice_start > 0 ? pk_clock() : 0, world->level->ground.nav.rework};
+  return (pk_search_mark){world->vm.budget.slice_start > 0 ? pk_clock() : 0,
+                          world->level->ground.nav.rework};
 }
 
-// Building path tiles for the first time is no fault of the script's, so the time is forgiven.
-// Doing them again after a change is paid for.
-static void end_query(lua_State *state, mark begun) {
+void pk_end_search(lua_State *state, pk_search_mark begun) {
   pk_world *world = pk_world_of(state);
   if (begun.time > 0) world->vm.budget.slice_start += pk_clock() - begun.time;
   pk_charge(state, (int64_t)(world->level->ground.nav.rework - begun.rework));
@@ -41,9 +35,9 @@ static int move_to(lua_State *state) {
   vec3s goal = pk_check_point(state, 2, "the goal");
   float speed = optional_speed(state, 3), within = pk_check_amount(state, 4, "within", 0, PK_FAR);
   pk_charge(state, ORDER_COST);
-  mark begun = begin_query(state);
+  pk_search_mark begun = pk_begin_search(state);
   pk_status status = pk_agent_move_to(pk_kernel_of(state), slot, goal, speed, within);
-  end_query(state, begun);
+  pk_end_search(state, begun);
   return give_status(state, slot, status);
 }
 
@@ -97,9 +91,9 @@ static int find_path(lua_State *state) {
   vec3s from = pk_check_point(state, 1, "the start"), to = pk_check_point(state, 2, "the goal");
   pk_walker walker = {(float)luaL_checknumber(state, 3), (uint32_t)luaL_checkinteger(state, 4)};
   pk_path path;
-  mark begun = begin_query(state);
+  pk_search_mark begun = pk_begin_search(state);
   pk_status status = pk_kernel_find_path(pk_kernel_of(state), from, to, walker, &path);
-  end_query(state, begun);
+  pk_end_search(state, begun);
   pk_charge(state, 2L * ORDER_COST + (int64_t)path.work * SEARCH_STEP_COST);
   if (status == PK_UNREACHABLE) return 0;
   pk_check_status(state, status);

@@ -156,6 +156,10 @@ PK_API pk_result pk_world_agents(pk_world *world, pk_value **agents);
 // Replaces an agent with a new one as it was spawned, and gives the new id.
 PK_API pk_result pk_world_reset_agent(pk_world *world, const pk_value *which, pk_value **id);
 
+// What lies above single agents: { music, compounds, requests }, as ai.music, ai.compounds.all and
+// ai.requests.all give them.
+PK_API pk_result pk_world_overview(pk_world *world, pk_value **overview);
+
 // State.
 
 // A text of 16 hex digits that covers exactly what a save holds.

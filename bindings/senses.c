@@ -201,6 +201,12 @@ static int take_events(lua_State *state) {
     lua_setfield(state, -2, "subject");
     pk_push_point(state, event->position);
     lua_setfield(state, -2, "position");
+    if (event->kind == PK_EVENT_HEARD) {
+      lua_pushnumber(state, event->strength);
+      lua_setfield(state, -2, "strength");
+      lua_pushboolean(state, event->alarm);
+      lua_setfield(state, -2, "alarm");
+    }
     lua_rawseti(state, -2, i + 1);
   }
   return 1;

@@ -115,6 +115,7 @@ static pk_result start(pk_world *world, const pk_config *config) {
   if (config->threads > 1) world->pool = pk_pool_create(config->threads);
   if (!made) return PK_ERROR_MEMORY;
   world->watching = config->watch;
+  world->places.heap = &world->heap;
   world->log = config->log;
   world->log_user = config->log_user;
   pk_kernel_init(&world->kernel,
@@ -154,6 +155,7 @@ void pk_world_destroy(pk_world *world) {
   if (world->vm.state) lua_close(world->vm.state);
   pk_pool_destroy(world->pool);
   pk_poses_release(&world->poses);
+  pk_places_release(&world->places);
   pk_kernel_release(&world->kernel);
   pk_kernel_release(&world->staged_kernel);
   pk_level_destroy(world, world->level);
@@ -225,6 +227,10 @@ pk_result pk_world_agents(pk_world *world, pk_value **agents) {
 }
 pk_result pk_world_hash(pk_world *world, pk_value **hash) { return ask(world, "hash", NULL, hash); }
 pk_result pk_world_save(pk_world *world, pk_value **save) { return ask(world, "save", NULL, save); }
+pk_result pk_world_overview(pk_world *world, pk_value **overview) {
+  return ask(world, "overview", NULL, overview);
+}
+
 pk_result pk_world_level(pk_world *world, pk_value **level) {
   return ask(world, "level", NULL, level);
 }

@@ -3,7 +3,7 @@
 #define PK_WORLD_H
 
 #include "core/ground.h"
-#include "core/kernel.h"
+#include "core/places.h"
 #include "picket.h"
 #include "pool.h"
 #include "poses.h"
@@ -13,6 +13,7 @@
 typedef struct {
   pk_ground ground;
   pk_network network;
+  pk_cover cover;
   PK_ARRAY(pk_volume) volumes;
 } pk_level;
 
@@ -24,6 +25,7 @@ struct pk_world {
   pk_heap heap;
   pk_kernel kernel, staged_kernel;
   pk_level *level, *staged_level;
+  pk_places places;
   uint32_t level_revision;
   bool started;
 
@@ -63,6 +65,15 @@ static inline int pk_refuse(lua_State *state, const char *reason) {
   lua_pushstring(state, reason);
   return 2;
 }
+
+// Between these two the kernel may build path tiles. Doing so for the first time is no fault of the
+// script's, so the time is forgiven. Doing them again after a change is paid for.
+typedef struct {
+  double time;
+  uint64_t rework;
+} pk_search_mark;
+pk_search_mark pk_begin_search(lua_State *state);
+void pk_end_search(lua_State *state, pk_search_mark begun);
 
 // Raises unless the kernel said PK_OK.
 void pk_check_status(lua_State *state, pk_status status);

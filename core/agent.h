@@ -118,6 +118,12 @@ typedef struct {
   vec3s points[PK_CORRIDOR];
 } pk_corridor;
 
+// A place that an agent has taken for itself, such as a cover point.
+typedef struct {
+  vec3s place;
+  float radius; // 0 if it has none
+} pk_claim;
+
 typedef struct {
   pk_id subject;
   vec3s position; // where it was last sensed

@@ -15,10 +15,10 @@ void pk_kernel_init(pk_kernel *kernel, const pk_kernel_def *def) {
 }
 
 void pk_kernel_release(pk_kernel *kernel) {
-  void *blocks[] = {kernel->entities,     kernel->defs,      kernel->bodies, kernel->movers,
-                    kernel->corridors,    kernel->minds,     kernel->gazes,  kernel->plans,
-                    kernel->heard,        kernel->picked,    kernel->found,  kernel->noises.items,
-                    kernel->events.items, kernel->news.items};
+  void *blocks[] = {kernel->entities,     kernel->defs,       kernel->bodies, kernel->movers,
+                    kernel->corridors,    kernel->minds,      kernel->gazes,  kernel->plans,
+                    kernel->heard,        kernel->picked,     kernel->found,  kernel->noises.items,
+                    kernel->events.items, kernel->news.items, kernel->claims};
   for (size_t i = 0; i < PK_COUNT(blocks); i++) pk_free(kernel->def.heap, blocks[i]);
   pk_grid_release(&kernel->grid, kernel->def.heap);
   *kernel = (pk_kernel){0};
@@ -33,7 +33,7 @@ bool pk_kernel_reserve(pk_kernel *kernel, uint32_t slots) {
     size_t size;
   } columns[] = {COLUMN(entities),  COLUMN(defs),   COLUMN(bodies), COLUMN(movers),
                  COLUMN(corridors), COLUMN(minds),  COLUMN(gazes),  COLUMN(plans),
-                 COLUMN(heard),     COLUMN(picked), COLUMN(found)};
+                 COLUMN(heard),     COLUMN(picked), COLUMN(found),  COLUMN(claims)};
 #undef COLUMN
   uint32_t capacity = 0;
   for (size_t i = 0; i < PK_COUNT(columns); i++) {
@@ -173,6 +173,7 @@ void pk_agent_remove(pk_kernel *kernel, uint32_t slot) {
   kernel->movers[slot] = (pk_mover){0};
   kernel->minds[slot] = (pk_mind){0};
   kernel->gazes[slot] = (pk_gaze){0};
+  kernel->claims[slot] = (pk_claim){0};
   if (slot < kernel->first_free) kernel->first_free = slot;
   kernel->population--;
   kernel->indexed = false;
@@ -188,6 +189,7 @@ void pk_agent_set_dead(pk_kernel *kernel, uint32_t slot, bool dead) {
   kernel->entities[slot].woken = true;
   kernel->minds[slot] = (pk_mind){0};
   kernel->gazes[slot] = (pk_gaze){0};
+  kernel->claims[slot] = (pk_claim){0};
   kernel->bodies[slot].velocity = glms_vec2_zero();
   pk_agent_stop(kernel, slot);
   derive_body(kernel, slot);

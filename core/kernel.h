@@ -10,6 +10,8 @@
 #include "agent.h"
 #include "network.h"
 
+#define PK_MAX_QUERY_DEBT 1000000
+
 typedef void (*pk_task)(void *context, uint32_t begin, uint32_t end);
 
 // Must cover [0, count) with calls of `task`, on any threads, before it returns.
@@ -47,6 +49,8 @@ typedef struct {
   uint32_t tag; // of the gate
   pk_id agent, subject;
   vec3s position;
+  float strength; // of what was heard
+  bool alarm;
 } pk_kernel_event;
 
 typedef struct {
@@ -90,6 +94,7 @@ typedef struct {
   pk_corridor *corridors;
   pk_mind *minds;
   pk_gaze *gazes;
+  pk_claim *claims;
 
   const pk_network *network; // borrowed
   const pk_volume *volumes;  // borrowed; the first that holds a point counts
@@ -97,6 +102,7 @@ typedef struct {
   PK_ARRAY(pk_noise) noises; // made since the last pk_kernel_sense
   int32_t path_credit;
   uint32_t path_cursor;
+  uint32_t query_debt; // work of position queries, paid off by the path budget each tick
 
   pk_grid grid;
   bool indexed;

@@ -28,6 +28,7 @@ static pk_piece make_piece(const pk_quad *quad, const pk_obstacle_def *def) {
                     .gate = def->gate,
                     .tag = def->tag,
                     .solid = def->solid,
+                    .bare = def->bare,
                     .used = true,
                     .bounds = {quad->corners[0], quad->corners[0]}};
   for (int i = 0; i < 4; i++) {

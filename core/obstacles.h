@@ -24,6 +24,7 @@ typedef struct {
   uint32_t gate; // one bit for a door: bodies with that key plan as if it were open
   uint32_t tag;  // the owner's, handed back by rays and by bodies that touch it
   bool solid;
+  bool bare; // no cover points are generated along it
 } pk_obstacle_def;
 
 typedef struct {
@@ -32,7 +33,7 @@ typedef struct {
   pk_bounds bounds;
   float height;
   uint32_t gate, tag;
-  bool solid, used;
+  bool solid, bare, used;
   uint64_t hash;
   uint32_t generation;
   uint32_t next; // the obstacle's next piece, or the next free slot

@@ -218,6 +218,8 @@ static pk_status serve(pk_kernel *kernel, uint32_t slot) {
 // Agents are served in turn from where the last tick stopped. A search always runs whole, and what
 // it overspends is owed by the ticks after it.
 pk_status pk_kernel_search(pk_kernel *kernel) {
+  uint32_t paid = (uint32_t)kernel->def.path_budget;
+  kernel->query_debt = kernel->query_debt > paid ? kernel->query_debt - paid : 0;
   kernel->path_credit =
       (kernel->path_credit < 0 ? kernel->path_credit : 0) + kernel->def.path_budget;
   for (uint32_t i = 0; i < kernel->slots && kernel->path_credit > 0; i++) {

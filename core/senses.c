@@ -89,11 +89,13 @@ static bool publish_heard(pk_kernel *kernel) {
   for (uint32_t slot = 0; slot < kernel->slots; slot++) {
     const pk_noise *noise = kernel->heard[slot].noise;
     if (!noise) continue;
-    kernel->heard[slot] = (pk_heard){0};
     pk_kernel_event event = {.kind = PK_EVENT_HEARD,
                              .agent = pk_agent_id(kernel, slot),
                              .subject = noise->source,
-                             .position = noise->position};
+                             .position = noise->position,
+                             .strength = kernel->heard[slot].strength,
+                             .alarm = noise->alarm};
+    kernel->heard[slot] = (pk_heard){0};
     fits &= PK_PUSH(kernel->def.heap, kernel->events, event);
   }
   return fits;

@@ -116,6 +116,9 @@ static const column columns[] = {
     {"noise_source", NOISE(source), ANY_WIDE},
     {"noise_team", NOISE(team), UP_TO(PK_TEAMS - 1)},
     {"noise_alarm", NOISE(alarm), FLAG},
+    {"query_debt", OF_KERNEL(query_debt), UP_TO(PK_MAX_QUERY_DEBT)},
+    {"claim", ROW(AGENTS, claims, pk_claim, place), POINT},
+    {"claim_radius", ROW(AGENTS, claims, pk_claim, radius), AMOUNT(PK_MAX_RADIUS)},
 };
 
 // Exactly one of the two is set.

@@ -3,11 +3,14 @@
 
 local agents = require "scripts.agents"
 local combat = require "scripts.combat"
+local garrison_api = require "scripts.garrison_api"
 local native = require "scripts.native"
 local props = require "scripts.props"
+local queries = require "scripts.queries"
 local routes = require "scripts.routes"
 local schemas = require "scripts.schemas"
 local sensing = require "scripts.sensing"
+local suspicion = require "scripts.suspicion"
 local teams = require "scripts.teams"
 local text = require "scripts.text"
 local traits = require "scripts.traits"
@@ -62,6 +65,8 @@ function methods.use(agent, prop)
   return props.use(prop, agents.record(agent))
 end
 
+methods.find_cover = queries.find_cover
+
 function methods.is_hostile_to(agent, other)
   return teams.filter { hostile_to = agents.record(agent).agent } >> teams.number(other) & 1 == 1
 end
@@ -82,6 +87,8 @@ local GETTERS = {
     local alert, attack, flee = traits.thresholds(record, npc)
     return native.freeze { alert = alert, attack = attack, flee = flee }
   end,
+  suspicion = function(record) return (select(2, suspicion.of(record))) end,
+  radio = function(_, npc) return npc.radio end,
   pose = function(record) return native.pose(record.agent) end,
   route = function(record) return (routes.of(record.agent) or {}).name end,
   route_stop = function(record) return (select(2, routes.of(record.agent))) end,
@@ -131,7 +138,7 @@ local members = {
   nearest_seen = native.nearest_seen,
   distance_to = native.distance,
 }
-for _, group in ipairs { methods, require "scripts.agent_orders" } do
+for _, group in ipairs { methods, garrison_api.methods, (require "scripts.agent_orders") } do
   for name, method in next, group do
     members[name] = native.expose(method)
   end

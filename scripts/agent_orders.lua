@@ -2,6 +2,7 @@
 
 local agents = require "scripts.agents"
 local native = require "scripts.native"
+local orders = require "scripts.tree.orders"
 local routes = require "scripts.routes"
 local text = require "scripts.text"
 local world = require "scripts.world"
@@ -82,6 +83,21 @@ end
 function methods.stop(agent)
   agents.record(agent).move_owner = nil
   native.stop(agent)
+end
+
+function methods.claim(agent, place)
+  local record = agents.record(agent)
+  local fields = type(place) == "table" and not native.to_vector(place) and native.copy(place)
+    or { position = place }
+  fields.position = native.to_point(fields.position, "the place to claim")
+  if record.state == "dead" or not native.claim(agent, fields.position) then return false end
+  record.place, record.claim_owner = native.frozen_copy(fields), owner_of_order(record)
+  return true
+end
+
+function methods.release(agent)
+  agents.record(agent).claim_owner = nil
+  orders.release(agent)
 end
 
 function methods.face(agent, toward)

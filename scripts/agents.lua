@@ -1,9 +1,12 @@
 -- An agent's life: spawning, running its scripts, and ending its actions.
 
+local compounds = require "scripts.compounds"
 local events = require "scripts.events"
 local faults = require "scripts.faults"
+local music = require "scripts.music"
 local native = require "scripts.native"
 local orders = require "scripts.tree.orders"
+local reports = require "scripts.reports"
 local teams = require "scripts.teams"
 local text = require "scripts.text"
 local validate = require "scripts.validate"
@@ -15,15 +18,6 @@ local agents = {}
 ---@return Record
 function agents.record(agent)
   return world.state.agents[native.check_agent(agent)]
-end
-
----@return Record[] in the order of their slots
-function agents.all()
-  local records = native.ids() --[[@as any[] ]]
-  for index, id in ipairs(records) do
-    records[index] = world.state.agents[id]
-  end
-  return records
 end
 
 ---@param record Record
@@ -80,6 +74,8 @@ function agents.spawn(spawn)
   world.state.agents[agent.id] = record
   if spawn.name then world.names[spawn.name] = record end
   native.bind(agent, record, npc)
+  compounds.enlist(record)
+  music.offer(record)
   events.emit { name = "spawned", agent = agent, npc = npc.name }
   return record
 end
@@ -122,6 +118,7 @@ end
 local function discard(record)
   local agent = record.agent
   events.emit { name = "removed", agent = agent, npc = record.npc }
+  reports.silence(record)
   world.state.agents[agent.id] = nil
   if record.name then world.names[record.name] = nil end
   native.remove_agent(agent)

@@ -2,9 +2,11 @@
 
 local agents = require "scripts.agents"
 local events = require "scripts.events"
+local garrison_api = require "scripts.garrison_api"
 local level = require "scripts.level"
 local native = require "scripts.native"
 local props = require "scripts.props"
+local queries = require "scripts.queries"
 local sandbox = require "scripts.sandbox"
 local schemas = require "scripts.schemas"
 local teams = require "scripts.teams"
@@ -64,7 +66,7 @@ function shared.agent(which)
 end
 
 function shared.agents()
-  local list = agents.all() --[[@as any[] ]]
+  local list = world.records() --[[@as any[] ]]
   for index, record in ipairs(list) do
     list[index] = record.agent
   end
@@ -98,6 +100,7 @@ function shared.near(at, radius, options)
 end
 
 shared.line_of_sight = native.line_of_sight
+shared.query = queries.run
 
 local ray_options =
   options_of { team = ANY, hostile_to = ANY, ignore = { type = "agent" }, agents = FLAG }
@@ -189,12 +192,7 @@ end
 function shared.volumes(at)
   local point, found = at ~= nil and native.to_point(at, "the place"), {}
   for _, volume in ipairs(world.level.volumes) do
-    local from, to = volume.from, volume.to
-    if
-      not point or (point.x >= from.x and point.x <= to.x and point.y >= from.y and point.y <= to.y)
-    then
-      found[#found + 1] = volume
-    end
+    if not point or world.holds(volume, point) then found[#found + 1] = volume end
   end
   return found
 end
@@ -231,7 +229,8 @@ local function list_props(pack, filter)
   return found
 end
 
-local READABLE = { type = "choice", values = { "npc", "profile", "weapon", "prefab" } }
+local READABLE =
+  { type = "choice", values = { "npc", "profile", "weapon", "prefab", "compound", "request" } }
 
 ---@param pack Pack
 ---@param kind any
@@ -263,16 +262,33 @@ local function log(...)
 end
 
 ---@param pack Pack
+---@param prefix string
+---@param calls table<string, function> each takes the pack first
+---@param into table
+---@return table into
+local function bind(pack, prefix, calls, into)
+  for name, call in next, calls do
+    into[name] = native.expose(function(...)
+      return call(pack, ...)
+    end, prefix .. name)
+  end
+  return into
+end
+
+---@param pack Pack
 ---@param members table what loading adds: the definers, `bt` and `act`
 ---@return table ai
 function api.for_pack(pack, members)
   for name, call in next, shared do
     members[name] = native.expose(call, "ai." .. name)
   end
-  for name, call in next, { find_path = find_path, props = list_props, definition = definition } do
-    members[name] = native.expose(function(...)
-      return call(pack, ...)
-    end, "ai." .. name)
+  bind(pack, "ai.", { find_path = find_path, props = list_props, definition = definition }, members)
+  bind(pack, "ai.", garrison_api.ai, members)
+  for _, group in ipairs { "compounds", "requests" } do
+    local calls = bind(pack, "ai." .. group .. ".", garrison_api[group], {})
+    members[group] = sandbox.strict(calls, function(name)
+      text.fail("there is no ai.%s.%s%s", group, native.tostring(name), text.hint(name, calls))
+    end)
   end
   members.spawn = native.expose(function(fields)
     return api.spawn(fields, pack)

@@ -4,6 +4,7 @@ local agents = require "scripts.agents"
 local events = require "scripts.events"
 local faults = require "scripts.faults"
 local native = require "scripts.native"
+local reports = require "scripts.reports"
 local sensing = require "scripts.sensing"
 local text = require "scripts.text"
 local world = require "scripts.world"
@@ -100,9 +101,12 @@ function combat.set_health(record, health, attacker)
   local dead = record.health == 0
   if dead == (record.state == "dead") then return end
   record.state, record.threat, record.calming = dead and "dead" or "idle", 0.0, nil
+  record.place, record.claim_owner = nil, nil
   native.set_dead(agent, dead)
   agents.configure(record)
   if not dead then return end
+  reports.silence(record)
+  record.speech, record.suspicions = nil, nil
   events.emit { name = "died", agent = agent, attacker = attacker, position = agent.position }
   agents.interrupt(record, "aborted")
 end

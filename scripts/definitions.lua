@@ -3,6 +3,7 @@
 local link = require "scripts.tree.link"
 local native = require "scripts.native"
 local schemas = require "scripts.schemas"
+local sites = require "scripts.sites"
 local teams = require "scripts.teams"
 local text = require "scripts.text"
 local validate = require "scripts.validate"
@@ -134,8 +135,29 @@ local function check_hooks(registry, problems)
   for _, hook in next, registry.hook do
     if HOST_ONLY[hook.on] then
       complain(problems, hook.entry, { "on" }, "only the host hears '" .. hook.on .. "'")
-    elseif hook.once == "agent" and WITHOUT_AGENT[hook.on] then
-      complain(problems, hook.entry, { "once" }, "'" .. hook.on .. "' is not about an agent")
+    elseif type(hook.once) == "string" and WITHOUT_AGENT[hook.on] then
+      complain(
+        problems,
+        hook.entry,
+        { "once" },
+        "'" .. hook.on .. "' is not about an agent or a compound"
+      )
+    end
+  end
+end
+
+---@param registry Registry
+---@param problems Problems
+local function finish_garrison(registry, problems)
+  for _, rules in next, registry.compound do
+    sites.check_rules(rules, checker_for(registry, rules.entry, problems).report)
+  end
+  for _, kind in next, registry.request do
+    kind.open_to = text.set(table.concat(kind.states, " "))
+  end
+  for _, prefab in next, registry.prefab do
+    if prefab.pieces and prefab.points then
+      complain(problems, prefab.entry, { "pieces" }, "only a box can have 'pieces', not an outline")
     end
   end
 end
@@ -269,6 +291,7 @@ function definitions.resolve(registry, problems)
   check_hooks(registry, problems)
   local trees = link.all(registry, problems)
   if problems.list[1] then return end
+  finish_garrison(registry, problems)
   registry.teams = teams.arrange(registry, problems)
   finish_npcs(registry, trees, problems)
   index_hooks(registry)

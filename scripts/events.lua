@@ -11,6 +11,10 @@ local events = {}
 events.BUILT_IN = text.set [[start tick input spawned removed seen lost forgotten heard noise attack
   reloading hurt died used reloaded reload_failed warning]]
 
+---Also the runtime's, but open to scripts. Each state of a compound has two more.
+events.SHARED = text.set [[callout music compound.changed threat.reporting threat.reported
+  threat.forgotten request.posted request.won request.ended request.closed prop.broken]]
+
 local MOST_LOGGED, MOST_WEIGHT, USUAL_WEIGHT = 65536, 800000, 12
 local AGENT_QUOTA, HOOK_QUOTA, HOOK_QUOTA_AN_AGENT = 1000, 10000, 8
 local MOST_GENERATIONS = 32 -- of hooks that set off hooks, in one tick
@@ -87,13 +91,21 @@ function events.raise_after(seconds, event)
   table.insert(timers[tick], event)
 end
 
+---@param event Event
+---@return any
+local function compound_of(event)
+  return event.compound or native.kind_of(event.agent) == "agent" and event.agent.compound
+end
+
 ---Where it is noted that a `once` hook has run for this event; nothing if it cannot run for it.
 ---@param hook Hook
 ---@param event Event
 ---@return table<string, true>?
 local function fired_for(hook, event)
   local state = world.state
-  local keeper = hook.once == true and state or state.agents[native.id_of(event.agent)]
+  local keeper = hook.once == true and state
+    or hook.once == "agent" and state.agents[native.id_of(event.agent)]
+    or hook.once == "compound" and state.compounds[compound_of(event)]
   if not keeper then return nil end
   keeper.fired = keeper.fired or {}
   return keeper.fired

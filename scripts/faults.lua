@@ -1,6 +1,7 @@
 -- The faults of running scripts since the last good reload.
 
 local Problems = require "scripts.problems"
+local native = require "scripts.native"
 local world = require "scripts.world"
 
 local faults = { running = Problems.new(), loading = Problems.new() }
@@ -22,6 +23,21 @@ function faults.report(fault, fallback)
   if blamed and type(fault) == "table" then fault.source = nil end
   faults.running:fault(fault, world.registry.sources, blamed or fallback)
   blamed = nil
+end
+
+---Calls a definition's function under a budget of its own. After a fault it gives nothing, and is
+---not called again until the next good reload.
+---@param definition Definition
+---@param call function
+---@param ... any
+---@return any
+function faults.ask(definition, call, ...)
+  local halted, key = world.state.halted, definition.entry.kind .. " " .. definition.name
+  if halted[key] then return nil end
+  local ran, result = native.guard(call, ...)
+  if ran then return result end
+  halted[key] = true
+  faults.report(result, definition.entry)
 end
 
 function faults.clear()

@@ -4,11 +4,16 @@
 local Problems = require "scripts.problems"
 local agents = require "scripts.agents"
 local api = require "scripts.api"
+local auction = require "scripts.auction"
+local compounds = require "scripts.compounds"
 local events = require "scripts.events"
 local faults = require "scripts.faults"
 local level = require "scripts.level"
+local music = require "scripts.music"
 local native = require "scripts.native"
 local reload = require "scripts.reload"
+local reports = require "scripts.reports"
+local requests = require "scripts.requests"
 local sandbox = require "scripts.sandbox"
 local saves = require "scripts.saves"
 local sensing = require "scripts.sensing"
@@ -53,12 +58,16 @@ end
 
 function host.deliver()
   sensing.collect()
+  reports.update()
   events.deliver()
+  auction()
+  music.update()
 end
 
 local COPIED =
   text.set [[id name alive npc kind team position velocity facing stance health max_health
-  state weapon ammo loaded memory move_status move_failure threat hostile route pose]]
+  state weapon ammo loaded memory move_status move_failure threat hostile route pose
+    compound request place suspicion]]
 
 ---@param record Record
 ---@return table
@@ -98,7 +107,7 @@ end
 ---@return table[]
 function host.agents()
   local list = {}
-  for index, record in ipairs(agents.all()) do
+  for index, record in ipairs(world.records()) do
     list[index] = describe(record)
   end
   return list
@@ -124,6 +133,11 @@ function running.input(name, value)
   if type(name) ~= "string" then text.fail "an input needs a name" end
   world.state.input[name] = native.frozen_copy(value)
   events.emit { name = "input", input = name, value = native.frozen_copy(value) }
+end
+
+---@return table
+function running.overview()
+  return { music = world.state.music, compounds = compounds.all(), requests = requests.all() }
 end
 
 ---@return string

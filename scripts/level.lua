@@ -1,13 +1,17 @@
 -- Levels: running a level's file, building it aside, and putting it in place.
 
 local agents = require "scripts.agents"
+local compounds = require "scripts.compounds"
 local faults = require "scripts.faults"
 local map = require "scripts.map"
 local native = require "scripts.native"
 local props = require "scripts.props"
+local requests = require "scripts.requests"
 local routes = require "scripts.routes"
 local sandbox = require "scripts.sandbox"
 local schemas = require "scripts.schemas"
+local shapes = require "scripts.shapes"
+local sites = require "scripts.sites"
 local text = require "scripts.text"
 local validate = require "scripts.validate"
 local world = require "scripts.world"
@@ -27,6 +31,8 @@ local level = {}
 ---@field markers table<string, Vector>
 ---@field volumes Volume[] the smallest first
 ---@field spawns Spawn[]
+---@field compounds Site[] the smallest first
+---@field compound_names table<string, Site>
 
 ---@alias Report fun(path: any[], message: string)
 
@@ -69,6 +75,10 @@ function level.refuses(built, spawn)
   local route = spawn.route
   if route and not built.route_names[route] then
     return "there is no route " .. text.show(route) .. text.hint(route, built.route_names), "route"
+  end
+  local name, known = spawn.compound, built.compound_names
+  if name and not known[name] then
+    return "there is no compound " .. text.show(name) .. text.hint(name, known), "compound"
   end
 end
 
@@ -190,6 +200,7 @@ function level.build(registry, name, problems)
     return nil
   end
   native.stage_level(size)
+  native.stage_cover(fields.cover_spacing or 0, fields.cover_height)
   map(rows, report, function(wall, path)
     return add_wall(built, wall, path, report)
   end)
@@ -201,6 +212,11 @@ function level.build(registry, name, problems)
     local _, problem = props.place(built, registry, props.level_id(built, placement), placement)
     if problem then report({ "props", index }, problem) end
   end
+  for index, point in ipairs(fields.cover) do
+    local _, problem = shapes.add_cover(true, point)
+    if problem then report({ "cover", index }, problem) end
+  end
+  sites.build(built, fields.compounds, registry, report)
   routes.build(built, fields, registry, report)
   if #built.volumes > MOST_VOLUMES then
     report({ "volumes" }, "a level can have at most 1,000 volumes")
@@ -238,6 +254,8 @@ function level.commit(built)
     world.state.memory[pack.name] = world.state.memory[pack.name] or {}
   end
   props.adopt()
+  requests.adopt()
+  compounds.adopt()
 end
 
 ---Makes the level's spawns that have not happened yet: all at the start, and new ones on a reload.
@@ -258,7 +276,7 @@ end
 ---Builds the path tiles that the living will need, so that no tick has to.
 function level.prepare_paths()
   local done = {}
-  for _, record in ipairs(agents.all()) do
+  for _, record in ipairs(world.records()) do
     local npc = world.registry.npc[record.npc]
     done[npc] = done[npc] or npc.sensor or native.prepare_paths(npc.radius, npc.gates)
   end
@@ -274,15 +292,18 @@ function level.describe()
   for _, id in ipairs(native.keys(built.props)) do
     local placed = built.props[id]
     local prefab = placed.prefab
-    obstacles[#obstacles + 1] = {
-      points = placed.points,
-      height = prefab.height,
-      color = prefab.color,
-      solid = placed.solid,
-      door = prefab.door,
-      name = placed.placement.name,
-      prefab = prefab.name,
-    }
+    for _, piece in ipairs(placed.pieces) do
+      obstacles[#obstacles + 1] = piece.obstacle
+        and {
+          points = piece.points,
+          height = prefab.height,
+          color = prefab.color,
+          solid = placed.solid,
+          door = prefab.door,
+          name = placed.placement.name,
+          prefab = prefab.name,
+        }
+    end
   end
   for index, route in ipairs(built.routes) do
     curves[index] = {

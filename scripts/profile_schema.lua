@@ -103,6 +103,12 @@ return specs.definition(
       muffle = number(0.5, 0, 1, "The share of `hearing` which is left behind a wall."),
       memory = number(8, 0, LONG, "Seconds until it forgets what it no longer senses."),
     }),
+    suspicion = record("See [suspicion](compounds.md#suspicion).", {
+      seconds = number(6, 0, LONG, "Over which an entry fades."),
+      enough = number(1, 0, LONG, "The total at which it reports."),
+      noise = number(0.45, 0, LONG, "For a noise at the ear; half that at the edge of hearing."),
+      alarm = number(2, 0, LONG, "The same for gunfire."),
+    }),
     posture = record("See [posture](posture.md). Limits are degrees either way.", {
       eye_yaw = number(20, 0, 80, ""),
       eye_pitch = number(15, 0, 80, ""),

@@ -4,6 +4,7 @@
 local agents = require "scripts.agents"
 local events = require "scripts.events"
 local native = require "scripts.native"
+local shapes = require "scripts.shapes"
 local text = require "scripts.text"
 local validate = require "scripts.validate"
 local world = require "scripts.world"
@@ -14,6 +15,7 @@ local props = {}
 ---@field memory table
 ---@field defaults? table those that its memory was last given
 ---@field solid? boolean if a script has set it
+---@field damage? table<integer, number> by piece
 ---@field removed? true
 ---@field placement? Placement if a script made it
 
@@ -21,11 +23,13 @@ local props = {}
 ---@field id integer
 ---@field placement Placement
 ---@field prefab Prefab
----@field points Vector[]
+---@field pieces Piece[]
+---@field gate integer
+---@field intact number the share of its pieces that stand
+---@field shelters boolean whether enough of them do for it to be cover
 ---@field reach number from its centre to its furthest corner
 ---@field key? string
 ---@field solid boolean as the kernel has it
----@field obstacle integer
 
 local MADE_IDS = 1 << 31 -- a level's own props have ids below this, and scripts' from it up
 local ARM = 1.5 -- metres from which a prop can be used
@@ -42,28 +46,29 @@ function props.place(level, registry, id, placement)
   if level.prop_names[placement.name] then
     return nil, "there is already a prop named '" .. placement.name .. "'"
   end
-  local points, reach =
-    prefab.points and {} or native.box_outline(at, prefab.size, placement.angle), 0
-  for index, point in ipairs(prefab.points or points) do
-    points[index] = prefab.points and at + point:rotated(placement.angle) or point
-    reach = math.max(reach, at:distance(points[index]))
+  local pieces, reach = shapes.pieces(prefab, placement), 0
+  for _, piece in ipairs(pieces) do
+    for _, point in ipairs(piece.points) do
+      reach = math.max(reach, at:distance(point))
+    end
   end
   local key, solid = placement.key or prefab.key, placement.solid
   if solid == nil then solid = prefab.solid end
   local gate = prefab.door and (key and (registry.gates[key] or 0) or 1) or 0
-  local obstacle, problem =
-    native.add_obstacle(level ~= world.level, points, prefab.height, solid, gate, id)
-  if not obstacle then return nil, problem end
   local placed = {
     id = id,
     placement = placement,
     prefab = prefab,
-    points = points,
+    pieces = pieces,
     reach = reach,
     key = key,
     solid = solid,
-    obstacle = obstacle,
+    gate = gate,
+    intact = 1,
+    shelters = true,
   }
+  local added, problem = shapes.add(level ~= world.level, placed, {})
+  if not added then return nil, problem end
   level.props[id] = placed
   if placement.name then level.prop_names[placement.name] = placed end
   return placed
@@ -85,7 +90,7 @@ end
 
 ---@param placed Placed
 local function take_away(placed)
-  native.remove_obstacle(placed.obstacle)
+  shapes.remove(placed)
   world.level.props[placed.id] = nil
   if placed.placement.name then world.level.prop_names[placed.placement.name] = nil end
 end
@@ -98,9 +103,10 @@ local function apply_state(placed)
   local defaults = validate.merge(placed.prefab.memory, placed.placement.memory)
   validate.fill(state.memory, defaults, state.defaults)
   state.defaults = next(defaults) ~= nil and defaults or nil
-  if state.solid == nil or state.solid == placed.solid then return end
-  placed.solid = state.solid
-  native.set_solid(placed.obstacle, state.solid)
+  if state.solid ~= nil then shapes.set_solid(placed, state.solid) end
+  if not state.damage then return end
+  shapes.remove(placed)
+  shapes.add(false, placed, state.damage)
 end
 
 ---Brings the props of a level that has just been put in place in line with the state.
@@ -159,8 +165,7 @@ end
 ---@param solid boolean
 local function set_solid(placed, solid)
   world.state.props[placed.id].solid = solid
-  if solid ~= placed.solid then native.set_solid(placed.obstacle, solid) end
-  placed.solid = solid
+  shapes.set_solid(placed, solid)
 end
 
 ---@param prop Prop
@@ -187,6 +192,38 @@ function props.use(prop, record)
   return true
 end
 
+local AMOUNT = { type = "number", low = 0, high = 1e12 }
+
+---Harms the standing piece nearest to a place, or every piece.
+local damage = native.expose(function(prop, amount, at)
+  local placed = props.need(prop)
+  amount = validate.argument("damage's amount", AMOUNT, amount)
+  at = at ~= nil and native.to_point(at, "the place")
+  if not placed.prefab.pieces then return false end
+  local state, struck, broken = world.state.props[placed.id], {}, {}
+  for index, piece in ipairs(placed.pieces) do
+    local rival = at and placed.pieces[struck[1]]
+    if
+      piece.obstacle and not (rival and rival.middle:distance(at) <= piece.middle:distance(at))
+    then
+      struck[at and 1 or #struck + 1] = index
+    end
+  end
+  state.damage = state.damage or {}
+  for _, index in ipairs(struck) do
+    state.damage[index] = (state.damage[index] or 0) + amount
+    if state.damage[index] >= placed.prefab.piece_health then broken[#broken + 1] = index end
+  end
+  if not broken[1] then return false end
+  shapes.remove(placed)
+  shapes.add(false, placed, state.damage)
+  for _, index in ipairs(broken) do
+    local position = placed.pieces[index].middle
+    events.emit { name = "prop.broken", prop = prop, position = position, intact = placed.intact }
+  end
+  return true
+end)
+
 -- stylua: ignore
 ---@type table<string, fun(placed: Placed): any>
 local FIELDS = {
@@ -200,6 +237,9 @@ local FIELDS = {
   door = function(placed) return placed.prefab.door end,
   key = function(placed) return placed.key end,
   solid = function(placed) return placed.solid end,
+  intact = function(placed) return placed.intact end,
+  shelters = function(placed) return placed.shelters end,
+  damage = function() return damage end,
   memory = function(placed) return world.state.props[placed.id].memory end,
 }
 

@@ -110,7 +110,7 @@ end
 function reaction.update(record, npc)
   local on_rounds, remembers, distance, heard, hurt =
     native.stimulus(record.agent, npc.hurt_seconds)
-  local state = on_rounds and "patrol" or "idle"
+  local state = world.wary[record.compound] and "alerted" or on_rounds and "patrol" or "idle"
   if state == record.state and not (heard or record.threat > 0 or npc.react) then return end
   update_threat(record, npc.character, distance, heard, hurt)
   local own = npc.react and npc.react(record.agent)

@@ -1,6 +1,7 @@
 -- The definitions of one load, and how names find them. A registry never changes once it is built.
 
 local native = require "scripts.native"
+local schemas = require "scripts.schemas"
 local teams = require "scripts.teams"
 local text = require "scripts.text"
 
@@ -28,6 +29,12 @@ local text = require "scripts.text"
 ---@class Team: Definition, TeamFields
 ---@class Prefab: Definition, PrefabFields
 
+---@class Callout: Definition, CalloutFields
+---@class RequestKind: Definition, RequestFields
+---@field open_to table<string, true> its `states`
+---@class CompoundRules: Definition, CompoundFields
+---@field calm string the state of the lowest rank
+
 ---@class Registry
 ---@field packs Pack[]
 ---@field by_name table<string, Pack>
@@ -44,6 +51,9 @@ local text = require "scripts.text"
 ---@field weapon table<string, Weapon>
 ---@field prefab table<string, Prefab>
 ---@field team table<string, Team>
+---@field compound table<string, CompoundRules>
+---@field request table<string, RequestKind>
+---@field callout table<string, Callout>
 ---@field teams Teams
 ---@field hooks_on table<string, Hook[]> by event
 ---@field gates table<string, integer> a bit for each key
@@ -51,8 +61,7 @@ local text = require "scripts.text"
 local Registry = {}
 Registry.__index = Registry
 
-local KINDS =
-  { "npc", "profile", "action", "behavior", "hook", "weapon", "prefab", "team", "level" }
+local KINDS = { "behavior", "level", table.unpack(schemas.definitions) }
 
 ---@param packs Pack[]
 ---@param texts table<string, string>

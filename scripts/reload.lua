@@ -3,10 +3,12 @@
 local Problems = require "scripts.problems"
 local agents = require "scripts.agents"
 local carry = require "scripts.tree.carry"
+local compounds = require "scripts.compounds"
 local events = require "scripts.events"
 local faults = require "scripts.faults"
 local level = require "scripts.level"
 local loader = require "scripts.loader"
+local music = require "scripts.music"
 local native = require "scripts.native"
 local packs = require "scripts.packs"
 local teams = require "scripts.teams"
@@ -48,7 +50,7 @@ local function check_types(registry, problems)
     )
     problems:add { file = source.path, line = definition.entry.line, message = message }
   end
-  for _, record in ipairs(agents.all()) do
+  for _, record in ipairs(world.records()) do
     if record.state ~= "dead" then
       check(world.registry.npc[record.npc], registry.npc, "living agents")
     end
@@ -63,8 +65,14 @@ end
 ---Any name can be an event, so a hook on one that is nowhere else in the packs is only a warning.
 ---@param registry Registry
 local function warn_of_misspelt_events(registry)
+  local known = validate.merge(events.BUILT_IN, events.SHARED)
+  for _, rules in next, registry.compound do
+    for state in next, rules.states do
+      known["compound." .. state], known["compound." .. state .. ".exit"] = true, true
+    end
+  end
   for _, name in ipairs(native.keys(registry.hooks_on)) do
-    local hint = not events.BUILT_IN[name] and text.suggestion(name, events.BUILT_IN)
+    local hint = not known[name] and text.suggestion(name, known)
     local mentions = 0
     for _, source in next, hint and registry.sources or {} do
       mentions = mentions
@@ -108,6 +116,8 @@ function reload.refresh(record)
   if not record.switched then record.weapon = npc.weapon or nil end
   record.health = math.min(record.health, npc.health)
   validate.fill(record.memory, npc.memory, world.state.defaults[npc.name])
+  compounds.enlist(record)
+  music.offer(record)
   agents.configure(record)
 end
 
@@ -146,7 +156,7 @@ end
 local function wind_down(registry, carried)
   while true do
     local places, disturbed = {}, false
-    for _, record in ipairs(agents.all()) do
+    for _, record in ipairs(world.records()) do
       if record.agent.valid and not registry.npc[record.npc] then
         agents.interrupt(record, "removed")
         disturbed = true
@@ -167,7 +177,7 @@ local function swap(registry, built, edited)
   world.registry, world.state.halted = registry, {}
   teams.apply()
   level.commit(built)
-  for _, record in ipairs(agents.all()) do
+  for _, record in ipairs(world.records()) do
     local npc = registry.npc[record.npc]
     carry.install(record, npc.tree, table.unpack(places[record]))
     reload.refresh(record)

@@ -6,6 +6,7 @@ local agents = require "scripts.agents"
 local carry = require "scripts.tree.carry"
 local events = require "scripts.events"
 local faults = require "scripts.faults"
+local garrison_saves = require "scripts.garrison_saves"
 local level = require "scripts.level"
 local loader = require "scripts.loader"
 local native = require "scripts.native"
@@ -39,6 +40,14 @@ local STATE = {
   timers = "table",
   fired = "table",
   halted = "table",
+  compounds = "table",
+  requests = "table",
+  requests_made = "number",
+  auction = "boolean?",
+  said = "table",
+  voices = "table",
+  music = "string?",
+  listener = "agent?",
 }
 local RECORD = {
   agent = "agent",
@@ -64,15 +73,29 @@ local RECORD = {
   hostile = "boolean?",
   fired = "table?",
   faulted = "boolean?",
+  claim_owner = "string?",
+  place = "table?",
+  compound = "string?",
+  job = "number?",
+  jobs = "number?",
+  request = "table?",
+  speech = "table?",
+  suspicions = "table?",
 }
 local ARMS = { spent = "number", fired = "number", at = "number?", reloading = "boolean?" }
 local PROP = {
   memory = "table",
   defaults = "table?",
   solid = "boolean?",
+  damage = "table?",
   removed = "boolean?",
   placement = "table?",
 }
+
+local SCRIPTS_HOLD = text.set "memory spare place request"
+local DAMAGE =
+  { type = "index", key = "integer", of = { type = "number", low = 0, high = math.huge } }
+local SINCE_FORMAT_1 = { "compounds", "requests", "requests_made", "said", "voices" }
 
 ---@param holds any
 local function insist(holds)
@@ -101,7 +124,7 @@ local function check_shape(value, shape, owned)
     insist(
       kind == wanted or kind .. "?" == wanted or (kind == "nil" and string.sub(wanted, -1) == "?")
     )
-    if kind == "table" and field ~= "memory" and field ~= "spare" then own(value[field], owned) end
+    if kind == "table" and not SCRIPTS_HOLD[field] then own(value[field], owned) end
   end
 end
 
@@ -137,7 +160,10 @@ end
 ---@param state State
 ---@param dead table<integer, boolean> the kernel's agents
 local function check_state(state, dead)
-  local owned = {}
+  local owned, fresh = {}, world.new_state()
+  for _, field in ipairs(SINCE_FORMAT_1) do
+    if state[field] == nil then state[field] = fresh[field] end
+  end
   check_shape(state, STATE, owned)
   insist(
     math.type(state.seed) == "integer"
@@ -157,9 +183,11 @@ local function check_state(state, dead)
         and not getmetatable(prop.memory)
         and not (prop.placement and id < 1 << 31)
     )
+    if prop.damage then validate.argument("the save is damaged", DAMAGE, prop.damage) end
     prop.placement = prop.placement
       and validate.argument("the save is damaged", schemas.placement, prop.placement)
   end
+  insist(garrison_saves.check(state))
   check_events(state.queue)
   for _, due in next, state.timers do
     check_events(own(due, owned))
@@ -220,10 +248,11 @@ function saves.restore(bytes)
   world.registry = registry
   teams.apply()
   faults.running = Problems.new()
+  local heard = world.state.music
   world.state, world.names = state, {}
   level.commit(built)
   local warned, stopped = {}, next(state.halted) ~= nil
-  for _, record in ipairs(agents.all()) do
+  for _, record in ipairs(world.records()) do
     local lost = resume(record)
     stopped = stopped or record.faulted == true
     if lost and not warned[lost] then
@@ -237,6 +266,9 @@ function saves.restore(bytes)
     end
   end
   reload.note_defaults()
+  if state.music or heard then
+    events.notify { name = "music", track = state.music, previous = heard }
+  end
   if stopped then
     events.warn "the save has agents or hooks that a fault had stopped; a reload starts them again"
   end

@@ -1,6 +1,7 @@
 -- The shape of everything that a designer writes. Validation, docs/definitions.md and
 -- types/definitions.lua all come from here; `make reference` writes the last two.
 
+local garrison = require "scripts.garrison_schemas"
 local specs = require "scripts.specs"
 
 local spec, number, flag, record = specs.spec, specs.number, specs.flag, specs.record
@@ -42,6 +43,16 @@ schemas.npc = definition("npc", "A type of agent.", {
   crouch_height = number(1, 0.1, 10, "Crouching."),
   opens_doors = flag(true, "Whether its paths may lead through doors."),
   keys = list("The keys it has, for doors that name one.", text),
+  garrison = flag(
+    false,
+    "Whether it joins the nearest compound of its team, even if it starts in none."
+  ),
+  radio = flag(true, "Whether it can report to its compound."),
+  requests = spec("map", "The kinds that it bids on, each with a factor for its cost.", {
+    of = spec("number", "", { low = 0, high = 1000, none = true }),
+    keys = "request",
+    default = {},
+  }),
   color = spec("color", "How a host may draw it.", { default = 0xD9705F }),
   on_damage = callback(
     "fun(agent: Agent, hit: Hit): number?",
@@ -55,6 +66,8 @@ schemas.npc = definition("npc", "A type of agent.", {
 
 schemas.profile = require "scripts.profile_schema"
 schemas.npc.beside = schemas.profile
+schemas.compound, schemas.request, schemas.callout =
+  garrison.compound, garrison.request, garrison.callout
 
 schemas.team = definition("team", "A side beyond the three that each kind has.", {
   hostile_to = list(
@@ -84,10 +97,14 @@ schemas.action = definition("action", "A leaf of a tree, used as `act.NAME { par
 schemas.hook = definition("hook", "Code that runs on an event.", {
   on = required(spec("string", "The event's name.")),
   run = required(callback("fun(event: Event)", "")),
-  once = spec("choice", "Whether it runs only once: in the world, or for each `event.agent`.", {
-    values = { false, true, "agent" },
-    default = false,
-  }),
+  once = spec(
+    "choice",
+    "Whether it runs only once: in the world, or for each agent or compound.",
+    {
+      values = { false, true, "agent", "compound" },
+      default = false,
+    }
+  ),
 })
 
 schemas.weapon = definition("weapon", "What `agent:attack` uses.", {
@@ -110,12 +127,34 @@ schemas.weapon = definition("weapon", "What `agent:attack` uses.", {
   ),
   reload = number(2, 0, LONG, "Seconds to change a magazine."),
   spread = number(0, 0, 360, "Degrees across which shots scatter, or a melee swing reaches."),
+  vertical_spread = number(
+    0,
+    0,
+    90,
+    "Degrees across which shots scatter up and down, so that low cover stops some."
+  ),
+  suppression = number(1, 0, 100, "How much a near miss pins those who can be pinned."),
   speed = number(20, 0.1, FAR, "Of a projectile or a throw, in metres a second."),
   radius = number(0, 0, FAR, "Of the blast where a projectile or a throw ends."),
   fuse = number(0, 0, LONG, "Seconds that a throw lies before it goes off."),
   loudness = number(3, 0, 1000, "Of the attack."),
   impact_loudness = number(0, 0, 1000, "Of a projectile or a throw, where it ends."),
   friendly_fire = flag(false, "Whether it harms those who are not hostile to its user."),
+})
+
+schemas.cover_point = record("A place to take cover or hide. A prefab's are about its origin.", {
+  at = required(spec("position", "Where the agent stands.")),
+  normal = spec(
+    "position",
+    "The direction away from what shelters it. On a prefab, `at` if not given."
+  ),
+  height = number(nil, 0, 1000, "Of what shelters it. Without it, its prefab's, or 1.1."),
+  kind = spec("choice", "", { values = { "cover", "hiding" }, default = "cover" }),
+  peeks = spec(
+    "list",
+    "Up to 3 offsets at which to stand and look out. Without it, cover has `{ 0, 0 }`.",
+    { of = point }
+  ),
 })
 
 schemas.prefab = definition("prefab", "A type of prop.", {
@@ -131,6 +170,18 @@ schemas.prefab = definition("prefab", "A type of prop.", {
   key = spec("string", "What an agent needs among its `keys` to use it."),
   memory = spec("data", "Plain data; each prop gets its own copy.", { default = {} }),
   color = spec("color", "How a host may draw it."),
+  cover = spec(
+    "list",
+    "Without it, points are generated as along a wall. ",
+    { of = schemas.cover_point, none = true }
+  ),
+  pieces = spec(
+    "number",
+    "Makes it destructible: the slices that its box breaks in, along its length.",
+    { low = 1, high = 32, whole = true, none = true }
+  ),
+  piece_health = number(50, 0.001, 1e9, ""),
+  cover_lost_at = number(0.5, 0, 1, "The share of its pieces gone at which it is cover no more."),
   on_use = callback("fun(prop: Prop, agent: Agent)", "Replaces what using it does."),
 })
 
@@ -145,6 +196,11 @@ schemas.spawn = record("An agent to make, in a level or by `ai.spawn`.", {
     { none = true }
   ),
   hostile = flag(nil, "In place of its npc's."),
+  compound = spec(
+    "string",
+    "The one it belongs to. Without it, that of its team which it starts in.",
+    { none = true }
+  ),
   memory = spec("data", "Laid over its npc's."),
 })
 
@@ -208,6 +264,23 @@ schemas.level = record("What a file in `levels/` returns.", {
       points = required(list("The curve passes through each. ", schemas.point, 1)),
     })
   ),
+  cover = list("Beyond those of props and walls. ", schemas.cover_point),
+  cover_spacing = spec(
+    "number",
+    "Metres at most between the points generated along a wall.",
+    { default = 1.5, low = 0.5, high = 100, none = true }
+  ),
+  cover_height = number(0.9, 0, 1000, "Of the lowest obstacle that has them."),
+  compounds = list(
+    "",
+    record("", {
+      name = required(spec("string", "")),
+      compound = spec("name", "Its rules. Without it, `garrison`.", { kind = "compound" }),
+      from = spec("position", "One corner. Without both, it is the whole level."),
+      to = spec("position", "The opposite corner."),
+      headquarters = spec("position", "What it defends. Without it, its middle."),
+    })
+  ),
   junction_reach = number(1, 0, 10, "Routes that come this near each other have a junction."),
   markers = spec("map", "Named places, for `ai.marker`.", { of = point, default = {} }),
   volumes = list(
@@ -217,7 +290,11 @@ schemas.level = record("What a file in `levels/` returns.", {
       from = required(spec("position", "One corner.")),
       to = required(spec("position", "The opposite corner.")),
       visibility = number(nil, 0, 100, "Multiplies how fast hostiles in it are noticed."),
-      music = spec("map", "Names of tracks, for scripts to read.", { of = text }),
+      music = spec(
+        "map",
+        "The track that is due in it, by the compound's state or for `any`.",
+        { of = text }
+      ),
     })
   ),
 })
@@ -230,6 +307,17 @@ schemas.pack = record("What `pack.lua` returns.", {
 })
 
 ---The kinds of definition that are a table of fields. A behavior is a tree instead.
-schemas.definitions = { "npc", "profile", "action", "hook", "weapon", "prefab", "team" }
+schemas.definitions = {
+  "npc",
+  "profile",
+  "action",
+  "hook",
+  "weapon",
+  "prefab",
+  "team",
+  "compound",
+  "request",
+  "callout",
+}
 
 return schemas

@@ -12,6 +12,8 @@
 ---@field kind? string what a name refers to
 ---@field none? boolean whether false may stand in for a value
 ---@field of? Spec the items of a list or a map
+---@field keys? string the kind of definition that a map's keys name
+---@field key? string the type of an index's keys
 ---@field fewest? integer items in a list
 ---@field fields? table<string, Spec> of a record
 ---@field beside? Spec an npc's profile, whose fields may be put in the npc by mistake

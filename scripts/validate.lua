@@ -104,6 +104,10 @@ function types.agent(_, value, checker)
   return native.kind_of(value) == "agent" and value or expected(checker, "an agent", value)
 end
 
+function types.handle(_, value, checker)
+  return native.id_of(value) and value or expected(checker, "an agent or a prop", value)
+end
+
 function types.choice(spec, value, checker)
   for _, choice in ipairs(spec.values) do
     if value == choice then return value end
@@ -180,6 +184,23 @@ function types.map(spec, value, checker)
   local clean = {}
   for _, key in ipairs(native.keys(value)) do
     if type(key) ~= "string" then return refuse(checker, "must have only named fields") end
+    local name = key ---@type string?
+    if spec.keys then
+      table.insert(checker.path, key)
+      name = types.name({ type = "name", kind = spec.keys }, key, checker)
+      table.remove(checker.path)
+    end
+    if name then clean[name] = check_field(spec.of, value, key, checker) end
+  end
+  return clean
+end
+
+-- A table of the runtime's own, as a save holds it.
+function types.index(spec, value, checker)
+  if type(value) ~= "table" then return expected(checker, "a table", value) end
+  local clean = {}
+  for key in next, value do
+    if (math.type(key) or type(key)) ~= spec.key then return refuse(checker, "has a wrong key") end
     clean[key] = check_field(spec.of, value, key, checker)
   end
   return clean
@@ -212,6 +233,11 @@ function types.record(spec, value, checker)
     end
   end
   return clean
+end
+
+-- A record that may be written as its text alone.
+function types.line(spec, value, checker)
+  return types.record(spec, type(value) == "string" and { text = value } or value, checker)
 end
 
 -- A position with the fields of a record beside its coordinates.
@@ -252,10 +278,10 @@ function validate.complete(spec, value, checker)
         validate.complete(field, value[name], checker)
       end
     end
-  elseif spec.type == "list" and spec.of.type == "record" then
-    for index, item in ipairs(value) do
-      path[depth] = index
-      validate.complete(spec.of, item, checker)
+  elseif spec.of and spec.of.type ~= "point" and (spec.of.fields or spec.of.of) then
+    for _, key in ipairs(native.keys(value)) do
+      path[depth] = key
+      if value[key] then validate.complete(spec.of, value[key], checker) end
     end
   end
   path[depth] = nil

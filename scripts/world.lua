@@ -1,5 +1,7 @@
 -- What the runtime's modules share. Every world has its own Lua state, and so its own copy.
 
+local native = require "scripts.native"
+
 ---An agent as it is saved. Everything else about it is in the kernel or in its npc.
 ---@class Record
 ---@field agent Agent
@@ -23,6 +25,14 @@
 ---@field move_owner? string the key of the action whose order it is
 ---@field face_owner? string
 ---@field look_owner? string
+---@field claim_owner? string
+---@field place? Candidate what it has claimed
+---@field compound? string
+---@field job? integer the request that it holds a slot of
+---@field jobs? integer how many it has won
+---@field request? Request what scripts see of that
+---@field speech? Speech
+---@field suspicions? Suspicion[]
 ---@field fired? table<string, true> hooks that ran once for it
 ---@field faulted? true
 ---@field busy? true one of its scripts is running, so its actions cannot end yet; never saved
@@ -42,7 +52,15 @@
 ---@field queue Event[] waiting for hooks
 ---@field timers table<integer, Event[]> by tick
 ---@field fired table<string, true> hooks that ran once
----@field halted table<string, true> hooks that faulted
+---@field halted table<string, true> hooks and other definitions' functions that faulted
+---@field compounds table<string, Garrison>
+---@field requests table<integer, Posting>
+---@field requests_made integer
+---@field auction? boolean whether one is due at once
+---@field said table<string, { time: number, line: integer }> by callout
+---@field voices table<string, Speech> by speaker on the radio
+---@field music? string
+---@field listener? Agent
 
 ---@class Settings
 ---@field folders string[]
@@ -62,7 +80,25 @@
 ---@field hook? Hook the hook that is running
 ---@field dt number seconds since the running agent's last think
 ---@field now number the time of the running think
-local world = { names = {}, dt = 0, now = 0 }
+---@field wary table<string, boolean> by compound
+local world = { names = {}, wary = {}, dt = 0, now = 0 }
+
+---@return Record[] in the order of their slots
+function world.records()
+  local records = native.ids() --[[@as any[] ]]
+  for index, id in ipairs(records) do
+    records[index] = world.state.agents[id]
+  end
+  return records
+end
+
+---@param volume Volume
+---@param point Vector
+---@return boolean
+function world.holds(volume, point)
+  local from, to = volume.from, volume.to
+  return point.x >= from.x and point.x <= to.x and point.y >= from.y and point.y <= to.y
+end
 
 ---@return State
 function world.new_state()
@@ -79,6 +115,11 @@ function world.new_state()
     timers = {},
     fired = {},
     halted = {},
+    compounds = {},
+    requests = {},
+    requests_made = 0,
+    said = {},
+    voices = {},
   }
 end
 

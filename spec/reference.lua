@@ -33,7 +33,7 @@ local function prose_type(spec)
     or spec.kind and spec.kind .. "'s name"
     or spec.signature and "`" .. spec.signature:gsub("^fun", "function"):gsub(": [%w?]+", "") .. "`"
     or spec.of and spec.type .. " of " .. prose_type(spec.of)
-    or ({ record = "table", data = "table", row = "string" })[spec.type]
+    or ({ record = "table", data = "table", row = "string", line = "string or table" })[spec.type]
     or spec.type
   return text .. (spec.none and ", or `false`" or "")
 end
@@ -45,7 +45,7 @@ local function add_rows(lines, spec, prefix)
       or field.default ~= nil and literal(field.default)
     default = field.required and "required" or default and "`" .. default .. "`" or ""
     local item, link = field.of, ""
-    for _, kind in ipairs { "spawn", "placement", "point" } do
+    for _, kind in ipairs { "spawn", "placement", "point", "cover_point" } do
       if item == schemas[kind] then
         item, link = nil, ("Each is a [%s](#%s)."):format(kind, kind)
       end
@@ -86,7 +86,7 @@ local function manual()
   for _, kind in ipairs(schemas.definitions) do
     section("ai." .. kind, schemas[kind])
   end
-  for _, kind in ipairs { "level", "spawn", "placement", "point", "pack" } do
+  for _, kind in ipairs { "level", "spawn", "placement", "point", "cover_point", "pack" } do
     section(kind, schemas[kind])
   end
   return table.concat(lines, "\n") .. "\n"
@@ -102,11 +102,12 @@ local function lua_type(spec, input)
     row = "string",
     data = "table",
     record = "table",
+    line = input and "string|table" or "table",
   }
   simple.size = simple.position
   local text = spec.values and choices(spec, "|", "")
     or spec.signature and "(" .. spec.signature .. ")"
-    or spec.type == "list" and (spec.of.values and "(%s)[]" or "%s[]"):format(
+    or spec.type == "list" and ((spec.of.values or spec.of.type == "line") and "(%s)[]" or "%s[]"):format(
       lua_type(spec.of, input)
     )
     or spec.type == "map" and "table<string, " .. lua_type(spec.of, input) .. ">"

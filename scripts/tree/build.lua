@@ -177,6 +177,7 @@ local READERS = {
     sketch.pick = native.counted(sketch.pick)
     take_options(sketch, what, options)
   end,
+  request = take_options,
   use = function(sketch, what, name, options)
     sketch.name = validate.argument(what .. "'s name", ONLY_ID.fields.id, name)
     take_options(sketch, what, options)

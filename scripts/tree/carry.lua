@@ -15,8 +15,15 @@ local carry = {}
 ---@field renames table<string, TreeNode> the old node, by the key of the new one
 ---@field retry boolean whether branches that had failed get another try
 
-local HAS_CHOICE =
-  { sequence = true, selector = true, use = true, choose = true, random = true, utility = true }
+local HAS_CHOICE = {
+  sequence = true,
+  selector = true,
+  use = true,
+  choose = true,
+  random = true,
+  utility = true,
+  request = true,
+}
 
 ---@param node TreeNode
 ---@param name string

@@ -6,6 +6,7 @@
 
 local composites = require "scripts.tree.composites"
 local decorators = require "scripts.tree.decorators"
+local job = require "scripts.tree.job"
 local leaf = require "scripts.tree.leaf"
 local native = require "scripts.native"
 local schemas = require "scripts.schemas"
@@ -41,12 +42,14 @@ local link = {}
 ---@field leaves TreeNode[]
 ---@field failures table<string, true> the keys that keep a failed branch from being tried again
 ---@field by_key table<string, TreeNode>
+---@field takes_requests? boolean
 
 ---@class Linker
 ---@field registry Registry
 ---@field problems Problems
 ---@field using table<string, true> the behaviors on the way to the node in hand
 ---@field frozen table<table, table> parameters, so that each is copied once however many use it
+---@field in_job? boolean whether the node in hand is under a `bt.request`
 ---@field room integer how many more nodes this tree may have
 
 local MOST_DEPTH = 100
@@ -116,14 +119,22 @@ local function resolve(linker, kind, sketch, skip)
   return full
 end
 
----A `use` for each behavior in a group, but for those that this one is already inside.
+---A `use` for each behavior of a group or of a request, but for those that this one is already
+---inside. One job does not take another.
 ---@param linker Linker
 ---@param sketch Sketch
 ---@return Sketch[]
 local function members_of(linker, sketch)
-  local uses, behaviors = {}, linker.registry.entries.behavior
+  local uses, behaviors, jobs = {}, linker.registry.entries.behavior, {}
+  for _, kind in
+    next,
+    sketch.kind == "request" and not linker.in_job and linker.registry.request or {}
+  do
+    jobs[kind.behavior or ""] = true
+  end
   for _, name in ipairs(native.keys(behaviors)) do
-    if behaviors[name].fields.options.group == sketch.name and not linker.using[name] then
+    local grouped = sketch.name and behaviors[name].fields.options.group == sketch.name
+    if (grouped or jobs[name]) and not linker.using[name] then
       uses[#uses + 1] = {
         kind = "use",
         name = name,
@@ -144,7 +155,7 @@ end
 ---@return TreeNode
 local function expand(linker, sketch, behavior, depth)
   local node = { kind = sketch.kind, sketch = sketch, children = {} }
-  local below, used = sketch.children, nil
+  local below, used, in_job = sketch.children, nil, linker.in_job
   linker.room = depth > MOST_DEPTH and -1 or linker.room - 1
   if linker.room < 0 then return node end
   if sketch.kind == "action" then
@@ -160,8 +171,9 @@ local function expand(linker, sketch, behavior, depth)
     if used then
       below, linker.using[used] = linker.registry.entries.behavior[used].fields.children, true
     end
-  elseif sketch.kind == "choose" then
-    node.name, below = sketch.name, members_of(linker, sketch)
+  elseif sketch.kind == "choose" or sketch.kind == "request" then
+    node.name, below = sketch.name or "request", members_of(linker, sketch)
+    linker.in_job = in_job or sketch.kind == "request"
   elseif type(sketch.condition) == "string" and not STATES[sketch.condition] then
     local state = sketch.condition
     linker.problems:at(
@@ -174,6 +186,7 @@ local function expand(linker, sketch, behavior, depth)
     node.children[index] = expand(linker, child, used or behavior, depth + 1)
   end
   if used then linker.using[used] = nil end
+  linker.in_job = in_job
   node.name = node.name or node.children[1] and node.children[1].name or ""
   return node
 end
@@ -213,7 +226,8 @@ local function compile(tree, node, scope, problems)
     compile(tree, child, scope, problems)
   end
   if node.action then tree.leaves[#tree.leaves + 1] = node end
-  local make = composites[node.kind] or decorators[node.kind] or leaf.make
+  if node.kind == "request" then tree.takes_requests = true end
+  local make = composites[node.kind] or decorators[node.kind] or node.action and leaf.make or job
   make(node)
 end
 

@@ -83,6 +83,110 @@
 ---@field eyes Rotation
 ---@field curves table<string, number>
 
+---A place that a query considered.
+---@class Candidate
+---@field position Vector
+---@field score? number
+---@field lost? string the test that it failed; "score" if others were better
+---@field value? number|false what that test measured
+---@field path? number metres to walk, if a test needed that
+---@field peek? Vector where a `peek` test saw from
+---@field kind? "cover"|"hiding" of a cover point
+---@field normal? Vector of a cover point
+---@field height? number of a cover point
+---@field prop? Prop of a cover point
+
+---@class Test
+---@field test "distance"|"angle"|"facing"|"spacing"|"sight"|"peek"|"path"|"passing"|(fun(place: Candidate): number|boolean?)
+---@field name? string
+---@field to? Position|Position[]
+---@field from? Position
+---@field stance? "standing"|"crouching"
+---@field height? number
+---@field min? number
+---@field max? number
+---@field best? number
+---@field weight? number
+
+---@class QueryOptions
+---@field tests? Test[]
+---@field limit? integer
+---@field explain? boolean
+---@field wait? boolean
+
+---@class Query: QueryOptions
+---@field agent? Agent
+---@field from? Position
+---@field ring? { around?: Position, radius: number, inner?: number, rings?: integer, count?: integer, start?: number }
+---@field grid? { around?: Position, radius: number, step?: number }
+---@field cover? { around?: Position, radius: number, kind?: "cover"|"hiding"|"any" }
+---@field points? Position[]
+---@field snap? number
+
+---@class CoverSearch: QueryOptions
+---@field threats? Position|Position[]
+---@field around? Position
+---@field radius? number
+---@field kind? "cover"|"hiding"|"any"
+---@field peek? boolean
+---@field clearance? number
+---@field range? number
+---@field exposure? number
+---@field weights? { path?: number, angle?: number, range?: number, exposure?: number }
+
+---@class Suspicion
+---@field kind string
+---@field position Vector
+---@field amount number
+---@field time number
+
+---@class Threat
+---@field kind string
+---@field position Vector
+---@field subject? Agent|Prop
+---@field agent? Agent who gave the newest position
+---@field time number of the last report
+---@field sensed number when it was at that position
+---@field told number when it was last broadcast
+---@field count integer of reports
+
+---@class Compound
+---@field name string
+---@field rules string
+---@field state string
+---@field rank number
+---@field since number
+---@field alerts integer
+---@field threats Threat[]
+---@field lead? Vector
+---@field from Vector
+---@field to Vector
+---@field headquarters Vector
+
+---@class Request
+---@field id integer
+---@field kind string
+---@field at? Vector
+---@field capacity integer
+---@field priority number
+---@field compound? string
+---@field data table
+---@field slot? integer in agent.request
+---@field agents? Agent[] in what ai.requests gives
+
+---@class Compounds
+---@field all fun(): Compound[]
+---@field get fun(name: string): Compound?
+---@field at fun(place: Position): Compound?
+---@field members fun(name: string): Agent[]
+---@field set_state fun(name: string, state: string)
+
+---@class Requests
+---@field all fun(): Request[]
+---@field get fun(id: integer): Request?
+---@field cancel fun(id: integer): boolean
+---@field change fun(id: integer, changes: { at?: Position, capacity?: integer, priority?: number }): boolean
+
 ---@class Agent
 ---@field id integer
 ---@field valid boolean
@@ -121,6 +225,11 @@
 ---@field route_stop? Stop
 ---@field move_status Status|"idle"
 ---@field move_failure? string
+---@field compound? string
+---@field radio boolean
+---@field suspicion number
+---@field request? Request
+---@field place? Candidate
 ---@field move_to fun(self: Agent, to: Position, options?: { speed?: number, within?: number }): Status, string?
 ---@field follow_route fun(self: Agent, options?: { route?: string, speed?: number }): Status, string?
 ---@field drive fun(self: Agent, velocity: Position)
@@ -139,6 +248,13 @@
 ---@field attack fun(self: Agent, weapon_or_place: string|Position, place?: Position): boolean, string?
 ---@field damage fun(self: Agent, amount: number, how?: { attacker?: Agent, from?: Position, weapon?: string }): number
 ---@field use fun(self: Agent, prop: Prop): boolean, string?
+---@field say fun(self: Agent, callout: string): boolean, string?
+---@field find_cover fun(self: Agent, search?: CoverSearch): Candidate?, Candidate[]|"busy"
+---@field claim fun(self: Agent, place: Candidate|Position): boolean
+---@field release fun(self: Agent)
+---@field finish_request fun(self: Agent, outcome?: "success"|"failure")
+---@field add_suspicion fun(self: Agent, entry: { kind?: string, at: Position, amount: number }): number
+---@field suspicions fun(self: Agent): Suspicion[]
 
 ---@class Prop
 ---@field id integer
@@ -151,6 +267,9 @@
 ---@field door boolean
 ---@field key? string
 ---@field solid boolean
+---@field intact number
+---@field shelters boolean
+---@field damage fun(self: Prop, amount: number, at?: Position): boolean
 ---@field memory table
 
 ---@class Event
@@ -197,6 +316,7 @@
 ---@field invert fun(node: Node, options?: NodeOptions): Node
 ---@field choose fun(group: string, pick: (fun(agent: Agent): string?), options?: NodeOptions): Node
 ---@field use fun(behavior: string, options?: NodeOptions): Node
+---@field request fun(options?: NodeOptions): Node
 
 ---@class TeamFilter
 ---@field team? Side
@@ -224,7 +344,7 @@
 ---@field log fun(...: any)
 ---@field vector fun(x: number|Position, y?: number, z?: number): Vector
 ---@field is_position fun(value: any): boolean
----@field definition fun(kind: "npc"|"profile"|"weapon"|"prefab", name?: string): table?
+---@field definition fun(kind: "npc"|"profile"|"weapon"|"prefab"|"compound"|"request", name?: string): table?
 ---@field input fun(name: string): any
 ---@field spawn fun(what: SpawnInput|PlacementInput): any
 ---@field remove fun(what: Agent|Prop)
@@ -241,4 +361,11 @@
 ---@field volumes fun(at?: Position): Volume[]
 ---@field prop fun(name: string): Prop?
 ---@field props fun(filter?: { prefab?: string, near?: Position, radius?: number }): Prop[]
+---@field query fun(query: Query): Candidate?, Candidate[]|"busy"
+---@field report fun(report: { kind: string, at?: Position, subject?: Agent|Prop, agent?: Agent, compound?: string, delay?: number }): boolean, string?
+---@field post fun(request: { kind: string, at?: Position, capacity?: integer, priority?: number, seconds?: number, compound?: string, team?: string, data?: table }): integer
+---@field say fun(callout: string, speaker?: string): boolean, string?
+---@field music fun(at?: Position): string?
+---@field compounds Compounds
+---@field requests Requests
 ai = {}

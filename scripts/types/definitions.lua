@@ -6,6 +6,7 @@
 ---@field color? string|integer How a host may draw it.
 ---@field crouch_height? number Crouching.
 ---@field extends? string Another npc to start from. Nested tables merge and lists replace.
+---@field garrison? boolean Whether it joins the nearest compound of its team, even if it starts in none.
 ---@field health? number Its health when whole.
 ---@field height? number Standing.
 ---@field hostile? boolean False is a disguise: it is on the civilians' team and starts no fight.
@@ -16,8 +17,10 @@
 ---@field opens_doors? boolean Whether its paths may lead through doors.
 ---@field player? boolean Whether it is the player, who thinks every tick.
 ---@field profile? string Its personality; without one, the defaults.
+---@field radio? boolean Whether it can report to its compound.
 ---@field radius? number Of its body, in metres.
 ---@field react? (fun(agent: Agent): AgentState?) Picks the agent's state before each think; nothing leaves it to the usual rule.
+---@field requests? table<string, number|false> The kinds that it bids on, each with a factor for its cost.
 ---@field sensor? boolean Whether it is fixed in place and neither seen nor in anyone's way, like a camera.
 ---@field team? string In place of its kind's.
 ---@field think_rate? number Looks and thinks a second.
@@ -28,6 +31,7 @@
 ---@field color integer
 ---@field crouch_height number
 ---@field extends? string
+---@field garrison boolean
 ---@field health number
 ---@field height number
 ---@field hostile boolean
@@ -38,8 +42,10 @@
 ---@field opens_doors boolean
 ---@field player boolean
 ---@field profile? string
+---@field radio boolean
 ---@field radius number
 ---@field react? (fun(agent: Agent): AgentState?)
+---@field requests table<string, number|false>
 ---@field sensor boolean
 ---@field team? string
 ---@field think_rate number
@@ -98,6 +104,12 @@
 ---@field patrol? number
 ---@field taking_cover? number
 
+---@class ProfileInput.suspicion
+---@field alarm? number The same for gunfire.
+---@field enough? number The total at which it reports.
+---@field noise? number For a noise at the ear; half that at the edge of hearing.
+---@field seconds? number Over which an entry fades.
+
 ---@class ProfileInput.threat
 ---@field decay? number Lost a second.
 ---@field heard? number For a noise at the ear.
@@ -126,6 +138,7 @@
 ---@field rhythm? ProfileInput.rhythm Of attack and cover.
 ---@field senses? ProfileInput.senses See [senses](people.md#senses).
 ---@field speed? ProfileInput.speed Metres a second in each state, for orders that give no speed.
+---@field suspicion? ProfileInput.suspicion See [suspicion](compounds.md#suspicion).
 ---@field targets? ("civilian"|"enemy"|"protector")[] Kinds to attack first, in order. Other hostiles come after them.
 ---@field threat? ProfileInput.threat See [threat](people.md#threat).
 ---@field thresholds? ProfileInput.thresholds Threats given outright, in place of what the traits make them.
@@ -185,6 +198,12 @@
 ---@field patrol number
 ---@field taking_cover number
 
+---@class ProfileFields.suspicion
+---@field alarm number
+---@field enough number
+---@field noise number
+---@field seconds number
+
 ---@class ProfileFields.threat
 ---@field decay number
 ---@field heard number
@@ -213,6 +232,7 @@
 ---@field rhythm ProfileFields.rhythm
 ---@field senses ProfileFields.senses
 ---@field speed ProfileFields.speed
+---@field suspicion ProfileFields.suspicion
 ---@field targets ("civilian"|"enemy"|"protector")[]
 ---@field threat ProfileFields.threat
 ---@field thresholds ProfileFields.thresholds
@@ -238,13 +258,13 @@
 ---@class HookInput
 ---@field extends? string Another hook to start from. Nested tables merge and lists replace.
 ---@field on? string The event's name.
----@field once? false|true|"agent" Whether it runs only once: in the world, or for each `event.agent`.
+---@field once? false|true|"agent"|"compound" Whether it runs only once: in the world, or for each agent or compound.
 ---@field run? (fun(event: Event))
 
 ---@class HookFields
 ---@field extends? string
 ---@field on string
----@field once false|true|"agent"
+---@field once false|true|"agent"|"compound"
 ---@field run (fun(event: Event))
 
 ---@class WeaponInput
@@ -263,6 +283,8 @@
 ---@field reload? number Seconds to change a magazine.
 ---@field speed? number Of a projectile or a throw, in metres a second.
 ---@field spread? number Degrees across which shots scatter, or a melee swing reaches.
+---@field suppression? number How much a near miss pins those who can be pinned.
+---@field vertical_spread? number Degrees across which shots scatter up and down, so that low cover stops some.
 
 ---@class WeaponFields
 ---@field ammo? integer|false
@@ -280,27 +302,37 @@
 ---@field reload number
 ---@field speed number
 ---@field spread number
+---@field suppression number
+---@field vertical_spread number
 
 ---@class PrefabInput
 ---@field color? string|integer How a host may draw it.
+---@field cover? table[]|false Without it, points are generated as along a wall.
+---@field cover_lost_at? number The share of its pieces gone at which it is cover no more.
 ---@field door? boolean Whether paths lead through it. Using a door opens or shuts it.
 ---@field extends? string Another prefab to start from. Nested tables merge and lists replace.
 ---@field height? number
 ---@field key? string What an agent needs among its `keys` to use it.
 ---@field memory? table Plain data; each prop gets its own copy.
 ---@field on_use? (fun(prop: Prop, agent: Agent)) Replaces what using it does.
+---@field piece_health? number
+---@field pieces? integer|false Makes it destructible: the slices that its box breaks in, along its length.
 ---@field points? Position[] An outline about its origin, in place of `size`.
 ---@field size? Position Of a box, along and across its angle.
 ---@field solid? boolean Whether it blocks bodies and sight at first.
 
 ---@class PrefabFields
 ---@field color? integer
+---@field cover? table[]|false
+---@field cover_lost_at number
 ---@field door boolean
 ---@field extends? string
 ---@field height number
 ---@field key? string
 ---@field memory table
 ---@field on_use? (fun(prop: Prop, agent: Agent))
+---@field piece_health number
+---@field pieces? integer|false
 ---@field points? Vector[]
 ---@field size Vector
 ---@field solid boolean
@@ -315,8 +347,89 @@
 ---@field hostile_to string[]
 ---@field mutual boolean
 
+---@class CompoundInput
+---@field extends? string Another compound to start from. Nested tables merge and lists replace.
+---@field radio_delay? number Seconds that a report takes.
+---@field repeat_seconds? number The least between two broadcasts about one thing.
+---@field speaker? string Who its radio messages are from.
+---@field states? table<string, table|false> By name. It starts in the one of the lowest rank.
+---@field team? string Who belongs to it.
+---@field threats? table<string, table|false> What can be reported, by kind.
+
+---@class CompoundFields
+---@field extends? string
+---@field radio_delay number
+---@field repeat_seconds number
+---@field speaker string
+---@field states table<string, table|false>
+---@field team string
+---@field threats table<string, table|false>
+
+---@class RequestInput.costs
+---@field ammo? number With all ammunition spent.
+---@field base? number
+---@field distance? number For each metre.
+---@field wounds? number With all health lost.
+
+---@class RequestInput
+---@field behavior? string What `bt.request` runs for a winner.
+---@field bid? (fun(agent: Agent, request: Request, cost: number): number|false?) Gives another cost, false for no bid, or nothing to leave it.
+---@field capacity? integer How many it takes.
+---@field costs? RequestInput.costs A bid is their sum, times the npc's factor.
+---@field ends? "all"|"any" Whether it is done when `all` its slots have succeeded, or `any`.
+---@field extends? string Another request to start from. Nested tables merge and lists replace.
+---@field margin? number The share by which a newcomer must undercut a holder.
+---@field most? number The highest bid that can win.
+---@field priority? number It takes agents from requests of a lower one.
+---@field retry? number Seconds before one who failed or was interrupted bids again.
+---@field seconds? number|false Until it expires.
+---@field states? ("idle"|"patrol"|"alerted"|"combat"|"taking_cover"|"fleeing")[] In any other, an agent neither bids nor keeps the job.
+---@field walks? boolean Whether distance is by path, so that those with no way there do not bid.
+
+---@class RequestFields.costs
+---@field ammo number
+---@field base number
+---@field distance number
+---@field wounds number
+
+---@class RequestFields
+---@field behavior? string
+---@field bid? (fun(agent: Agent, request: Request, cost: number): number|false?)
+---@field capacity integer
+---@field costs RequestFields.costs
+---@field ends "all"|"any"
+---@field extends? string
+---@field margin number
+---@field most number
+---@field priority number
+---@field retry number
+---@field seconds? number|false
+---@field states ("idle"|"patrol"|"alerted"|"combat"|"taking_cover"|"fleeing")[]
+---@field walks boolean
+
+---@class CalloutInput
+---@field cooldown? number Seconds before anyone says it again.
+---@field extends? string Another callout to start from. Nested tables merge and lists replace.
+---@field lines? (string|table)[] Variants: each a text, or a table.
+---@field priority? number It cuts off a speaker's line of a lower one.
+---@field radio? boolean Whether an agent says it over the radio.
+---@field seconds? number For which it keeps its speaker busy.
+---@field sound? string For lines that have none.
+---@field when? (fun(agent: Agent?): any) Whether it is true just now. If not, it is not said.
+
+---@class CalloutFields
+---@field cooldown number
+---@field extends? string
+---@field lines (table)[]
+---@field priority number
+---@field radio boolean
+---@field seconds number
+---@field sound? string
+---@field when? (fun(agent: Agent?): any)
+
 ---@class SpawnInput
 ---@field at? Position It starts on the nearest walkable ground.
+---@field compound? string|false The one it belongs to. Without it, that of its team which it starts in.
 ---@field facing? number Degrees.
 ---@field hostile? boolean In place of its npc's.
 ---@field memory? table Laid over its npc's.
@@ -326,6 +439,7 @@
 
 ---@class Spawn
 ---@field at Vector
+---@field compound? string|false
 ---@field facing number
 ---@field hostile? boolean
 ---@field memory? table
@@ -359,3 +473,6 @@
 ---@field weapon fun(name: string): fun(fields: WeaponInput)
 ---@field prefab fun(name: string): fun(fields: PrefabInput)
 ---@field team fun(name: string): fun(fields: TeamInput)
+---@field compound fun(name: string): fun(fields: CompoundInput)
+---@field request fun(name: string): fun(fields: RequestInput)
+---@field callout fun(name: string): fun(fields: CalloutInput)

@@ -1,0 +1,142 @@
+-- The bomber runs at its target, throws grenades on the way, and ends with a knife.
+
+local bt, act = ai.bt, ai.act
+
+ai.npc "bomber" {
+  profile = "bomber",
+  behavior = "bomber",
+  weapon = "knife",
+  health = 130,
+  garrison = true,
+  memory = { grenades = 4, grenade = false },
+  requests = { charge = 0.3, flush_out = 0.5, investigate = 1.5, search = 1.5, defuse = 1.5 },
+  color = "#f08a3c",
+}
+
+---Whether it has a grenade that would reach a place, and harm no team-mate there nor itself.
+---@param agent Agent
+---@param at Vector
+---@return boolean
+local function can_throw_at(agent, at)
+  local grenade = ai.definition("weapon", "grenade") ---@cast grenade table
+  local distance = agent:distance_to(at)
+  return (agent.memory.grenades or 0) > 0
+    and distance > grenade.radius + 2
+    and distance <= grenade.range
+    and ai.line_of_sight(agent.position + { 0, 0, 2 }, at + { 0, 0, 2 })
+    and not ai.near(at, grenade.radius + 1, { team = agent.team, limit = 1 })[1]
+end
+
+---@param agent Agent
+---@return boolean?
+local function can_throw(agent)
+  local target = agent.target
+  return target and target.visible and can_throw_at(agent, target.position)
+end
+
+---@param agent Agent
+---@return boolean?
+local function is_engaged(agent)
+  return agent.target and (agent.target.visible or agent.state == "combat")
+end
+
+---@param agent Agent
+---@return Vector?
+local function target_of(agent)
+  return agent.target and agent.target.position
+end
+
+ai.action "throw_grenade" {
+  params = { at = false, windup = 0.6 },
+  required = { "at" },
+  enter = function(agent, run)
+    run.started = ai.now()
+    agent:face(run.at or nil)
+  end,
+  update = function(agent, run)
+    if not (run.at and can_throw_at(agent, ai.vector(run.at))) then return "failure" end
+    if ai.now() - run.started < run.windup then return "running" end
+    if not agent:attack("grenade", run.at) then return "failure" end
+    agent.memory.grenades = agent.memory.grenades - 1
+    agent:say "grenade_out"
+    return "success"
+  end,
+}
+
+ai.behavior "rush" {
+  bt.when(
+    can_throw,
+    bt.cooldown(7, act.throw_grenade { at = target_of }),
+    { id = "throw", abort = "lower" }
+  ),
+  bt.sequence {
+    id = "close_in",
+    act.chase { share_of_range = 0.5, speed = 4.8 },
+    act.attack { aim = 0.3 },
+  },
+}
+
+ai.behavior "bomber" {
+  bt.use("dodge", { id = "dodge" }),
+  bt.when("taking_cover", act.take_cover { reach = 3 }, { id = "take_cover" }),
+  bt.request { id = "request" },
+  bt.when(is_engaged, bt.loop(bt.use "rush"), { id = "fight", retry = 0.5 }),
+  bt.use("routine", { id = "routine" }),
+}
+
+local ANY_FIGHTING = { "idle", "patrol", "alerted", "combat", "taking_cover" }
+
+ai.request "charge" {
+  behavior = "charge",
+  priority = 4,
+  states = ANY_FIGHTING,
+  most = 40,
+  retry = 2,
+}
+
+ai.behavior "charge" {
+  bt.sequence {
+    act.say { callout = "charging" },
+    bt.selector {
+      bt.when(is_engaged, bt.loop(bt.use "rush")),
+      act.go_to_request { speed = 4.8, within = 2 },
+    },
+  },
+}
+
+ai.request "flush_out" {
+  behavior = "flush_out",
+  priority = 5,
+  seconds = 4,
+  walks = false,
+  states = ANY_FIGHTING,
+  bid = function(agent, request)
+    if not (request.at and can_throw_at(agent, request.at)) then return false end
+  end,
+}
+
+ai.behavior "flush_out" {
+  act.throw_grenade {
+    at = function(agent)
+      return agent.request.at
+    end,
+  },
+}
+
+-- Asks the compound for a grenade on a target that has kept out of sight for `seconds`.
+ai.action "ask_for_grenade" {
+  params = { seconds = 3, again = 10 },
+  update = function(agent, run)
+    local target, now, memory = agent.target, ai.now(), ai.memory
+    if not target or target.visible or not run.seen then run.seen = now end
+    if
+      target
+      and agent.compound
+      and now - run.seen > run.seconds
+      and now >= (memory.next_flush or 0)
+    then
+      memory.next_flush = now + run.again
+      ai.post { kind = "flush_out", at = target, compound = agent.compound }
+    end
+  end,
+}

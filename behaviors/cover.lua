@@ -1,0 +1,180 @@
+-- Choosing cover in a fight, and leaving it. `keep_cover` only decides which place the agent holds,
+-- as agent.place; the actions of firefight.lua run beside it, and take the agent there.
+
+local CHECK_SECONDS = 0.4
+local SQUAD_RANGE = 16
+local PINNED = 1 -- seconds of being shaken, beyond which it keeps its head down
+
+---@param agent Agent
+---@return number
+local function range_of(agent)
+  local weapon = ai.definition("weapon", agent.weapon)
+  return weapon and weapon.range or 0
+end
+
+---@param agent Agent
+---@param place? Candidate
+---@param run table
+---@return boolean
+local function take(agent, place, run)
+  if not (place and agent:claim(place)) then return false end
+  run.taken, run.stale = ai.now(), nil
+  return true
+end
+
+---The best cover to shoot from, by these tests among others.
+---@param agent Agent
+---@param run table
+---@param ... table
+---@return Candidate?
+---@return any
+local function find_post(agent, run, ...)
+  local range, avoided = range_of(agent), agent.memory.bad_cover
+  local tests = {
+    { test = "distance", to = agent.target, max = range * 0.95 },
+    { test = "spacing", min = run.spacing },
+    ...,
+  }
+  tests[#tests + 1] = avoided and { test = "distance", to = avoided, min = 1 }
+  return agent:find_cover {
+    radius = run.radius,
+    peek = true,
+    range = range * run.share_of_range,
+    exposure = run.exposure,
+    weights = { range = 0.4 },
+    tests = tests,
+    wait = true,
+  }
+end
+
+---Gives up a point that no longer shelters, and brings the peek of one that does up to date.
+---@param agent Agent
+---@param run table
+local function check_place(agent, run)
+  local held = agent.place ---@cast held Candidate
+  if not held.kind then
+    local there = agent:distance_to(held.position) < 1
+    return (there or agent.target.visible) and agent:release()
+  end
+  local search =
+    { around = held.position, radius = 0.3, clearance = 2, exposure = run.exposure, tests = {} }
+  search.tests[1] = { test = "sight", to = agent.target, stance = "crouching", max = 0 }
+  search.tests[2] = { test = "peek", to = agent.target }
+  local still = agent:find_cover(search)
+  if still then
+    run.stale = not still.peek or still.position:distance(agent.target) > range_of(agent)
+    return still.peek ~= held.peek and agent:claim(still)
+  end
+  local gone = held.prop and not (held.prop.shelters and held.prop.solid)
+  if agent:distance_to(held.position) < 1.5 then agent:say(gone and "cover_lost" or "flanked") end
+  agent:release()
+end
+
+---@param agent Agent
+---@return Agent|false|nil partner one who can give covering fire; false if all who might are busy
+local function find_partner(agent)
+  local partner
+  for _, mate in ipairs(ai.near(agent, SQUAD_RANGE, { team = agent.team, limit = 8 })) do
+    local memory, place = mate.memory, mate.place
+    if memory.shaken_until and place and mate.target then
+      if memory.advancing then return false end
+      local ready = place.peek and mate:distance_to(place.position) < 1.5 and (mate.loaded or 9) > 2
+      partner = partner or ready and memory.shaken_until - ai.now() <= PINNED and mate or false
+    end
+  end
+  return partner
+end
+
+---Cover that is nearer, or else further round; or, against one who hides, any place with a view.
+---@param agent Agent
+---@param run table
+---@param hides boolean
+---@return Candidate? place
+---@return string callout
+local function find_advance(agent, run, hides)
+  local target = agent.target ---@cast target Sensed
+  local round = { test = "angle", to = target, min = run.flank_angle, max = 120 }
+  local nearer = { test = "distance", to = target, max = target.distance - 2 }
+  local place = hides and find_post(agent, run, round)
+  if place then return place, "flanking" end
+  place = find_post(agent, run, nearer)
+  if place or not hides then return place, "moving_up" end
+  return ai.query {
+    agent = agent,
+    ring = { around = target, radius = 8, inner = 4, count = 12 },
+    tests = {
+      round,
+      { test = "sight", to = target.position + { 0, 0, 0.9 }, min = 1 },
+      { test = "passing", to = target, min = 3 },
+      { test = "path", max = 25, weight = -1 },
+    },
+  },
+    "flanking"
+end
+
+---One moves at a time, and only under another's fire, unless nobody has been able to give it.
+---@param agent Agent
+---@param run table
+local function advance(agent, run)
+  local target, now = agent.target, ai.now() ---@cast target Sensed
+  local hides = now - run.seen > run.patience
+  local far = target.distance > range_of(agent) * run.share_of_range + 2
+  if not (hides or far or run.stale) or now - run.taken < (run.stale and 1 or run.stay) then
+    return
+  end
+  local partner = find_partner(agent)
+  if partner == false and now - run.taken < 3 * run.stay and not run.stale then return end
+  local place, callout = find_advance(agent, run, hides)
+  if not place and run.stale then
+    place, callout = find_post(agent, run), "relocating"
+  end
+  if not take(agent, place, run) then
+    if run.stale then agent:release() end
+    return
+  end
+  agent.memory.advancing = true
+  agent:say(callout)
+  if partner then
+    partner.memory.covering = agent
+    partner:wake()
+  end
+end
+
+-- `exposure` is the share of known hostiles that may see into its cover; never the target. It moves
+-- on after `stay` seconds if the target is far, or has been out of sight for `patience`.
+ai.action "keep_cover" {
+  params = {
+    radius = 9,
+    share_of_range = 0.65,
+    spacing = 1.2,
+    exposure = 0.34,
+    stay = 4,
+    patience = 4,
+    flank_angle = 35,
+  },
+  enter = function(_, run)
+    run.seen = ai.now()
+  end,
+  update = function(agent, run)
+    local target, now = agent.target, ai.now()
+    if not target then return "failure" end
+    if target.visible then run.seen = now end
+    if now < (run.next_check or 0) then return "running" end
+    run.next_check = now + CHECK_SECONDS
+    if agent.place then check_place(agent, run) end
+    local place, memory = agent.place, agent.memory
+    if not place or agent:distance_to(place.position) < 0.6 then memory.advancing = nil end
+    if not place then
+      take(
+        agent,
+        find_post(agent, run, { test = "sight", to = target, stance = "crouching", max = 0 }),
+        run
+      )
+    elseif place.kind and not memory.advancing and (memory.shaken_until or 0) - now <= PINNED then
+      advance(agent, run)
+    end
+  end,
+  exit = function(agent)
+    agent.memory.advancing, agent.memory.covering, agent.memory.bad_cover = nil, nil, nil
+  end,
+}

@@ -1,0 +1,187 @@
+-- Fighting from cover: run there, duck, peek and shoot. An agent whose memory has `shaken_until` is
+-- shaken by near misses, and pinned by enough of them.
+
+local bt, act = ai.bt, ai.act
+
+local PINNED = 1 -- seconds of being shaken, beyond which it keeps its head down
+local MOST_SHAKEN, NEAR_MISS = 2.5, 1.5 -- seconds, and metres
+local SNUG = { within = 0.1 }
+
+---@param agent Agent
+---@return Candidate?
+local function has_place(agent)
+  return agent.place
+end
+
+ai.behavior "firefight" {
+  bt.parallel {
+    act.keep_cover { id = "keep_cover" },
+    bt.loop(bt.selector {
+      bt.when(
+        has_place,
+        bt.sequence { act.reach_cover {}, act.duck {}, act.peek {} },
+        { id = "in_cover" }
+      ),
+      bt.sequence { id = "in_the_open", act.chase {}, act.attack {} },
+    }),
+  },
+}
+
+---@param agent Agent
+---@return boolean
+local function is_pinned(agent)
+  return (agent.memory.shaken_until or 0) - ai.now() > PINNED
+end
+
+---@param agent Agent
+---@return boolean
+local function is_covering(agent)
+  local mate = agent.memory.covering
+  return mate and mate.alive and mate.memory.advancing or false
+end
+
+---Shoots once the target has been in view for `aim` seconds; or, `blind`, at where it was.
+---@param agent Agent
+---@param run table
+---@param blind? boolean
+---@return boolean fired
+local function fire(agent, run, blind)
+  local target, weapon = agent.target, ai.definition("weapon", agent.weapon)
+  if not (target and weapon) then return false end
+  agent:face(target)
+  agent:look_at(target)
+  run.aiming = (target.visible or blind) and (run.aiming or ai.now()) or nil
+  local turn = ((target.position - agent.position):angle() - agent.facing + 180) % 360 - 180
+  if
+    not run.aiming
+    or ai.now() - run.aiming < run.aim
+    or math.abs(turn) > 20
+    or target.distance > weapon.range
+  then
+    return false
+  end
+  local fired, reason = agent:attack(target)
+  if reason == "empty" then agent.weapon = run.when_empty end
+  return fired
+end
+
+---@param agent Agent
+---@param run table
+local function note_place(agent, run)
+  run.started, run.place = ai.now(), agent.place and agent.place.position
+end
+
+---@param agent Agent
+---@param run table
+---@return Candidate?
+local function same_place(agent, run)
+  local place = agent.place
+  return place and place.position == run.place and place or nil
+end
+
+---@param agent Agent
+local function stand(agent)
+  agent.stance = "standing"
+end
+
+ai.action "reach_cover" {
+  params = { aim = 0.5, when_empty = "knife" },
+  update = function(agent, run)
+    local place = agent.place
+    if not place then return "failure" end
+    fire(agent, run)
+    local status = agent:move_to(place.position, SNUG)
+    if status ~= "failure" then return status end
+    agent.memory.bad_cover = place.position
+    agent:release()
+    return "failure"
+  end,
+}
+
+-- It stays down for about `seconds`, and for as long as it is reloading or pinned.
+ai.action "duck" {
+  params = { seconds = 0.5 },
+  enter = function(agent, run)
+    note_place(agent, run)
+    run.ends, agent.stance = ai.now() + run.seconds * (0.5 + ai.random()), "crouching"
+  end,
+  update = function(agent, run)
+    local place = same_place(agent, run)
+    if not place then return "success" end
+    agent:face(agent.target)
+    agent:look_at(agent.target)
+    if is_pinned(agent) then
+      run.complained = run.complained or agent:say "pinned"
+      return "running"
+    end
+    local reloading = agent.loaded == 0 and agent.ammo ~= 0
+    if place.peek and not reloading and (ai.now() >= run.ends or is_covering(agent)) then
+      return "success"
+    end
+  end,
+  exit = stand,
+}
+
+-- With nothing to shoot at, it looks out for `seconds`. To cover a mate it shoots all the same.
+ai.action "peek" {
+  params = { seconds = 2, aim = 0.5, when_empty = "knife" },
+  enter = note_place,
+  update = function(agent, run)
+    local place = same_place(agent, run)
+    if not (place and place.peek) or is_pinned(agent) then return "success" end
+    local out = agent:move_to(place.peek, SNUG) ~= "running"
+    local covering = out and is_covering(agent)
+    if fire(agent, run, covering) then
+      run.started, run.called = ai.now(), run.called or covering and agent:say "covering_fire"
+    end
+    if agent.loaded == 0 and agent.ammo ~= 0 or ai.now() - run.started > run.seconds then
+      return "success"
+    end
+  end,
+}
+
+ai.hook "shake" {
+  on = "attack",
+  run = function(event)
+    local weapon = ai.definition("weapon", event.weapon)
+    if
+      not weapon
+      or weapon.suppression == 0
+      or weapon.kind == "melee"
+      or weapon.kind == "blast"
+    then
+      return
+    end
+    local from, way, length = event.from, (event.to - event.from):normalized(), nil
+    for _, agent in
+      ipairs(
+        ai.near(
+          from,
+          weapon.range + NEAR_MISS,
+          { hostile_to = event.team, facing = way:angle(), width = 90, limit = 32 }
+        )
+      )
+    do
+      local memory = agent.memory
+      if memory.shaken_until then
+        local hit = not length and ai.raycast(from, from + way * weapon.range, { agents = false })
+        length = length or hit and from:distance(hit.position) or weapon.range
+        local chest = agent.position + { 0, 0, 1 }
+        local along = math.max(0, math.min((chest - from):dot(way), length))
+        if chest:distance(from + way * along) < NEAR_MISS then
+          local shock = weapon.suppression * (1.1 - agent.traits.discipline)
+          memory.shaken_until =
+            math.min(math.max(memory.shaken_until, ai.now()) + shock, ai.now() + MOST_SHAKEN)
+        end
+      end
+    end
+  end,
+}
+
+ai.hook "call_reload" {
+  on = "reloading",
+  run = function(event)
+    local agent = event.agent
+    if agent.alive and (agent.compound or agent.memory.shaken_until) then agent:say "reloading" end
+  end,
+}

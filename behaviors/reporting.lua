@@ -1,0 +1,174 @@
+-- What members of a compound report, and what they make of others' reports.
+
+local LOOK_SECONDS = 0.5 -- between looks for bodies, and between reports of someone still in sight
+local BODY_RANGE, BODY_HEIGHT = 30, ai.vector(0, 0, 0.3)
+local MOST_BODIES = 64 -- undiscovered ones; older ones are given up on
+local EXPLOSION_RANGE = 50
+
+---@param agent Agent
+---@param report table
+---@return boolean sent
+local function report_by(agent, report)
+  report.agent = agent
+  return (ai.report(report))
+end
+
+---@param agent Agent
+---@return boolean any
+local function report_sightings(agent)
+  local any = false
+  for _, contact in ipairs(agent:contacts()) do
+    if contact.visible and contact.hostile and contact.agent.alive then
+      any = report_by(agent, { kind = "sighting", subject = contact.agent, at = contact.position })
+        or any
+    end
+  end
+  return any
+end
+
+ai.hook "report_sighting" {
+  on = "seen",
+  run = function(event)
+    if not (event.agent.compound and report_sightings(event.agent)) then return end
+    ai.memory.watchers = ai.memory.watchers or {}
+    ai.memory.watchers[event.agent] = true
+  end,
+}
+
+ai.hook "leave_body" {
+  on = "died",
+  run = function(event)
+    if not event.agent.compound or ai.definition("npc", event.agent.npc).sensor then return end
+    local bodies = ai.memory.bodies or {}
+    if #bodies == MOST_BODIES then table.remove(bodies, 1) end
+    ai.memory.bodies, bodies[#bodies + 1] = bodies, event.agent
+  end,
+}
+
+---@param body Agent
+local function look_for(body)
+  for _, agent in ipairs(ai.near(body, BODY_RANGE, { team = body.team, limit = 16 })) do
+    local report = agent:can_see(body.position + BODY_HEIGHT) and { kind = "body", subject = body }
+    if report and report_by(agent, report) then return end
+  end
+end
+
+ai.hook "keep_watch" {
+  on = "tick",
+  run = function()
+    local memory = ai.memory
+    if not (memory.watchers or memory.bodies) or ai.now() < (memory.next_look or 0) then return end
+    memory.next_look = ai.now() + LOOK_SECONDS
+    for agent in pairs(memory.watchers or {}) do
+      if not (agent.alive and report_sightings(agent)) then memory.watchers[agent] = nil end
+    end
+    local bodies = {}
+    for _, body in ipairs(memory.bodies or {}) do
+      if body.alive == false then
+        bodies[#bodies + 1] = body
+        look_for(body)
+      end
+    end
+    memory.watchers = memory.watchers and next(memory.watchers) and memory.watchers
+    memory.bodies = bodies[1] and bodies
+  end,
+}
+
+-- The nearest two report it, so that one shot does not keep it quiet.
+ai.hook "report_explosion" {
+  on = "blast",
+  run = function(event)
+    if not ai.is_position(event.position) then return end
+    local maker, reports = event.agent, 0
+    for _, agent in ipairs(ai.near(event.position, EXPLOSION_RANGE)) do
+      local profile = agent.compound and ai.definition("profile", agent.profile)
+      local hears = agent.compound and (not profile or profile.senses.hearing > 0)
+      if hears and not (maker and maker.team == agent.team) then
+        reports = reports
+          + (report_by(agent, { kind = "explosion", at = event.position }) and 1 or 0)
+        if reports == 2 then return end
+      end
+    end
+  end,
+}
+
+local USUAL_SUSPICION = { enough = 1, noise = 0.45, alarm = 2 } -- for an npc with no profile
+
+ai.hook "grow_suspicious" {
+  on = "heard",
+  run = function(event)
+    local agent = event.agent
+    if not (agent.compound and agent.alive) then return end
+    local profile, kind =
+      ai.definition("profile", agent.profile), event.alarm and "gunfire" or "noise"
+    local rule = profile and profile.suspicion or USUAL_SUSPICION
+    local amount = (event.alarm and rule.alarm or rule.noise) * (1 + event.strength) / 2
+    local total = agent:add_suspicion { kind = kind, at = event.position, amount = amount }
+    if total >= rule.enough and not (agent.target and agent.target.visible) then
+      report_by(agent, { kind = kind, at = event.position })
+    end
+  end,
+}
+
+---Hearsay is marked as looked into, so that only those who are sent go there.
+---@param member Agent
+---@param event Event
+local function pass_on(member, event)
+  for _, contact in ipairs(member:contacts()) do
+    local own = contact.visible
+      or contact.time >= event.sensed and contact.time ~= member.memory.searched
+    if own and contact.agent == event.subject then return end
+  end
+  member:inform(event.subject, event.position)
+  member.memory.searched = ai.now()
+end
+
+ai.hook "report_kill" {
+  on = "died",
+  run = function(event)
+    local killer, victim = event.attacker, event.agent
+    if
+      killer
+      and killer.alive
+      and killer.compound
+      and victim.valid
+      and killer:is_hostile_to(victim)
+      and killer:can_see(victim)
+    then
+      report_by(killer, { kind = "kill", subject = victim })
+    end
+  end,
+}
+
+---With every foe that was sighted known to be dead, there is nobody to search for.
+---@param name string
+local function stand_down(name)
+  local compound, dead = ai.compounds.get(name), {} ---@cast compound Compound
+  for _, threat in ipairs(compound.threats) do
+    if threat.kind == "kill" and threat.subject then dead[threat.subject] = true end
+  end
+  for _, threat in ipairs(compound.threats) do
+    if threat.kind == "sighting" and not dead[threat.subject] then return end
+  end
+  if compound.state == "combat" and ai.definition("compound", compound.rules).states.alerted then
+    ai.compounds.set_state(name, "alerted")
+  end
+end
+
+ai.hook "hear_report" {
+  on = "threat.reported",
+  run = function(event)
+    local subject = event.subject
+    if event.kind == "body" then
+      for index, body in ipairs(ai.memory.bodies or {}) do
+        if body == subject then table.remove(ai.memory.bodies, index) end
+      end
+    elseif event.kind == "kill" then
+      stand_down(event.compound)
+    elseif subject and ai.agent(subject.id) == subject and subject.alive then
+      for _, member in ipairs(ai.compounds.members(event.compound)) do
+        if member.radio and member:is_hostile_to(subject) then pass_on(member, event) end
+      end
+    end
+  end,
+}

@@ -1,0 +1,102 @@
+-- The sniper keeps its distance, aims for long enough to be dodged, and moves after a few shots.
+
+local bt, act = ai.bt, ai.act
+
+ai.npc "sniper" {
+  profile = "sniper",
+  behavior = "sniper",
+  weapon = "sniper_rifle",
+  health = 60,
+  garrison = true,
+  memory = { grenade = false },
+  requests = { defuse = 3 },
+  color = "#b565d8",
+}
+
+---@param agent Agent
+---@return Sensed?
+local function has_target(agent)
+  return agent.target
+end
+
+ai.behavior "sniper" {
+  bt.use("dodge", { id = "dodge" }),
+  bt.when("fleeing", act.flee {}, { id = "flee" }),
+  bt.request { id = "request" },
+  bt.when(has_target, bt.loop(bt.sequence { act.find_vantage {}, act.snipe {} }), { id = "fight" }),
+  bt.use("rounds", { id = "rounds" }),
+}
+
+-- Goes where it can see the target's place from about `range`, in cover if it can. It stays where
+-- it is if that will do, unless it has given that place away.
+ai.action "find_vantage" {
+  params = { range = 20, nearest = 9, radius = 12, speed = 4, within = 0.3 },
+  update = function(agent, run)
+    local target, spent = agent.target, agent.memory.spent_place
+    if run.place then
+      return agent:move_to(run.place, run) == "running" and "running" or "success"
+    end
+    if not target or not spent and target.visible and target.distance >= run.nearest then
+      return "success"
+    end
+    local place, why = ai.query {
+      agent = agent,
+      cover = { radius = run.radius },
+      grid = { radius = run.radius, step = 3 },
+      wait = true,
+      tests = {
+        {
+          test = "distance",
+          to = target,
+          min = run.nearest,
+          max = run.range * 1.3,
+          best = run.range,
+          weight = 0.7,
+        },
+        { test = "peek", to = target, min = 1 },
+        { test = "sight", to = target, stance = "crouching", weight = -8 },
+        { test = "passing", to = target, min = math.min(run.nearest, target.distance) * 0.8 },
+        { test = "path", max = 2 * run.radius, weight = -0.5 },
+        spent and { test = "distance", to = spent, min = 3 },
+      },
+    }
+    if why == "busy" then return "running" end
+    agent.memory.spent_place = nil
+    if not (place and agent:claim(place)) then return "success" end
+    run.place = place.peek
+    if agent:distance_to(run.place) > 2 then agent:say "relocating" end
+  end,
+}
+
+-- Each shot goes to where the target was `lag` seconds before, so one who keeps moving is missed.
+ai.action "snipe" {
+  params = { aim = 1.4, lag = 0.25, shots = 2, wait = 5, when_empty = "knife" },
+  enter = function(_, run)
+    run.started, run.seen, run.fired = ai.now(), ai.now(), 0
+  end,
+  update = function(agent, run)
+    local target, now = agent.target, ai.now()
+    if not target then return "failure" end
+    agent:face(target)
+    agent:look_at(target)
+    if run.fired >= run.shots or (agent.hurt_at or -1) > run.started + run.aim then
+      agent.memory.spent_place = agent.position
+      return "success"
+    end
+    if not target.visible or agent.loaded == 0 and agent.ammo ~= 0 then
+      run.aiming = nil
+      return now - run.seen > run.wait and "success" or "running"
+    end
+    run.seen, run.aiming = now, run.aiming or now
+    if now - run.aiming < run.aim - run.lag or not run.mark then
+      run.mark = target.position + { 0, 0, target.agent.height * 0.8 }
+    end
+    ai.emit("aiming", { to = run.mark, seconds = 0.2, agent = agent })
+    if now - run.aiming < run.aim then return "running" end
+    local fired, reason = agent:attack(run.mark)
+    if fired then
+      run.fired, run.aiming = run.fired + 1, nil
+    end
+    if reason == "empty" then agent.weapon = run.when_empty end
+  end,
+}

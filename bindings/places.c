@@ -1,0 +1,213 @@
+// Binds core/places.h and core/cover.h. scripts/queries.lua has checked every table.
+#include "natives.h"
+#include "objects.h"
+#include "world.h"
+
+#define SEARCH_STEP_COST 20 // instructions
+
+static const char *const test_names[] = {"distance", "angle", "facing",  "spacing", "sight",
+                                         "peek",     "path",  "passing", NULL};
+static const char *const verdict_names[] = {NULL, "score", "no room", "claimed", "unreachable"};
+
+static float number_in(lua_State *state, int table, const char *name, float missing) {
+  lua_getfield(state, table, name);
+  float number = lua_isnumber(state, -1) ? (float)lua_tonumber(state, -1) : missing;
+  lua_pop(state, 1);
+  return number;
+}
+
+static vec3s point_in(lua_State *state, int table, const char *name) {
+  lua_getfield(state, table, name);
+  vec3s point = pk_check_point(state, lua_gettop(state), name);
+  lua_pop(state, 1);
+  return point;
+}
+
+static uint32_t points_in(lua_State *state, int table, const char *name, vec3s *points,
+                          uint32_t most) {
+  uint32_t count = 0;
+  if (lua_getfield(state, table, name) == LUA_TTABLE) {
+    for (; count < most && lua_rawgeti(state, -1, count + 1) != LUA_TNIL; lua_pop(state, 1))
+      points[count++] = pk_check_point(state, lua_gettop(state), name);
+    if (count < most) lua_pop(state, 1);
+  }
+  lua_pop(state, 1);
+  return count;
+}
+
+static int stage_cover(lua_State *state) {
+  pk_world *world = pk_world_of(state);
+  pk_level *level = world->staged_level;
+  level->cover =
+      (pk_cover){&world->heap, &level->ground.obstacles, (float)luaL_checknumber(state, 1),
+                 .least_height = (float)luaL_checknumber(state, 2)};
+  return 0;
+}
+
+static int add_cover(lua_State *state) {
+  enum { STAGED = 1, POINT, TAG };
+  pk_world *world = pk_world_of(state);
+  vec3s peeks[PK_PEEKS];
+  pk_cover_point point = {point_in(state, POINT, "at"),
+                          (uint32_t)number_in(state, POINT, "kind", 0),
+                          pk_flat(point_in(state, POINT, "normal")),
+                          number_in(state, POINT, "height", 0),
+                          (uint32_t)luaL_checkinteger(state, TAG),
+                          .peek_count = points_in(state, POINT, "peeks", peeks, PK_PEEKS)};
+  for (uint32_t i = 0; i < point.peek_count; i++) point.peeks[i] = pk_flat(peeks[i]);
+  pk_level *level = lua_toboolean(state, STAGED) ? world->staged_level : world->level;
+  pk_status status = pk_cover_add(&level->cover, point);
+  if (status == PK_LIMIT) return pk_refuse(state, "a level can have at most 200,000 cover points");
+  pk_check_status(state, status);
+  lua_pushboolean(state, true);
+  return 1;
+}
+
+static int remove_cover(lua_State *state) {
+  pk_cover *cover = &pk_world_of(state)->level->cover;
+  pk_charge(state, cover->placed.count);
+  pk_cover_remove(cover, (uint32_t)luaL_checkinteger(state, 1));
+  return 0;
+}
+
+static pk_status generate(lua_State *state, int source, float body) {
+  pk_world *world = pk_world_of(state);
+  pk_places *places = &world->places;
+  lua_getfield(state, source, "shape");
+  int shape = luaL_checkoption(state, -1, NULL,
+                               (const char *const[]){"point", "ring", "grid", "cover", NULL});
+  lua_pop(state, 1);
+  vec3s center = point_in(state, source, "around");
+  float radius = number_in(state, source, "radius", 0);
+  switch (shape) {
+  case 0: return pk_places_point(places, center);
+  case 1:
+    return pk_places_ring(places, center, number_in(state, source, "inner", radius), radius,
+                          (uint32_t)number_in(state, source, "rings", 1),
+                          (uint32_t)number_in(state, source, "count", 0),
+                          number_in(state, source, "start", 0));
+  case 2: return pk_places_grid(places, center, radius, number_in(state, source, "step", 1));
+  default:
+    pk_charge(state, (int64_t)(radius * radius) +
+                         (world->level->cover.indexed ? 0 : world->level->cover.placed.count));
+    return pk_places_cover(places, &world->level->cover, center, radius,
+                           (uint32_t)number_in(state, source, "kinds", 0), body);
+  }
+}
+
+static void read_test(lua_State *state, int table, pk_test *test) {
+  lua_getfield(state, table, "test");
+  test->kind = (pk_test_kind)luaL_checkoption(state, -1, NULL, test_names);
+  lua_pop(state, 1);
+  test->mark_count = points_in(state, table, "marks", test->marks, PK_MAX_MARKS);
+  test->height = number_in(state, table, "height", 0);
+  test->least = number_in(state, table, "min", -FLT_MAX);
+  test->most = number_in(state, table, "max", FLT_MAX);
+  test->weight = number_in(state, table, "weight", 0);
+  test->best = number_in(state, table, "best", NAN);
+  test->aims = !isnan(test->best);
+  if (!test->aims) test->best = 0;
+}
+
+static void set_number(lua_State *state, const char *name, float number) {
+  lua_pushnumber(state, number);
+  lua_setfield(state, -2, name);
+}
+
+static void set_point(lua_State *state, const char *name, vec3s point) {
+  pk_push_point(state, point);
+  lua_setfield(state, -2, name);
+}
+
+// `lost` is the number of a test, or another reason.
+static void push_candidate(lua_State *state, const pk_candidate *candidate) {
+  const pk_cover_point *point = &candidate->point;
+  lua_createtable(state, 0, 4);
+  set_point(state, "position", point->position);
+  if (candidate->walked) set_number(state, "path", candidate->path);
+  if (candidate->peeks) set_point(state, "peek", candidate->peek);
+  if (point->kind) {
+    set_point(state, "normal", pk_lift(point->normal, 0));
+    set_number(state, "height", point->height);
+    lua_pushstring(state, point->kind == PK_COVER ? "cover" : "hiding");
+    lua_setfield(state, -2, "kind");
+  }
+  if (point->tag) {
+    pk_push_object(state, (pk_object){PK_A_PROP, .id = point->tag});
+    lua_setfield(state, -2, "prop");
+  }
+  if (candidate->verdict < PK_CHOSEN) set_number(state, "value", candidate->value);
+  else if (candidate->verdict <= PK_OUTSCORED) set_number(state, "score", candidate->score);
+  if (candidate->verdict < PK_CHOSEN) lua_pushinteger(state, candidate->verdict + 1);
+  else lua_pushstring(state, verdict_names[candidate->verdict - PK_CHOSEN]);
+  lua_setfield(state, -2, "lost");
+}
+
+// Gives the chosen, the best first; with ALL, the others after them.
+static int query(lua_State *state) {
+  enum { AGENT = 1, ORIGIN, RADIUS, KEYS, SOURCES, TESTS, SNAP, LIMIT, ALL, ITEM };
+  pk_world *world = pk_world_of(state);
+  pk_test tests[PK_MAX_TESTS];
+  lua_settop(state, ALL);
+  pk_place_query asked = {
+      lua_isnil(state, AGENT) ? PK_NONE : pk_check_agent(state, AGENT),
+      pk_check_point(state, ORIGIN, "from"),
+      {(float)luaL_checknumber(state, RADIUS), (uint32_t)luaL_checkinteger(state, KEYS)},
+      (float)luaL_checknumber(state, SNAP),
+      tests,
+      .limit = (uint32_t)luaL_checkinteger(state, LIMIT),
+      .thorough = lua_toboolean(state, ALL)};
+  for (; asked.test_count < PK_MAX_TESTS && lua_rawgeti(state, TESTS, asked.test_count + 1);
+       lua_settop(state, ALL))
+    read_test(state, ITEM, &tests[asked.test_count++]);
+  lua_settop(state, ALL);
+  world->places.candidates.count = 0;
+  for (lua_Integer i = 1; lua_rawgeti(state, SOURCES, i); i++, lua_settop(state, ALL)) {
+    pk_status status = generate(state, ITEM, asked.walker.radius);
+    if (status == PK_LIMIT) return pk_refuse(state, "a query can have at most 4,096 candidates");
+    pk_check_status(state, status);
+  }
+  uint32_t chosen, work;
+  pk_search_mark begun = pk_begin_search(state);
+  pk_status status = pk_places_rank(&world->places, &world->kernel, &asked, &chosen, &work);
+  pk_end_search(state, begun);
+  pk_charge(state, (int64_t)work * SEARCH_STEP_COST + world->kernel.slots / 8);
+  pk_check_status(state, status);
+  uint32_t count = asked.thorough ? world->places.candidates.count : chosen;
+  lua_createtable(state, (int)count, 0);
+  for (uint32_t i = 0; i < count; i++) {
+    push_candidate(state, &world->places.candidates.items[i]);
+    lua_rawseti(state, -2, i + 1);
+  }
+  lua_pushinteger(state, work);
+  return 2;
+}
+
+// Adds work to what queries owe, and gives whether this tick's budget is spent.
+static int owe(lua_State *state) {
+  pk_kernel *kernel = pk_kernel_of(state);
+  lua_Integer debt = kernel->query_debt + luaL_checkinteger(state, 1);
+  kernel->query_debt = (uint32_t)(debt < PK_MAX_QUERY_DEBT ? debt : PK_MAX_QUERY_DEBT);
+  lua_pushboolean(state, debt >= kernel->def.path_budget);
+  return 1;
+}
+
+static int claim(lua_State *state) {
+  pk_kernel *kernel = pk_kernel_of(state);
+  uint32_t slot = pk_check_agent(state, 1);
+  if (lua_isnoneornil(state, 2)) {
+    pk_agent_release(kernel, slot);
+    return 0;
+  }
+  pk_charge(state, 20 + kernel->slots / 8);
+  lua_pushboolean(state, pk_agent_claim(kernel, slot, pk_check_point(state, 2, "the place")));
+  return 1;
+}
+
+const luaL_Reg pk_place_natives[] = {{"stage_cover", stage_cover},
+                                     {"add_cover", add_cover},
+                                     {"remove_cover", remove_cover},
+                                     {"query", query},
+                                     {"owe", owe},
+                                     {"claim", claim},
+                                     {NULL, NULL}};

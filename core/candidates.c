@@ -1,0 +1,75 @@
+// Making the candidates of a position query.
+#include "places.h"
+
+#include <stdlib.h>
+
+void pk_places_release(pk_places *places) {
+  pk_free(places->heap, places->candidates.items);
+  pk_free(places->heap, places->points.items);
+  pk_free(places->heap, places->others.items);
+  *places = (pk_places){.heap = places->heap};
+}
+
+static pk_status add(pk_places *places, pk_cover_point point) {
+  if (places->candidates.count == PK_MAX_CANDIDATES) return PK_LIMIT;
+  pk_candidate made = {point, .verdict = PK_UNJUDGED, .order = places->candidates.count};
+  return PK_PUSH(places->heap, places->candidates, made) ? PK_OK : PK_NO_MEMORY;
+}
+
+pk_status pk_places_point(pk_places *places, vec3s point) {
+  return add(places, (pk_cover_point){.position = point, .peek_count = 1});
+}
+
+pk_status pk_places_ring(pk_places *places, vec3s center, float inner, float outer, uint32_t rings,
+                         uint32_t count, float start) {
+  pk_status status = PK_OK;
+  for (uint32_t ring = 0; ring < rings && !status; ring++) {
+    float radius = rings > 1 ? glm_lerp(outer, inner, (float)ring / (float)(rings - 1)) : outer;
+    for (uint32_t i = 0; i < count && !status; i++) {
+      vec2s heading = pk_heading(start + 360 * (float)i / (float)count);
+      status =
+          pk_places_point(places, pk_lift(pk_along(pk_flat(center), heading, radius), center.z));
+    }
+  }
+  return status;
+}
+
+pk_status pk_places_grid(pk_places *places, vec3s center, float reach, float step) {
+  if (!(reach / step <= PK_MAX_CANDIDATES)) return PK_LIMIT;
+  pk_status status = PK_OK;
+  int half = (int)(reach / step);
+  for (int row = -half; row <= half && !status; row++)
+    for (int column = -half; column <= half && !status; column++) {
+      vec3s offset = {{(float)column * step, (float)row * step, 0}};
+      if (glms_vec3_norm(offset) <= reach)
+        status = pk_places_point(places, glms_vec3_add(center, offset));
+    }
+  return status;
+}
+
+static int compare(float a, float b) { return (a > b) - (a < b); }
+
+// The order must not show when each point was placed.
+static int by_place(const void *first, const void *second) {
+  const pk_cover_point *a = first, *b = second;
+  int order = 0;
+  for (int i = 0; i < 3 && !order; i++) order = compare(a->position.raw[i], b->position.raw[i]);
+  for (int i = 0; i < 2 && !order; i++) order = compare(a->normal.raw[i], b->normal.raw[i]);
+  if (!order) order = (a->tag > b->tag) - (a->tag < b->tag);
+  if (!order) order = compare(a->height, b->height);
+  if (!order) order = (int)(a->kind * 4 + a->peek_count) - (int)(b->kind * 4 + b->peek_count);
+  for (uint32_t i = 0; i < 2 * a->peek_count && !order; i++)
+    order = compare(a->peeks[i / 2].raw[i % 2], b->peeks[i / 2].raw[i % 2]);
+  return order;
+}
+
+pk_status pk_places_cover(pk_places *places, pk_cover *cover, vec3s center, float reach,
+                          uint32_t kinds, float radius) {
+  pk_cover_points *points = &places->points;
+  pk_status status =
+      pk_cover_gather(cover, center, reach, kinds, radius, PK_MAX_CANDIDATES, points);
+  if (!status && points->count)
+    qsort(points->items, points->count, sizeof *points->items, by_place);
+  for (uint32_t i = 0; i < points->count && !status; i++) status = add(places, points->items[i]);
+  return status;
+}

@@ -1,0 +1,79 @@
+-- What the garrison says. A line must hold whenever its callout is said, so none gives a direction
+-- or a count.
+
+---@param name string
+---@param priority number
+---@param cooldown number
+---@param lines string[]
+---@param when? fun(agent: Agent): any
+local function callout(name, priority, cooldown, lines, when)
+  ai.callout(name) { priority = priority, cooldown = cooldown, lines = lines, when = when }
+end
+
+---@param agent Agent
+---@return boolean
+local function sees_nobody(agent)
+  return not (agent.target and agent.target.visible)
+end
+
+callout(
+  "heard_something",
+  3,
+  2,
+  { "Somebody's moving about.", "I keep hearing something.", "Who's there?" }
+)
+callout("heard_gunfire", 4, 2, { "Shots fired!", "That's gunfire!" })
+callout("heard_explosion", 5, 2, { "Something blew up!", "Explosion!" })
+callout("man_down", 5, 2, { "Man down!", "I've got a body here!", "One of ours is dead!" })
+callout("found_explosive", 6, 2, { "There's a charge on this!", "Bomb! It's armed!" })
+callout("contact", 7, 2, { "Contact!", "Intruder!", "Hostile in sight!" })
+callout("sound_the_alarm", 7, 2, { "Help! Intruder!", "Sound the alarm!" })
+
+callout("checking", 1, 6, { "I'll take a look.", "Checking it out.", "On my way." })
+callout("nothing_here", 1, 8, { "Nothing here.", "Nobody in sight." }, sees_nobody)
+callout("searching", 1, 8, { "Spread out.", "Starting my sweep.", "Check every corner." })
+callout("area_clear", 2, 8, { "Sweep's done. Nothing.", "That's all of it. Clear." }, sees_nobody)
+callout("defending", 1, 10, { "I'll hold here.", "In position." })
+callout("defusing", 6, 4, { "Working on the charge!", "Defusing. Keep them off me!" })
+callout("defused", 7, 0, { "Charge is safe.", "Defused." })
+callout("target_down", 6, 4, { "Hostile down!", "Got one!" })
+
+callout("moving_up", 2, 4, { "Moving up!", "Advancing!", "Pushing up!" })
+callout("flanking", 2, 4, { "Going round!", "Flanking!" })
+callout("covering_fire", 2, 4, { "Covering fire!", "I've got you covered!", "Go, go!" })
+callout("pinned", 3, 6, { "I'm pinned!", "Taking heavy fire!", "Can't move!" })
+callout("flanked", 4, 4, { "I'm flanked!", "They've got an angle on me!" })
+callout("cover_lost", 4, 4, { "My cover's gone!", "Lost my cover!" })
+callout("charging", 3, 6, { "I'm going in!", "Rushing them!" })
+callout("grenade_out", 8, 1, { "Grenade out!", "Frag out!", "Fire in the hole!" })
+callout("grenade", 9, 2, { "Grenade!", "Get clear!" })
+callout("relocating", 2, 8, { "Changing position.", "Relocating." })
+callout("reloading", 2, 5, { "Reloading!", "Changing mags!", "I'm dry!" }, function(agent)
+  return agent.loaded == 0
+end)
+
+for name, lines in pairs {
+  hq_alerted = { "Copy. Somebody go and check.", "Understood. Have a look, and report back." },
+  hq_alerted_again = {
+    "That's not the first time. Check it properly.",
+    "Again? Everybody stay on your toes.",
+  },
+  hq_search = { "We have an intruder. Search the compound.", "All units, sweep the area." },
+  hq_search_again = {
+    "So they never left. Search the whole place.",
+    "Another alert. Find them this time.",
+  },
+  hq_combat = { "Intruder confirmed. All units, engage.", "Hostile on site. Weapons free." },
+  hq_combat_again = {
+    "I knew that was no false alarm. Engage!",
+    "Not again. All units, finish this!",
+  },
+  hq_contact_lost = {
+    "No contact. Search from the last position.",
+    "We've lost them. Start a sweep.",
+  },
+  hq_stay_sharp = { "Back to your posts, and stay sharp.", "Return to your posts. Eyes open." },
+  hq_stand_down = { "All quiet. Stand down.", "Stand down, and resume your rounds." },
+} do
+  ai.callout(name) { lines = lines, cooldown = 0, seconds = 4, radio = true }
+end

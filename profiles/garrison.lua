@@ -1,0 +1,46 @@
+-- The rules of any compound that names no others.
+ai.compound "garrison" {
+  radio_delay = 1.5,
+  states = {
+    at_ease = { rank = 0, music = "calm", radio_calming = "hq_stand_down" },
+    alerted = {
+      rank = 1,
+      seconds = 20,
+      wary = true,
+      music = "tension",
+      radio = "hq_alerted",
+      radio_again = "hq_alerted_again",
+      radio_calming = "hq_stay_sharp",
+      requests = { investigate = { capacity = 2 } },
+    },
+    searching = {
+      rank = 2,
+      seconds = 40,
+      wary = true,
+      music = "search",
+      radio = "hq_search",
+      radio_again = "hq_search_again",
+      radio_calming = "hq_contact_lost",
+      requests = { search = {}, defend = { at = "headquarters" } },
+    },
+    combat = {
+      rank = 3,
+      seconds = 12,
+      wary = true,
+      music = "combat",
+      radio = "hq_combat",
+      radio_again = "hq_combat_again",
+      requests = { charge = {}, reinforce = {}, defend = { at = "headquarters" } },
+    },
+  },
+  threats = {
+    noise = { state = "alerted", seconds = 15, callout = "heard_something" },
+    gunfire = { state = "alerted", seconds = 15, merge = 8, callout = "heard_gunfire" },
+    body = { state = "searching", callout = "man_down" },
+    explosion = { state = "searching", merge = 8, callout = "heard_explosion" },
+    explosive = { state = "searching", callout = "found_explosive" },
+    sighting = { state = "combat", callout = "contact" },
+    alarm = { state = "combat" },
+    kill = { callout = "target_down" },
+  },
+}

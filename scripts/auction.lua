@@ -1,0 +1,243 @@
+-- Hands the slots of open requests to those who bid least, the most urgent request first.
+
+local faults = require "scripts.faults"
+local native = require "scripts.native"
+local requests = require "scripts.requests"
+local text = require "scripts.text"
+local world = require "scripts.world"
+
+---@class Bid
+---@field record Record
+---@field cost number
+---@field distance number
+---@field rate number what each further metre adds
+---@field slot? integer the one it holds
+---@field walked boolean whether the distance is final
+
+local ROUND_SECONDS = 0.5 -- between auctions while nothing has changed
+local START_SECONDS = 1 -- for a winner to get to its `bt.request`, beyond one think
+local MOST_DETOURS = 32 -- paths tried for a request in one auction, beyond its capacity
+
+---@param record Record
+---@param posting Posting
+---@param kind RequestKind
+---@return boolean
+local function is_able(record, posting, kind)
+  local npc = world.registry.npc[record.npc]
+  return npc.requests[kind.name]
+      and kind.open_to[record.state]
+      and not (record.faulted or npc.sensor)
+      and (not posting.compound or record.compound == posting.compound)
+      and (not posting.team or world.registry.teams.numbers[posting.team] == record.agent.team)
+    or false
+end
+
+---@param posting Posting
+---@param slot integer
+---@return string? outcome why the holder must give it up
+local function lapse_of(posting, slot)
+  local holding, kind = posting.slots[slot], world.registry.request[posting.kind]
+  local record = world.state.agents[holding.agent.id]
+  if not record or record.state == "dead" then return "died" end
+  if slot > requests.terms(posting) then return "closed" end
+  local npc = world.registry.npc[record.npc]
+  local late = not holding.started
+    and npc.tree.takes_requests
+    and kind.behavior
+    and native.now() - holding.since > START_SECONDS + 1 / npc.think_rate
+  return (late or not is_able(record, posting, kind)) and "interrupted" or nil
+end
+
+---@param posting Posting
+---@return boolean
+local function has_expired(posting)
+  local seconds = posting.seconds or world.registry.request[posting.kind].seconds
+  return seconds and native.now() - posting.since >= seconds - 1e-9 or false
+end
+
+---@param posting Posting
+---@return boolean
+local function needs_review(posting)
+  for slot, holding in next, posting.slots do
+    if not holding.done and lapse_of(posting, slot) then return true end
+  end
+  return has_expired(posting)
+end
+
+---@param posting Posting
+local function review(posting)
+  for _, slot in ipairs(native.keys(posting.slots)) do
+    local outcome = not posting.slots[slot].done and lapse_of(posting, slot)
+    if outcome then requests.vacate(posting, slot, outcome) end
+  end
+  for id, ends in next, posting.barred do
+    if native.now() >= ends then posting.barred[id] = nil end
+  end
+  if requests.is_done(posting) then return requests.close(posting, "done") end
+  if has_expired(posting) then requests.close(posting, "expired") end
+end
+
+---@param kind RequestKind
+---@param agent Agent
+---@param request Request
+---@param cost number
+---@return number|false
+local function ask_kind(kind, agent, request, cost)
+  local own = kind.bid(agent, request, cost)
+  if own == nil then return cost end
+  if own and (type(own) ~= "number" or own ~= own) then
+    faults.blame(kind.entry, "bid must return a number, false or nothing, not " .. text.show(own))
+  end
+  return own
+end
+
+---@param record Record
+---@param posting Posting
+---@param slot? integer
+---@return Bid?
+local function bid_of(record, posting, slot)
+  local kind, npc, agent =
+    world.registry.request[posting.kind], world.registry.npc[record.npc], record.agent
+  local costs, factor = kind.costs, npc.requests[kind.name]
+  local distance = posting.at and native.distance(agent, posting.at) or 0
+  if slot then
+    distance = math.min(distance, posting.slots[slot].distance)
+    posting.slots[slot].distance = distance
+  end
+  local weapon = world.registry.weapon[record.weapon]
+  local spent = weapon and weapon.ammo and 1 - math.min(agent.ammo / math.max(weapon.ammo, 1), 1)
+    or 0
+  local wounds = 1 - record.health / npc.health
+  local cost = factor
+    * (costs.base + costs.distance * distance + costs.wounds * wounds + costs.ammo * spent)
+  if kind.bid then cost = faults.ask(kind, ask_kind, kind, agent, requests.view(posting), cost) end
+  if not cost or cost > kind.most then return nil end
+  return {
+    record = record,
+    cost = slot and cost - kind.margin * math.abs(cost) or cost,
+    distance = distance,
+    rate = factor * costs.distance,
+    slot = slot,
+    walked = slot ~= nil or not (posting.at and kind.walks),
+  }
+end
+
+---@param posting Posting
+---@param records Record[]
+---@return Bid[]
+local function bids_for(posting, records)
+  local kind, _, priority = world.registry.request[posting.kind], requests.terms(posting)
+  local bids, held, finished = {}, {}, {}
+  for slot, holding in next, posting.slots do
+    (holding.done and finished or held)[holding.agent] = slot
+  end
+  for _, record in ipairs(records) do
+    local agent, other = record.agent, world.state.requests[record.job]
+    local free = not (finished[agent] or posting.barred[agent.id])
+      and (not other or select(2, requests.terms(other)) < priority)
+    if agent.valid and (held[agent] or free and is_able(record, posting, kind)) then
+      bids[#bids + 1] = bid_of(record, posting, held[agent])
+    end
+  end
+  return bids
+end
+
+---@param a Bid
+---@param b Bid
+---@return boolean
+local function is_cheaper(a, b)
+  return a.cost < b.cost
+end
+
+---A path only ever raises a bid, so it is found only for one that is the cheapest so far.
+---@param posting Posting
+---@param bids Bid[]
+---@param room integer
+---@return Bid[]
+local function winners_of(posting, bids, room)
+  local winners, paths = {}, room + MOST_DETOURS
+  native.sort(bids, is_cheaper)
+  while bids[1] and #winners < room do
+    local bid = table.remove(bids, 1)
+    local npc = world.registry.npc[bid.record.npc]
+    if bid.walked then
+      winners[#winners + 1] = bid
+    elseif paths > 0 and bid.record.agent.valid then
+      local points, length = native.find_path(bid.record.agent, posting.at, npc.radius, npc.gates)
+      local detour = points and math.max(0, length - bid.distance) or 0
+      bid.cost, bid.walked, paths = bid.cost + bid.rate * detour, true, paths - 1
+      local place = 1
+      while bids[place] and bids[place].cost < bid.cost do
+        place = place + 1
+      end
+      if points and bid.cost <= world.registry.request[posting.kind].most then
+        table.insert(bids, place, bid)
+      end
+    end
+  end
+  return winners
+end
+
+---@param posting Posting
+---@param records Record[]
+local function award(posting, records)
+  local bids, room, kept = bids_for(posting, records), requests.terms(posting), {}
+  if not world.state.requests[posting.id] then return end -- a `bid` has cancelled it
+  for _, holding in next, posting.slots do
+    room = room - (holding.done and 1 or 0)
+  end
+  local winners = winners_of(posting, bids, room)
+  for _, bid in ipairs(winners) do
+    kept[bid.record.agent] = true
+  end
+  for _, slot in ipairs(native.keys(posting.slots)) do
+    local holding = posting.slots[slot]
+    if not holding.done and not kept[holding.agent] then
+      requests.vacate(posting, slot, "outbid")
+    end
+  end
+  local slot = 1
+  for _, bid in ipairs(winners) do
+    if not bid.slot and bid.record.agent.alive then
+      while posting.slots[slot] do
+        slot = slot + 1
+      end
+      requests.finish(bid.record, "reassigned")
+      requests.assign(posting, slot, bid.record, bid.distance, bid.cost)
+    end
+  end
+end
+
+---@return Posting[] the most urgent first, and then the oldest
+local function in_order()
+  local postings = native.keys(world.state.requests)
+  for index, id in ipairs(postings) do
+    postings[index] = world.state.requests[id]
+  end
+  native.sort(postings, function(a, b)
+    return select(2, requests.terms(a)) > select(2, requests.terms(b))
+  end)
+  return postings
+end
+
+return function()
+  local state = world.state
+  local due = state.auction
+    or native.ticks() % math.ceil(ROUND_SECONDS * world.settings.tick_rate) == 0
+  for _, posting in next, state.requests do
+    due = due or needs_review(posting)
+  end
+  if due and next(state.requests) then
+    local postings, bidders = in_order(), {}
+    for _, posting in ipairs(postings) do
+      review(posting)
+    end
+    for _, record in ipairs(world.records()) do
+      if next(world.registry.npc[record.npc].requests) then bidders[#bidders + 1] = record end
+    end
+    for _, posting in ipairs(postings) do
+      if state.requests[posting.id] then award(posting, bidders) end
+    end
+  end
+  state.auction = nil
+end

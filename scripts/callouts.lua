@@ -1,0 +1,81 @@
+-- Who may say what, and when. A line leaves as a `callout` event.
+
+local events = require "scripts.events"
+local faults = require "scripts.faults"
+local native = require "scripts.native"
+local world = require "scripts.world"
+
+local callouts = {}
+
+---@class Speech
+---@field ends number
+---@field priority number
+
+---@param callout Callout
+---@param last? integer
+---@return integer
+local function pick_line(callout, last)
+  local count = #callout.lines
+  if count == 1 then return 1 end
+  if not last or last > count then
+    return native.random(count) --[[@as integer]]
+  end
+  return (last + native.random(count - 1) - 1) % count + 1 --[[@as integer]]
+end
+
+---@param callout Callout
+---@param agent? Agent
+---@param speech? Speech what the speaker said last
+---@return string? reason
+local function refusal(callout, agent, speech)
+  local now, said = native.now(), world.state.said[callout.name]
+  if said and now - said.time < callout.cooldown - 1e-9 then return "cooldown" end
+  if speech and now < speech.ends - 1e-9 and speech.priority >= callout.priority then
+    return "busy"
+  end
+  if callout.when and not faults.ask(callout, callout.when, agent) then return "untrue" end
+  if agent and not agent.alive then return "dead" end
+end
+
+---@param callout Callout
+---@param event table with the speaker
+---@return Speech
+local function speak(callout, event)
+  local now, said = native.now(), world.state.said[callout.name]
+  local index = pick_line(callout, said and said.line)
+  local line = callout.lines[index]
+  world.state.said[callout.name] = { time = now, line = index }
+  event.name, event.callout, event.text = "callout", callout.name, line.text
+  event.sound, event.seconds, event.priority =
+    line.sound or callout.sound, callout.seconds, callout.priority
+  events.emit(event)
+  return { ends = now + callout.seconds, priority = callout.priority }
+end
+
+---@param record Record
+---@param callout Callout
+---@return boolean said
+---@return string? reason
+function callouts.say(record, callout)
+  local reason = record.state == "dead" and "dead" or refusal(callout, record.agent, record.speech)
+  if reason then return false, reason end
+  local speaker = record.name or string.match(record.npc, "[^:]*$")
+  record.speech = speak(callout, { agent = record.agent, speaker = speaker, radio = callout.radio })
+  return true
+end
+
+---A voice on the radio, which is no agent's.
+---@param speaker string
+---@param callout Callout
+---@param compound? string whose change of state it tells of; that is never kept waiting
+---@return boolean said
+---@return string? reason
+function callouts.broadcast(speaker, callout, compound)
+  local voices = world.state.voices
+  local reason = refusal(callout, nil, not compound and voices[speaker] or nil)
+  if reason then return false, reason end
+  voices[speaker] = speak(callout, { speaker = speaker, radio = true, compound = compound })
+  return true
+end
+
+return callouts

@@ -1,0 +1,203 @@
+-- What scripts can do with compounds, reports, requests, callouts and music.
+
+local callouts = require "scripts.callouts"
+local compounds = require "scripts.compounds"
+local music = require "scripts.music"
+local native = require "scripts.native"
+local reports = require "scripts.reports"
+local requests = require "scripts.requests"
+local schemas = require "scripts.schemas"
+local specs = require "scripts.specs"
+local suspicion = require "scripts.suspicion"
+local text = require "scripts.text"
+local validate = require "scripts.validate"
+local world = require "scripts.world"
+
+---The functions of `ai` and of its two tables take the calling pack first.
+---@type table<string, table<string, function>>
+local api = { ai = {}, compounds = {}, requests = {}, methods = {} }
+
+local NAME, POSITION = { type = "string" }, { type = "position" }
+local SECONDS = specs.number(nil, 0, 1e7, "")
+local CAPACITY = { type = "number", low = 1, high = 1000, whole = true }
+local PRIORITY = specs.number(nil, -1e5, 1e5, "")
+
+---@param name any
+---@return Site
+local function site_named(name)
+  local names = world.level.compound_names
+  return names[name]
+    or error("there is no compound " .. text.show(name) .. text.hint(name, names), 0)
+end
+
+local REPORT = specs.record("", {
+  kind = specs.required { type = "string" },
+  at = POSITION,
+  subject = { type = "handle" },
+  agent = { type = "agent" },
+  compound = NAME,
+  delay = SECONDS,
+})
+
+---A kind that only other rules know is no misspelling.
+---@param kind string
+---@return string reason
+local function refuse_kind(kind)
+  local known = {}
+  for _, rules in next, world.registry.compound do
+    for name in next, rules.threats do
+      known[name] = true
+    end
+  end
+  return known[kind] and "ignored"
+    or error("ai.report: there is no kind of threat '" .. kind .. "'" .. text.hint(kind, known), 0)
+end
+
+function api.ai.report(_, fields)
+  fields = validate.argument("ai.report", REPORT, fields)
+  local agent, subject = fields.agent, fields.subject
+  local at = fields.at or subject and subject.position or agent and agent.position
+  if agent and not agent.alive then return false, "dead" end
+  if not at then error("ai.report: 'at' is missing", 0) end
+  local site = fields.compound and site_named(fields.compound)
+    or agent and world.level.compound_names[agent.compound]
+    or not agent and compounds.nearest(at)
+  if not site then return false, "no compound" end
+  if not site.rules.threats[fields.kind] then return false, refuse_kind(fields.kind) end
+  if agent and not fields.delay and not world.registry.npc[agent.npc].radio then
+    return false, "no radio"
+  end
+  local report = { kind = fields.kind, position = at, subject = subject, agent = agent }
+  reports.send(site, report, fields.delay or agent and site.rules.radio_delay or 0)
+  return true
+end
+
+function api.compounds.all()
+  return compounds.all()
+end
+
+function api.compounds.get(_, name)
+  local site = world.level.compound_names[name]
+  return site and compounds.describe(site)
+end
+
+function api.compounds.at(_, at)
+  local site, distance = compounds.nearest(native.to_point(at, "the place"))
+  return site and distance == 0 and compounds.describe(site) or nil
+end
+
+function api.compounds.members(_, name)
+  local site, members = site_named(name), {}
+  for _, record in ipairs(world.records()) do
+    if record.compound == site.name and record.state ~= "dead" then
+      members[#members + 1] = record.agent
+    end
+  end
+  return members
+end
+
+function api.compounds.set_state(_, name, state)
+  local site = site_named(name)
+  if not site.rules.states[state] then
+    text.fail(
+      "'%s' has no state %s%s",
+      site.rules.name,
+      text.show(state),
+      text.hint(state, site.rules.states)
+    )
+  end
+  compounds.enter(site, state)
+end
+
+local POST = specs.record("", {
+  kind = specs.required { type = "name", kind = "request" },
+  at = POSITION,
+  capacity = CAPACITY,
+  priority = PRIORITY,
+  seconds = SECONDS,
+  compound = NAME,
+  team = { type = "name", kind = "team" },
+  data = { type = "data" },
+})
+
+function api.ai.post(pack, fields)
+  fields = validate.argument("ai.post", POST, fields, world.registry:resolver(pack))
+  if fields.compound then site_named(fields.compound) end
+  if not requests.has_room() then
+    text.fail "ai.post: there are already 1,000 open requests; cancel some, or give them 'seconds'"
+  end
+  return requests.post(fields)
+end
+
+function api.requests.all()
+  return requests.all()
+end
+
+function api.requests.get(_, id)
+  local posting = world.state.requests[id]
+  return posting and requests.describe(posting)
+end
+
+function api.requests.cancel(_, id)
+  local posting = world.state.requests[id]
+  if posting then requests.close(posting, "cancelled") end
+  return posting ~= nil
+end
+
+local CHANGES = specs.record("", { at = POSITION, capacity = CAPACITY, priority = PRIORITY })
+
+function api.requests.change(_, id, changes)
+  local posting = world.state.requests[id]
+  changes = validate.argument("ai.requests.change", CHANGES, changes)
+  if posting then requests.change(posting, changes) end
+  return posting ~= nil
+end
+
+local OUTCOME = { type = "choice", values = { "success", "failure" } }
+
+---@param agent any
+---@return Record
+local function record_of(agent)
+  return world.state.agents[native.check_agent(agent)]
+end
+
+function api.methods.finish_request(agent, outcome)
+  requests.finish(
+    record_of(agent),
+    validate.argument("finish_request", OUTCOME, outcome or "success")
+  )
+end
+
+function api.methods.say(agent, name)
+  return callouts.say(record_of(agent), world.registry:need("callout", name))
+end
+
+function api.ai.say(_, name, speaker)
+  speaker = speaker == nil and schemas.compound.fields.speaker.default or speaker
+  return callouts.broadcast(
+    validate.argument("ai.say's speaker", NAME, speaker),
+    world.registry:need("callout", name)
+  )
+end
+
+function api.ai.music(_, at)
+  return music.due(at ~= nil and native.to_point(at, "the place") or nil)
+end
+
+local ENTRY = specs.record("", {
+  kind = { type = "string", default = "noise" },
+  at = specs.required { type = "position" },
+  amount = specs.required(specs.number(nil, 0, 1e5, "")),
+})
+
+function api.methods.add_suspicion(agent, entry)
+  entry = validate.argument("add_suspicion", ENTRY, entry)
+  entry.position, entry.at = entry.at, nil
+  return suspicion.add(record_of(agent), entry)
+end
+
+function api.methods.suspicions(agent)
+  return (suspicion.of(record_of(agent)))
+end
+
+return api

@@ -1,0 +1,56 @@
+-- Which track is due: a compound's state says, unless a volume around the listener does.
+
+local compounds = require "scripts.compounds"
+local events = require "scripts.events"
+local native = require "scripts.native"
+local world = require "scripts.world"
+
+local music = {}
+
+local CHECK_SECONDS = 0.1
+
+---@return Site?
+local function most_roused()
+  local roused, highest = nil, -1
+  for _, site in ipairs(world.level.compounds) do
+    local garrison = world.state.compounds[site.name]
+    local rank = garrison and site.rules.states[garrison.state].rank or -1
+    if rank > highest then
+      roused, highest = site, rank
+    end
+  end
+  return roused
+end
+
+---@param at? Vector without it, the listener's place
+---@return string? track
+function music.due(at)
+  local listener = world.state.listener
+  at = at or listener and listener.position
+  local site = at and compounds.nearest(at) or most_roused()
+  local garrison = site and world.state.compounds[site.name]
+  for _, volume in ipairs(world.level.volumes) do
+    local tracks = at and volume.music
+    local track = tracks and (garrison and tracks[garrison.state] or tracks.any)
+    if track and at and world.holds(volume, at) then return track end
+  end
+  return site and garrison and site.rules.states[garrison.state].music or nil
+end
+
+---The first player there is listens.
+---@param record Record
+function music.offer(record)
+  local state = world.state
+  if world.registry.npc[record.npc].player and not (state.listener and state.listener.valid) then
+    state.listener = record.agent
+  end
+end
+
+function music.update()
+  if native.ticks() % math.ceil(CHECK_SECONDS * world.settings.tick_rate) ~= 0 then return end
+  local track, previous = music.due(), world.state.music
+  world.state.music = track
+  if track ~= previous then events.emit { name = "music", track = track, previous = previous } end
+end
+
+return music

@@ -1,0 +1,323 @@
+-- Position queries and the cover search. The kernel does the work: this checks what a script asks,
+-- and runs the tests that are Lua functions.
+
+local native = require "scripts.native"
+local schemas = require "scripts.schemas"
+local specs = require "scripts.specs"
+local text = require "scripts.text"
+local validate = require "scripts.validate"
+local world = require "scripts.world"
+
+local queries = {}
+
+local MOST_CANDIDATES, MOST_TESTS, MOST_MARKS = 4096, 16, 8
+local EYE_LEVEL = 0.92 -- of a body's height, as in the kernel
+local USUAL = { radius = 0, height = 0, crouch_height = 0 }
+for field in next, USUAL do
+  USUAL[field] = schemas.npc.fields[field].default
+end
+USUAL.gates = 1
+
+local ANY, FLAG, POSITION = { type = "any" }, { type = "boolean" }, { type = "position" }
+local AMOUNT, LENGTH = specs.number(nil, -1e5, 1e5, ""), specs.number(nil, 0, 500, "")
+local KINDS = { cover = 1, hiding = 2, any = 3 }
+
+---@param default? integer
+---@return Spec
+local function count(default)
+  return { type = "number", low = 1, high = MOST_CANDIDATES, whole = true, default = default }
+end
+
+---@param default string
+---@return Spec
+local function kind_of_cover(default)
+  return { type = "choice", values = { "cover", "hiding", "any" }, default = default }
+end
+
+local RADIUS = specs.required(specs.number(nil, 0, 500, ""))
+local SHAPES = {
+  ring = specs.record("", {
+    around = POSITION,
+    radius = RADIUS,
+    inner = LENGTH,
+    rings = count(),
+    count = count(12),
+    start = AMOUNT,
+  }),
+  grid = specs.record(
+    "",
+    { around = POSITION, radius = RADIUS, step = specs.number(1, 0.05, 500, "") }
+  ),
+  cover = specs.record("", { around = POSITION, radius = RADIUS, kind = kind_of_cover "cover" }),
+}
+
+local TEST = specs.record("", {
+  test = specs.required { type = "any" },
+  name = { type = "string" },
+  to = ANY,
+  from = POSITION,
+  stance = { type = "choice", values = { "standing", "crouching" } },
+  height = LENGTH,
+  min = AMOUNT,
+  max = AMOUNT,
+  best = AMOUNT,
+  weight = AMOUNT,
+})
+
+local QUERY = specs.record("", {
+  agent = { type = "agent" },
+  from = POSITION,
+  ring = ANY,
+  grid = ANY,
+  cover = ANY,
+  points = specs.list("", POSITION),
+  tests = specs.list("", TEST),
+  snap = specs.number(1, 0, 4, ""),
+  limit = count(1),
+  explain = FLAG,
+  wait = FLAG,
+})
+
+---What each of the kernel's tests takes beyond its bounds and weight.
+local TAKES = {
+  distance = text.set "to",
+  angle = text.set "to from",
+  facing = text.set "to",
+  spacing = {},
+  sight = text.set "to stance height",
+  peek = text.set "to stance height",
+  path = {},
+  passing = text.set "to",
+}
+local EXTRAS = { "to", "from", "stance", "height" }
+
+---An agent looks from its eyes, and so would whoever stands at a place on the ground.
+---@param what string
+---@param value any
+---@param looks boolean
+---@return Vector
+local function mark_of(what, value, looks)
+  local point = native.to_point(value, what)
+  if not looks then return point end
+  if native.kind_of(value) == "agent" then return value.eye end
+  return point.z == 0 and native.vector(point.x, point.y, USUAL.height * EYE_LEVEL) or point
+end
+
+---@param what string
+---@param to any a position, or a list of them
+---@param looks boolean
+---@return Vector[]
+local function marks_of(what, to, looks)
+  local listed = type(to) == "table" and not native.to_vector(to) and native.thaw(to) or { to }
+  local marks = {}
+  for index = 1, MOST_MARKS + 1 do
+    if index > 1 and rawget(listed, index) == nil then return marks end
+    marks[index] = mark_of(what, rawget(listed, index), looks)
+  end
+  error(what .. " can have at most 8 places", 0)
+end
+
+---Readies a checked test for the kernel.
+---@param what string
+---@param test table
+---@param origin Vector
+---@param body table
+local function prepare(what, test, origin, body)
+  local takes = TAKES[test.test]
+  if not takes then
+    text.fail("%s: there is no test %s%s", what, text.show(test.test), text.hint(test.test, TAKES))
+  end
+  for _, field in ipairs(EXTRAS) do
+    if test[field] ~= nil and not takes[field] then
+      text.fail("%s: the test '%s' takes no '%s'", what, test.test, field)
+    end
+  end
+  if not takes.to then return end
+  if test.to == nil and test.test ~= "distance" then
+    text.fail("%s: the test '%s' needs 'to'", what, test.test)
+  end
+  test.marks = marks_of(what .. ": 'to'", test.to or origin, takes.stance)
+  if takes.from then test.marks = { test.marks[1], test.from or origin } end
+  test.height = test.height
+    or (test.stance == "crouching" and math.min(body.crouch_height, body.height) or body.height)
+      * EYE_LEVEL
+end
+
+---@param what string
+---@param query table
+---@param origin Vector
+---@return table[]
+local function sources_of(what, query, origin)
+  local sources = {}
+  for index, point in ipairs(query.points) do
+    sources[index] = { shape = "point", around = point }
+  end
+  for _, shape in ipairs { "cover", "ring", "grid" } do
+    if query[shape] ~= nil then
+      local source = validate.argument(what .. "'s " .. shape, SHAPES[shape], query[shape])
+      source.shape, source.around, source.kinds = shape, source.around or origin, KINDS[source.kind]
+      source.rings = source.rings or source.inner and 2
+      sources[#sources + 1] = source
+    end
+  end
+  return sources
+end
+
+---@param what string
+---@param test table
+---@param place Candidate
+local function run_function(what, test, place)
+  local value = test.test(native.frozen_copy(place))
+  if
+    value
+    and value ~= true
+    and (type(value) ~= "number" or math.abs(value) > 1e30 or value ~= value)
+  then
+    text.fail("%s: a test must return a finite number or a boolean, not %s", what, text.show(value))
+  end
+  local number = value == true and 1 or value or 0
+  if not value or number < (test.min or number) or number > (test.max or number) then
+    place.lost, place.value, place.score = test.name or "function", value or false, nil
+    return
+  end
+  place.score = place.score
+    + (test.weight or 0) * (test.best and -math.abs(number - test.best) or number)
+end
+
+---@param what string
+---@param places Candidate[] in the kernel's order
+---@param functions table[]
+---@param limit integer
+local function run_functions(what, places, functions, limit)
+  for _, place in ipairs(places) do
+    for _, test in ipairs(functions) do
+      if not place.lost then run_function(what, test, place) end
+    end
+  end
+  native.sort(places, function(a, b)
+    return not a.lost and (b.lost ~= nil or a.score > b.score)
+  end)
+  for index = limit + 1, #places do
+    places[index].lost = places[index].lost or "score"
+  end
+end
+
+---@param what string
+---@param query table a checked one
+---@return Candidate? best
+---@return Candidate[]|string places or why there are none
+local function run(what, query)
+  local agent = query.agent
+  local body = agent and world.registry.npc[world.state.agents[native.check_agent(agent)].npc]
+    or USUAL
+  local origin = query.from
+    or agent and agent.position
+    or error(what .. " needs an 'agent' or 'from'", 0)
+  local sources, tests, functions = sources_of(what, query, origin), {}, {}
+  if #query.tests > MOST_TESTS then error(what .. " can have at most 16 tests", 0) end
+  for _, test in ipairs(query.tests) do
+    local own = type(test.test) == "function"
+    if not own then prepare(what, test, origin, body) end
+    table.insert(own and functions or tests, test)
+  end
+  if query.wait and native.owe(0) then return nil, "busy" end
+
+  local limit = functions[1] and MOST_CANDIDATES or query.limit
+  local places, work = native.query(
+    agent,
+    origin,
+    body.radius,
+    body.gates,
+    sources,
+    tests,
+    query.snap,
+    limit,
+    query.explain
+  )
+  if not places then error(what .. ": " .. work, 0) end
+  native.owe(work --[[@as integer]])
+  for _, place in ipairs(places) do
+    local test = tests[place.lost]
+    if test then place.lost = test.name or test.test end
+  end
+  if functions[1] then run_functions(what, places, functions, query.limit) end
+  while not query.explain and places[1] and places[#places].lost do
+    places[#places] = nil
+  end
+  return places[1] and not places[1].lost and places[1] or nil, places
+end
+
+---@param query any
+---@return Candidate? best
+---@return Candidate[]|string places
+function queries.run(query)
+  query = validate.argument("ai.query", QUERY, query)
+  return run("ai.query", query)
+end
+
+local SEARCH = specs.record("", {
+  threats = ANY,
+  around = POSITION,
+  radius = specs.number(12, 0, 500, ""),
+  kind = kind_of_cover "cover",
+  peek = FLAG,
+  clearance = specs.number(3, 0, 500, ""),
+  range = LENGTH,
+  exposure = specs.number(0, 0, 1, ""),
+  weights = specs.record("", {
+    path = specs.number(1, 0, 1e4, ""),
+    angle = specs.number(0.05, 0, 1e4, ""),
+    range = specs.number(1, 0, 1e4, ""),
+    exposure = specs.number(20, 0, 1e4, ""),
+  }),
+  tests = specs.list("", TEST),
+  limit = count(1),
+  explain = FLAG,
+  wait = FLAG,
+})
+
+---@param agent Agent
+---@return Sensed[] the target first
+local function known_hostiles(agent)
+  local target = agent.target
+  local known = { target }
+  for _, contact in ipairs(native.contacts(agent)) do
+    if contact.hostile and contact ~= target then known[#known + 1] = contact end
+  end
+  return known
+end
+
+---@param agent Agent
+---@param options any
+---@return Candidate? best
+---@return Candidate[]|string places
+function queries.find_cover(agent, options)
+  native.check_agent(agent)
+  local search = validate.argument("find_cover", SEARCH, options == nil and {} or options)
+  local threats, weights, tests = search.threats or known_hostiles(agent), search.weights, {}
+  if type(threats) ~= "table" or next(native.thaw(threats)) ~= nil then
+    local first = marks_of("find_cover: 'threats'", threats, false)[1]
+    tests = {
+      { test = "distance", name = "clearance", to = threats, min = search.clearance },
+      { test = "facing", to = threats, weight = -weights.angle },
+      {
+        test = "sight",
+        name = "exposure",
+        to = threats,
+        stance = "crouching",
+        max = search.exposure,
+        weight = -weights.exposure,
+      },
+    }
+    tests[#tests + 1] = search.range
+      and { test = "distance", to = first, best = search.range, weight = weights.range }
+    tests[#tests + 1] = search.peek and { test = "peek", to = threats, min = 1 } or nil
+  end
+  tests[#tests + 1] = { test = "path", weight = -weights.path }
+  search.tests = table.move(search.tests, 1, #search.tests, #tests + 1, tests)
+  search.agent, search.points, search.snap = agent, {}, 0
+  search.cover = { around = search.around, radius = search.radius, kind = search.kind }
+  return run("find_cover", search)
+end
+
+return queries

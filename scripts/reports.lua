@@ -1,0 +1,157 @@
+-- Reports of threats: on their way over the radio, merged on arrival, and forgotten with age.
+
+local callouts = require "scripts.callouts"
+local compounds = require "scripts.compounds"
+local events = require "scripts.events"
+local native = require "scripts.native"
+local world = require "scripts.world"
+
+local reports = {}
+
+---@class Pending
+---@field kind string
+---@field position Vector
+---@field subject? Agent|Prop
+---@field agent? Agent
+---@field sensed number when it was at that position
+---@field due number
+
+local MOST_THREATS, MOST_PENDING = 64, 16 -- of a compound; and of one reporter
+
+---@param list (Threat|Pending)[]
+---@param report Pending
+---@param rule table
+---@return integer? index of the one that is about the same thing
+local function find_same(list, report, rule)
+  for index, other in ipairs(list) do
+    if
+      other.kind == report.kind
+      and other.subject == report.subject
+      and (report.subject or other.position:distance(report.position) <= rule.merge)
+    then
+      return index
+    end
+  end
+end
+
+---@param site Site
+---@param name string
+---@param threat Threat|Pending
+---@param event table
+local function announce(site, name, threat, event)
+  event.name, event.compound, event.kind = name, site.name, threat.kind
+  event.position, event.subject, event.agent = threat.position, threat.subject, threat.agent
+  events.emit(event)
+end
+
+---@param site Site
+---@param report Pending
+local function arrive(site, report)
+  local garrison, rules, now = compounds.garrison(site), site.rules, native.now()
+  local rule, threats = rules.threats[report.kind], garrison.threats
+  if not rule then return end
+  local known = find_same(threats, report, rule)
+  local threat = known and table.remove(threats, known)
+    or { kind = report.kind, subject = report.subject, count = 0 }
+  if not known and #threats == MOST_THREATS then
+    announce(site, "threat.forgotten", table.remove(threats, 1), {})
+  end
+  threats[#threats + 1], threat.time, threat.count = threat, now, threat.count + 1
+  if not known or report.sensed >= threat.sensed then
+    threat.position, threat.agent, threat.sensed = report.position, report.agent, report.sensed
+  end
+  local repeated = known and now - threat.told < rules.repeat_seconds - 1e-9
+  if not repeated then
+    threat.told = now
+    announce(site, "threat.reported", threat, { first = not known, sensed = threat.sensed })
+  end
+  local wanted, present = rules.states[rule.state], rules.states[garrison.state]
+  if not wanted or wanted.rank < present.rank then return end
+  if wanted ~= present or not repeated then garrison.lead = threat.position end
+  compounds.enter(site, rule.state, report.agent)
+  if wanted == present and not repeated then compounds.direct(site) end
+end
+
+---@param site Site
+---@param report Pending
+---@param delay number
+function reports.send(site, report, delay)
+  local garrison, rule = compounds.garrison(site), site.rules.threats[report.kind]
+  local reporter = report.agent and report.agent.id or 0
+  local queue = garrison.pending[reporter] or {}
+  local same = find_same(queue, report, rule)
+  report.sensed, report.due = native.now(), native.now() + delay
+  if same then
+    report.due, queue[same] = math.min(report.due, queue[same].due), report
+    return
+  end
+  local news = report.agent and not find_same(garrison.threats, report, rule)
+  if news and rule.callout then
+    callouts.say(world.state.agents[reporter], world.registry.callout[rule.callout])
+  end
+  if delay == 0 then return arrive(site, report) end
+  if #queue == MOST_PENDING then
+    if not report.agent then error("ai.report: 16 delayed reports are already waiting", 0) end
+    table.remove(queue)
+  end
+  garrison.pending[reporter], queue[#queue + 1] = queue, report
+  if news then announce(site, "threat.reporting", report, { seconds = delay }) end
+end
+
+---The dead finish no report, even if they are revived in time.
+---@param record Record
+function reports.silence(record)
+  for _, garrison in next, world.state.compounds do
+    garrison.pending[record.agent.id] = nil
+  end
+end
+
+---@param pending table<integer, Pending[]>
+---@param now number
+---@return boolean
+local function any_due(pending, now)
+  for _, queue in next, pending do
+    for index = 1, #queue do
+      if queue[index].due <= now then return true end
+    end
+  end
+  return false
+end
+
+---@param site Site
+---@param pending table<integer, Pending[]>
+---@param now number
+local function receive(site, pending, now)
+  local due = {}
+  for _, reporter in ipairs(native.keys(pending)) do
+    local left = {}
+    for _, report in ipairs(pending[reporter]) do
+      table.insert(report.due <= now and due or left, report)
+    end
+    pending[reporter] = left[1] and left
+  end
+  for _, report in ipairs(due) do
+    arrive(site, report)
+  end
+end
+
+---Runs every compound's clock.
+function reports.update()
+  local sites, now = world.level.compounds, native.now() + 1e-9
+  for index = 1, #sites do
+    local site = sites[index]
+    local garrison = world.state.compounds[site.name]
+    if garrison then
+      if any_due(garrison.pending, now) then receive(site, garrison.pending, now) end
+      for place = #garrison.threats, 1, -1 do
+        local rule = site.rules.threats[garrison.threats[place].kind]
+        if not rule or now - garrison.threats[place].time >= rule.seconds then
+          announce(site, "threat.forgotten", table.remove(garrison.threats, place), {})
+        end
+      end
+      compounds.decay(site, garrison)
+    end
+  end
+end
+
+return reports
