@@ -3,7 +3,8 @@
 
 local CHECK_SECONDS = 0.4
 local SQUAD_RANGE = 16
-local PINNED = 1 -- seconds of being shaken, beyond which it keeps its head down
+local QUIET_SECONDS = 1.5 -- without being shot at, before it leaves good cover
+local PINNED = 1.3 -- seconds of being shaken, beyond which it keeps its head down
 
 ---@param agent Agent
 ---@return number
@@ -41,7 +42,7 @@ local function find_post(agent, run, ...)
     peek = true,
     range = range * run.share_of_range,
     exposure = run.exposure,
-    weights = { range = 0.4 },
+    weights = { range = 0.2 },
     tests = tests,
     wait = true,
   }
@@ -140,6 +141,12 @@ local function advance(agent, run)
   end
 end
 
+---@param agent Agent
+---@return boolean
+local function is_under_fire(agent)
+  return math.max(agent.memory.shaken_until or 0, agent.hurt_at or 0) > ai.now() - QUIET_SECONDS
+end
+
 -- `exposure` is the share of known hostiles that may see into its cover; never the target. It moves
 -- on after `stay` seconds if the target is far, or has been out of sight for `patience`.
 ai.action "keep_cover" {
@@ -147,7 +154,7 @@ ai.action "keep_cover" {
     radius = 9,
     share_of_range = 0.65,
     spacing = 1.2,
-    exposure = 0.34,
+    exposure = 0.25,
     stay = 4,
     patience = 4,
     flank_angle = 35,
@@ -170,7 +177,7 @@ ai.action "keep_cover" {
         find_post(agent, run, { test = "sight", to = target, stance = "crouching", max = 0 }),
         run
       )
-    elseif place.kind and not memory.advancing and (memory.shaken_until or 0) - now <= PINNED then
+    elseif place.kind and not memory.advancing and (run.stale or not is_under_fire(agent)) then
       advance(agent, run)
     end
   end,

@@ -3,9 +3,10 @@
 
 local bt, act = ai.bt, ai.act
 
-local PINNED = 1 -- seconds of being shaken, beyond which it keeps its head down
+local PINNED = 1.3 -- seconds of being shaken, beyond which it keeps its head down
 local MOST_SHAKEN, NEAR_MISS = 2.5, 1.5 -- seconds, and metres
 local SNUG = { within = 0.1 }
+local SAME_SPOT = 2 -- metres
 
 ---@param agent Agent
 ---@return Candidate?
@@ -22,7 +23,7 @@ ai.behavior "firefight" {
         bt.sequence { act.reach_cover {}, act.duck {}, act.peek {} },
         { id = "in_cover" }
       ),
-      bt.sequence { id = "in_the_open", act.chase {}, act.attack {} },
+      bt.sequence { id = "in_the_open", act.chase {}, act.shoot {} },
     }),
   },
 }
@@ -40,7 +41,8 @@ local function is_covering(agent)
   return mate and mate.alive and mate.memory.advancing or false
 end
 
----Shoots once the target has been in view for `aim` seconds; or, `blind`, at where it was.
+---Shoots at the target; or, `blind`, at where it was. Aiming takes `aim` seconds, unless the target
+---is still where it was last shot at.
 ---@param agent Agent
 ---@param run table
 ---@param blind? boolean
@@ -51,10 +53,11 @@ local function fire(agent, run, blind)
   agent:face(target)
   agent:look_at(target)
   run.aiming = (target.visible or blind) and (run.aiming or ai.now()) or nil
-  local turn = ((target.position - agent.position):angle() - agent.facing + 180) % 360 - 180
+  local aimed = agent.memory.aimed_at
+local turn = ((target.position - agent.position):angle() - agent.facing + 180) % 360 - 180
   if
     not run.aiming
-    or ai.now() - run.aiming < run.aim
+    or ai.now() - run.aiming < (aimed and aimed:distance(target) < SAME_SPOT and 0 or run.aim)
     or math.abs(turn) > 20
     or target.distance > weapon.range
   then
@@ -62,8 +65,8 @@ local function fire(agent, run, blind)
   end
   local fired, reason = agent:attack(target)
   if reason == "empty" then agent.weapon = run.when_empty end
-  return fired
-end
+  if fired then agent.memory.aimed_at = target.position end
+ return fired end
 
 ---@param agent Agent
 ---@param run table
@@ -84,6 +87,17 @@ local function stand(agent)
   agent.stance = "standing"
 end
 
+-- It succeeds when the target gets out of range or sight.
+ai.action "shoot" {
+  params = { aim = 0.5, when_empty = "knife" },
+  update = function(agent, run)
+    local target, weapon = agent.target, ai.definition("weapon", agent.weapon)
+    if not (target and weapon) then return "failure" end
+    if not target.visible or target.distance > weapon.range then return "success" end
+    fire(agent, run)
+  end,
+}
+
 ai.action "reach_cover" {
   params = { aim = 0.5, when_empty = "knife" },
   update = function(agent, run)
@@ -98,9 +112,10 @@ ai.action "reach_cover" {
   end,
 }
 
--- It stays down for about `seconds`, and for as long as it is reloading or pinned.
+-- It stays down for about `seconds`, and for as long as it is reloading or pinned. Whoever it can
+-- see from there can see it, so it shoots back.
 ai.action "duck" {
-  params = { seconds = 0.5 },
+  params = { seconds = 0.3, aim = 0.5, when_empty = "knife" },
   enter = function(agent, run)
     note_place(agent, run)
     run.ends, agent.stance = ai.now() + run.seconds * (0.5 + ai.random()), "crouching"
@@ -108,8 +123,7 @@ ai.action "duck" {
   update = function(agent, run)
     local place = same_place(agent, run)
     if not place then return "success" end
-    agent:face(agent.target)
-    agent:look_at(agent.target)
+    fire(agent, run)
     if is_pinned(agent) then
       run.complained = run.complained or agent:say "pinned"
       return "running"

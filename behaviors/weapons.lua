@@ -14,7 +14,7 @@ ai.weapon "carbine" {
   range = 15,
   spread = 7,
   vertical_spread = 9,
-  suppression = 1.3,
+  suppression = 0.8,
   ammo = 180,
 }
 

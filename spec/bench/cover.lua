@@ -17,7 +17,7 @@ local FILES = {
     local function anywhere() return { 12 + 16 * ai.random(), 4 + 16 * ai.random() } end
     for name, fight in pairs {
       covered = bt.use "firefight",
-      exposed = bt.loop(bt.sequence { act.chase {}, act.attack {} }),
+      exposed = bt.loop(bt.sequence { act.chase {}, act.shoot {} }),
     } do
       ai.behavior(name) {
         bt.when("fleeing", act.flee {}),
