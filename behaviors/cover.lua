@@ -152,7 +152,7 @@ end
 ai.action "keep_cover" {
   params = {
     radius = 9,
-    share_of_range = 0.65,
+    share_of_range = 0.75,
     spacing = 1.2,
     exposure = 0.25,
     stay = 4,

@@ -99,12 +99,12 @@ ai.action "shoot" {
 }
 
 ai.action "reach_cover" {
-  params = { aim = 0.5, when_empty = "knife" },
+  params = { speed = 5, within = 0.1, aim = 0.5, when_empty = "knife" },
   update = function(agent, run)
     local place = agent.place
     if not place then return "failure" end
     fire(agent, run)
-    local status = agent:move_to(place.position, SNUG)
+    local status = agent:move_to(place.position, run)
     if status ~= "failure" then return status end
     agent.memory.bad_cover = place.position
     agent:release()
@@ -115,7 +115,7 @@ ai.action "reach_cover" {
 -- It stays down for about `seconds`, and for as long as it is reloading or pinned. Whoever it can
 -- see from there can see it, so it shoots back.
 ai.action "duck" {
-  params = { seconds = 0.3, aim = 0.5, when_empty = "knife" },
+  params = { seconds = 0.15, aim = 0.5, when_empty = "knife" },
   enter = function(agent, run)
     note_place(agent, run)
     run.ends, agent.stance = ai.now() + run.seconds * (0.5 + ai.random()), "crouching"

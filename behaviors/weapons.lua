@@ -13,7 +13,7 @@ ai.weapon "carbine" {
   extends = "rifle",
   range = 15,
   spread = 7,
-  vertical_spread = 9,
+  vertical_spread = 13,
   suppression = 0.8,
   ammo = 180,
 }
