@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "options.h"
 
@@ -15,6 +16,16 @@ void *allocate(size_t count, size_t size) { return require(calloc(count ? count 
 
 void *reallocate(void *items, size_t count, size_t size) {
   return require(count > SIZE_MAX / size ? NULL : realloc(items, count ? count * size : 1));
+}
+
+char *spaced(char *text) {
+  for (char *at = text; (at = strchr(at, '_'));) *at = ' ';
+  return text;
+}
+
+const char *without_pack(const char *name) {
+  const char *colon = strchr(name, ':');
+  return colon ? colon + 1 : name;
 }
 
 void join_texts(char *joined, size_t size, const pk_value *list) {

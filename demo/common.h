@@ -36,6 +36,10 @@ static inline pk_value integer_value(int64_t integer) {
   return (pk_value){PK_INTEGER, .as.integer = integer};
 }
 
+// Turns underscores into spaces, in place.
+char *spaced(char *text);
+// "guard" for "stock:guard".
+const char *without_pack(const char *name);
 // Writes a list's texts with commas between them, as far as they fit.
 void join_texts(char *joined, size_t size, const pk_value *list);
 

@@ -21,7 +21,6 @@ static void restart(controls *controls) {
   }
   controls->game->owed = 0;
   inputs_forget_sent(&controls->inputs);
-  view_forget(controls->view);
   notices_toast(&controls->view->notices, COLOR_TEXT, "Restarted the level", "");
 }
 

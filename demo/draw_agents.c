@@ -13,6 +13,15 @@ float figure_radius(const view *view, const figure *figure) {
   return fmaxf(tame(figure->agent.radius) * view->camera.zoom, LEAST_RADIUS);
 }
 
+bool locate_agent(const view *view, int64_t id, point *at, float *radius) {
+  const figure *figure = cast_find(&view->cast, id);
+  pk_pose pose;
+  if (figure ? figure->agent.dead : !pk_world_pose(view->game->world, id, &pose)) return false;
+  *at = on_screen(view, figure ? figure->at : flatten(pose.position));
+  *radius = figure ? figure_radius(view, figure) : LEAST_RADIUS;
+  return true;
+}
+
 static point facing_on_screen(const figure *figure) {
   return heading(-radians(figure->agent.facing));
 }

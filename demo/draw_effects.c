@@ -10,8 +10,6 @@ typedef struct {
   float zoom;
 } moment;
 
-static float ease_out(float part) { return 1 - (1 - part) * (1 - part) * (1 - part); }
-
 static color fading(const moment *moment, float opacity) {
   return tint(moment->effect->color, opacity * (1 - moment->part));
 }
@@ -128,6 +126,7 @@ static void draw_moment(view *view, const moment *moment) {
   case EFFECT_NOISE: draw_noise(view, moment); break;
   case EFFECT_HURT: draw_hurt(view, moment); break;
   case EFFECT_DEATH: draw_death(view, moment); break;
+  case EFFECT_DEBRIS: draw_debris(view, moment->to, moment->part); break;
   case EFFECT_RELOADING:
   case EFFECT_ANIMATION:
   case EFFECT_REACTION: draw_on_agent(view, moment); break;

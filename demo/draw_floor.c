@@ -1,6 +1,7 @@
 // The ground, and what is painted on it.
 #include "common.h"
 #include "draw.h"
+#include "event_fields.h"
 
 // Where the shadow of a point one metre up falls.
 #define SHADOW ((point){0.16F, -0.2F})

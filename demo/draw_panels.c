@@ -5,7 +5,6 @@
 #include "report.h"
 
 #define PADDING 14.0F
-#define EDGE 12.0F
 #define ERRORS_WIDTH 720.0F
 #define ERRORS_BOTTOM 54.0F
 #define MAX_ERRORS 4
@@ -43,7 +42,8 @@ static box draw_card(view *view, point anchor, point room, const paragraph *para
                      size_t count) {
   point padding = {PADDING, PADDING - 3}, screen = view->canvas.size;
   point size = along(flow(view, (box){{0, 0}, room}, paragraphs, count, 0), padding, 2);
-  point corner = {fminf(anchor.x, screen.x - EDGE - size.x), fmaxf(anchor.y - size.y, EDGE)};
+  point corner = {fminf(anchor.x, screen.x - SCREEN_EDGE - size.x),
+                  fmaxf(anchor.y - size.y, SCREEN_EDGE)};
   box area = box_at(corner, size.x, size.y);
   draw_plate(view, area, 0.97F);
   flow(view, box_at(plus(corner, padding), room.x, room.y), paragraphs, count, 1);
@@ -60,14 +60,34 @@ static void describe_traits(char *text, size_t size, const pk_value *traits) {
                              field_number(traits, names[i], 0));
 }
 
+// Only what the agent has.
+static void describe_duty(char *text, size_t size, const pk_value *agent) {
+  char suspicion[16] = "";
+  double number = field_number(agent, "suspicion", 0);
+  if (number > 0) snprintf(suspicion, sizeof suspicion, "%.2f", tame(number));
+  const char *const rows[][2] = {
+      {"compound", field_text(agent, "compound", "")},
+      {"request", without_pack(field_text(pk_value_field(agent, "request"), "kind", ""))},
+      {"suspicion", suspicion}};
+  size_t used = 0;
+  *text = 0;
+  for (size_t i = 0; i < COUNT(rows) && used < size; i++) {
+    char value[25];
+    if (SDL_utf8strlcpy(value, rows[i][1], sizeof value))
+      used += (size_t)snprintf(text + used, size - used, "%s%-13s%s", used ? "\n" : "", rows[i][0],
+                               spaced(value));
+  }
+}
+
 static void draw_hovered(view *view, const figure *figure) {
   pk_value id = integer_value(figure->agent.id), *agent;
   pk_world_agent(view->game->world, &id, &agent);
-  char state[128], running[256], threat[32], traits[160];
+  char state[128], running[256], threat[32], duty[128], traits[160];
   snprintf(state, sizeof state, "%s, health %g of %g", figure->state, ceil(figure->agent.health),
            figure->agent.max_health);
   join_texts(running, sizeof running, pk_value_field(agent, "running"));
   snprintf(threat, sizeof threat, "%-13s%.2f", "threat", figure->agent.threat);
+  describe_duty(duty, sizeof duty, agent);
   describe_traits(traits, sizeof traits, pk_value_field(agent, "traits"));
   const paragraph paragraphs[] = {
       {TEXT_STRONG, COLOR_TEXT, 0, 1, field_text(agent, "name", "")},
@@ -75,12 +95,13 @@ static void draw_hovered(view *view, const figure *figure) {
       {TEXT_BODY, figure->state_color, 0, 1, state},
       {TEXT_CODE, COLOR_TEXT, 2, 3, running},
       {TEXT_CODE, figure->state_color, 6, 1, threat},
+      {TEXT_CODE, COLOR_TEXT, 0, 3, duty},
       {TEXT_CODE, COLOR_MUTED, 0, 5, traits},
       {TEXT_BODY, COLOR_DANGER, 2, 1, figure->agent.faulted ? "stopped by a fault" : ""}};
   point at = on_screen(view, figure->at);
   float radius = figure_radius(view, figure);
   canvas_ring(&view->canvas, at, radius + 5, 1.25F, tint(COLOR_TEXT, 0.8F));
-  draw_card(view, along(at, (point){1, -1}, radius + 14), (point){280, 300}, paragraphs,
+  draw_card(view, along(at, (point){1, -1}, radius + 14), (point){280, 350}, paragraphs,
             COUNT(paragraphs));
   pk_value_free(agent);
 }
@@ -110,7 +131,7 @@ static void draw_errors(view *view) {
                                       field_text(error, "traceback", "")};
   }
   point screen = view->canvas.size;
-  point room = {fminf(ERRORS_WIDTH, screen.x - 2 * (EDGE + PADDING)), screen.y * 0.6F};
+  point room = {fminf(ERRORS_WIDTH, screen.x - 2 * (SCREEN_EDGE + PADDING)), screen.y * 0.6F};
   box area = draw_card(view, (point){screen.x, screen.y - ERRORS_BOTTOM}, room, paragraphs, count);
   canvas_rounded(&view->canvas,
                  (box){{area.low.x + 2, area.low.y + 8}, {area.low.x + 6, area.high.y - 8}}, 2,

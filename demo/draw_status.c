@@ -4,10 +4,9 @@
 #include "common.h"
 #include "draw.h"
 
-#define EDGE 12.0F
-#define BAR_HEIGHT 30.0F
 #define PADDING 12.0F
 #define GAP 14.0F
+#define TAG_WIDTH 240.0F
 #define HEALTH_WIDTH 110.0F
 // What the player's line may take, beside the hint.
 #define PLAYER_ROOM 330.0F
@@ -21,6 +20,24 @@ typedef struct {
 void draw_plate(view *view, box area, float opacity) {
   canvas_rounded(&view->canvas, box_grown(area, 1), 9, tint(COLOR_LOW_WALL, 0.55F * opacity));
   canvas_rounded(&view->canvas, area, 8, tint(COLOR_PANEL, opacity));
+}
+
+point tag_size(view *view, const char *text) {
+  point room = {TAG_WIDTH, text_line_height(TEXT_BODY)};
+  return (point){text_measure(view->text, TEXT_BODY, room, text).x + 16, room.y + 2};
+}
+
+void draw_tag(view *view, point at, uint32_t color, const char *text) {
+  if (!*text) return;
+  point size = tag_size(view, text), corner = along(at, size, -0.5F);
+  draw_plate(view, box_at(corner, size.x, size.y), 0.88F);
+  text_wrapped(view->text, TEXT_BODY, box_at(plus(corner, (point){8, 1}), TAG_WIDTH, size.y),
+               solid(color), text);
+}
+
+box clear_area(const view *view) {
+  point margin = {SCREEN_EDGE, SCREEN_EDGE + BAR_HEIGHT + 4};
+  return (box){margin, minus(view->canvas.size, margin)};
 }
 
 // `side` is 0 to start at the anchor and 1 to end there. `indent` is kept free before the words.
@@ -39,11 +56,6 @@ static void draw_bar(view *view, point anchor, float side, float indent, const w
   }
 }
 
-static const char *without_pack(const char *name) {
-  const char *colon = SDL_strchr(name, ':');
-  return colon ? colon + 1 : name;
-}
-
 static void draw_clock(view *view) {
   const game *game = view->game;
   char clock[32], speed[32], agents[32];
@@ -58,7 +70,7 @@ static void draw_clock(view *view) {
                   {TEXT_BODY, COLOR_MUTED, agents},
                   {TEXT_BODY, COLOR_MUTED, view->muted ? "muted" : ""},
                   {TEXT_STRONG, COLOR_WARY, game->paused ? "paused" : ""}};
-  draw_bar(view, (point){EDGE, EDGE}, 0, 0, words, COUNT(words));
+  draw_bar(view, (point){SCREEN_EDGE, SCREEN_EDGE}, 0, 0, words, COUNT(words));
 }
 
 static void draw_switches(view *view) {
@@ -69,7 +81,7 @@ static void draw_switches(view *view) {
              overlays[i].name);
     words[i + 1] = (word){TEXT_SMALL, view->overlays[i] ? COLOR_CALM : COLOR_HIGH_WALL, labels[i]};
   }
-  draw_bar(view, (point){view->canvas.size.x - EDGE, EDGE}, 1, 0, words,
+  draw_bar(view, (point){view->canvas.size.x - SCREEN_EDGE, SCREEN_EDGE}, 1, 0, words,
            view->portrait.shown ? 1 : COUNT(words));
 }
 
@@ -93,7 +105,7 @@ static void draw_player(view *view) {
   word words[] = {{TEXT_STRONG, COLOR_TEXT, health},
                   {TEXT_BODY, COLOR_MUTED, without_pack(field_text(agent, "weapon", ""))},
                   {TEXT_STRONG, COLOR_TEXT, ammunition}};
-  point corner = {EDGE, view->canvas.size.y - EDGE - BAR_HEIGHT};
+  point corner = {SCREEN_EDGE, view->canvas.size.y - SCREEN_EDGE - BAR_HEIGHT};
   draw_bar(view, corner, 0, HEALTH_WIDTH + PADDING, words, COUNT(words));
   draw_health_bar(view, box_at(plus(corner, (point){PADDING, BAR_HEIGHT / 2 - 4}), HEALTH_WIDTH, 8),
                   player);
@@ -118,16 +130,19 @@ static float opacity_of(const notice *notice) { return clamp(notice->seconds_lef
 
 static void draw_notices(view *view) {
   const notices *notices = &view->notices;
-  point screen = view->canvas.size, top = {screen.x - EDGE, 2 * EDGE + BAR_HEIGHT};
+  point screen = view->canvas.size, top = {screen.x - SCREEN_EDGE, 2 * SCREEN_EDGE + BAR_HEIGHT};
+  float hint_height = 0;
   if (*notices->hint)
-    draw_note(view, (point){screen.x - EDGE, screen.y - EDGE}, (point){1, 1},
-              screen.x - PLAYER_ROOM, (word){TEXT_BODY, COLOR_MUTED, notices->hint}, 1);
-  float taken = view->cast.has_player ? BAR_HEIGHT + EDGE : 0;
+    hint_height =
+        draw_note(view, (point){screen.x - SCREEN_EDGE, screen.y - SCREEN_EDGE}, (point){1, 1},
+                  screen.x - PLAYER_ROOM, (word){TEXT_BODY, COLOR_MUTED, notices->hint}, 1);
+  view->bottom_taken = SCREEN_EDGE + fmaxf(hint_height, BAR_HEIGHT);
+  float taken = view->cast.has_player ? BAR_HEIGHT + SCREEN_EDGE : 0;
   if (*notices->status)
-    draw_note(view, (point){EDGE, screen.y - EDGE - taken}, (point){0, 1}, PLAYER_ROOM - 2 * EDGE,
-              (word){TEXT_STRONG, COLOR_TEXT, notices->status}, 1);
+    draw_note(view, (point){SCREEN_EDGE, screen.y - SCREEN_EDGE - taken}, (point){0, 1},
+              PLAYER_ROOM - 2 * SCREEN_EDGE, (word){TEXT_STRONG, COLOR_TEXT, notices->status}, 1);
   if (notices->banner.seconds_left > 0 && *notices->banner.text)
-    draw_note(view, (point){screen.x / 2, top.y + EDGE}, (point){0.5F, 0}, screen.x * 0.6F,
+    draw_note(view, (point){screen.x / 2, top.y + SCREEN_EDGE}, (point){0.5F, 0}, screen.x * 0.6F,
               (word){TEXT_TITLE, COLOR_TEXT, notices->banner.text}, opacity_of(&notices->banner));
   for (const notice *toast = notices->toasts; toast < notices->toasts + MAX_TOASTS; toast++)
     if (toast->seconds_left > 0)
@@ -140,7 +155,7 @@ void draw_status(view *view) {
   draw_clock(view);
   draw_switches(view);
   if (view->cast.has_player) draw_player(view);
-  if (view->cast.has_player && view->cast.player.agent.dead)
+  if (view->cast.has_player && view->cast.player.agent.dead && !*view->mission.outcome.text)
     draw_note(view, (point){screen.x / 2, screen.y * 0.3F}, (point){0.5F, 0.5F}, screen.x,
               (word){TEXT_TITLE, COLOR_DANGER, "You are dead. Press R to restart."}, 1);
   draw_notices(view);

@@ -3,6 +3,7 @@
 
 #include "common.h"
 #include "draw.h"
+#include "event_fields.h"
 
 #define MAX_PATHS 500
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common.h"
+#include "event_fields.h"
 #include "palette.h"
 
 #define METRES_A_LOUDNESS 15.0F
@@ -31,17 +32,12 @@ static const recipe recipes[] = {
     {"noise", EFFECT_NOISE, 0.7F, "position", NULL, "loudness", COLOR_TEXT, NULL},
     {"hurt", EFFECT_HURT, 0.8F, "position", NULL, "amount", COLOR_DANGER, NULL},
     {"died", EFFECT_DEATH, 0.7F, "position", NULL, NULL, COLOR_DANGER, NULL},
+    {"prop.broken", EFFECT_DEBRIS, 2.4F, "position", NULL, NULL, COLOR_DEBRIS, NULL},
     {"reloading", EFFECT_RELOADING, 0, NULL, NULL, "seconds", COLOR_TEXT, NULL},
     {"animation", EFFECT_ANIMATION, 0, NULL, NULL, "seconds", COLOR_TEXT, NULL},
     {"seen", EFFECT_REACTION, 1, NULL, NULL, NULL, COLOR_DANGER, "!"},
     {"heard", EFFECT_REACTION, 1, NULL, NULL, NULL, COLOR_WARY, "?"},
 };
-
-bool event_point(const pk_value *event, const char *name, point *at) {
-  const pk_value *value = pk_value_field(event, name);
-  *at = flatten(pk_value_vector(value));
-  return value && value->type == PK_VECTOR;
-}
 
 static bool is_bubble(const effect *effect) {
   return effect->kind == EFFECT_ANIMATION || effect->kind == EFFECT_REACTION;

@@ -15,6 +15,7 @@ typedef enum {
   EFFECT_NOISE,
   EFFECT_HURT,
   EFFECT_DEATH,
+  EFFECT_DEBRIS,
   EFFECT_RELOADING,
   EFFECT_ANIMATION,
   EFFECT_REACTION,
@@ -37,8 +38,5 @@ typedef struct {
 
 // What happens far outside `area` is left out.
 void effects_take_event(effects *effects, const pk_value *event, double now, box area);
-
-// False if the event has no such position.
-bool event_point(const pk_value *event, const char *name, point *at);
 
 #endif

@@ -63,6 +63,11 @@ static inline bool boxes_meet(box a, box b) {
 
 static inline bool box_holds(box area, point at) { return boxes_meet(area, (box){at, at}); }
 
+// The point of the area that is nearest to `at`.
+static inline point box_nearest(box area, point at) {
+  return (point){clamp(at.x, area.low.x, area.high.x), clamp(at.y, area.low.y, area.high.y)};
+}
+
 box polygon_bounds(const point *corners, size_t count);
 // Positive when the corners turn from +X towards +Y.
 float polygon_area(const point *corners, size_t count);

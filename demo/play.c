@@ -45,7 +45,7 @@ static exit_status run(game *game, const options *options) {
   } else if (options->timed && !game->started) {
     // Whoever set a time is waiting for an end that would never come.
     report_errors(stderr, game->world);
-  } else if (!window_run(game, options->overlays)) {
+  } else if (!window_run(game, options)) {
     fprintf(stderr, "picket: no display (%s); carrying on as a text log, until Ctrl-C\n",
             SDL_GetError());
     run_text_log(game);

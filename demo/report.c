@@ -51,8 +51,26 @@ void report_failure(const pk_world *world) {
   fprintf(stderr, "picket: %s\n", pk_world_failure(world));
 }
 
+void report_warning(const char *message) {
+  fputs("picket: warning: ", stderr);
+  put_plain(stderr, message);
+  fputc('\n', stderr);
+}
+
+// False, with nothing written, if the event is not a callout that can be read out.
+static bool put_callout(const pk_value *event) {
+  const char *speaker = field_text(event, "speaker", NULL), *text = field_text(event, "text", NULL);
+  if (strcmp(field_text(event, "name", ""), "callout") != 0 || !speaker || !text) return false;
+  put_plain(stderr, speaker);
+  fputs(pk_value_true(pk_value_field(event, "radio")) ? " (radio): \"" : ": \"", stderr);
+  put_plain(stderr, text);
+  fputs("\"\n", stderr);
+  return true;
+}
+
 void report_event(double time, const pk_value *event) {
   fprintf(stderr, "[%7.2f] ", time);
+  if (put_callout(event)) return;
   put_plain(stderr, field_text(event, "name", "?"));
   for (size_t i = 0; event->type == PK_TABLE && i < event->as.table->count; i++) {
     const pk_entry *entry = &event->as.table->entries[i];

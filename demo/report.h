@@ -17,7 +17,9 @@ void report_traceback(const pk_value *error);
 void report_errors(FILE *file, pk_world *world);
 // Why the world's last call failed, on stderr.
 void report_failure(const pk_world *world);
-// One line on stderr: the time, the event's name and its fields.
+// One line on stderr.
+void report_warning(const char *message);
+// One line on stderr: the time, then the event's name and its fields, or who says what.
 void report_event(double time, const pk_value *event);
 // Prints { ticks, hash, errors, agents }. `failure`, if any, joins the errors.
 exit_status report_outcome(pk_world *world, const char *failure);

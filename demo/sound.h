@@ -1,15 +1,19 @@
-// Sound effects, synthesised at start-up.
+// The music and the sound effects of a game.
 #ifndef DEMO_SOUND_H
 #define DEMO_SOUND_H
 
-#include "geometry.h"
+#include "view.h"
 
 typedef struct sound sound;
 
-// With no sound device it says so on stderr and gives null, which the other calls accept.
-sound *sound_open(void);
+// The packs must outlast it. With no sound device it says so on stderr and gives null, which the
+// other calls accept.
+sound *sound_open(const char *const *packs, size_t pack_count);
 void sound_close(sound *sound);
-// Plays the event's sound, if it has one, as heard from a point on the ground.
-void sound_take_event(sound *sound, const pk_value *event, point listener);
+// Follows changes of music, restarts and reloads.
+void sound_take_event(sound *sound, const pk_value *event);
+// Plays the view's cues and keeps the music going, `seconds` of real time after the last update.
+// Warnings go to its notices and to stderr.
+void sound_update(sound *sound, view *view, float seconds);
 
 #endif

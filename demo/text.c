@@ -18,7 +18,7 @@ static const struct {
 } styles[TEXT_STYLES] = {
     [TEXT_SMALL] = {FACE_REGULAR, 11, 14},   [TEXT_BODY] = {FACE_REGULAR, 13, 19},
     [TEXT_STRONG] = {FACE_BOLD, 13, 19},     [TEXT_TITLE] = {FACE_BOLD, 19, 26},
-    [TEXT_CODE] = {FACE_MONOSPACED, 12, 17},
+    [TEXT_CODE] = {FACE_MONOSPACED, 12, 17}, [TEXT_HEADLINE] = {FACE_BOLD, 38, 48},
 };
 
 // In pixels.

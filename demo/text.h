@@ -5,7 +5,15 @@
 
 #include "canvas.h"
 
-typedef enum { TEXT_SMALL, TEXT_BODY, TEXT_STRONG, TEXT_TITLE, TEXT_CODE, TEXT_STYLES } text_style;
+typedef enum {
+  TEXT_SMALL,
+  TEXT_BODY,
+  TEXT_STRONG,
+  TEXT_TITLE,
+  TEXT_HEADLINE,
+  TEXT_CODE,
+  TEXT_STYLES
+} text_style;
 
 typedef struct text text;
 

@@ -17,3 +17,13 @@ uint32_t utf8_next(const char **cursor) {
   *cursor += following;
   return character;
 }
+
+void utf8_capitalise(char *text) {
+  for (const char *cursor = text; *cursor;) {
+    uint32_t character = utf8_next(&cursor);
+    // In both ranges the capital differs only in this bit of the last byte.
+    if ((character >= 'a' && character <= 'z') ||
+        (character >= 0xE0 && character <= 0xFE && character != 0xF7))
+      text[cursor - text - 1] ^= 0x20;
+  }
+}

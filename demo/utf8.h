@@ -8,5 +8,7 @@
 // Reads one character of a zero-terminated text and moves past it. A byte that starts no valid
 // character reads as UTF8_REPLACEMENT.
 uint32_t utf8_next(const char **cursor);
+// Turns the small letters of ASCII and Latin-1 into capitals, in place.
+void utf8_capitalise(char *text);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "common.h"
 #include "draw.h"
+#include "event_fields.h"
 
 // The camera covers all but 1/e of its way in this many seconds.
 #define CAMERA_LAG 0.15F
@@ -21,6 +22,8 @@ view *view_create(const game *game, SDL_Renderer *renderer, bool all_overlays) {
   view->game = game;
   view->canvas.renderer = renderer;
   view->camera.zoom = 1;
+  view->cues.world = game->world;
+  view->bottom_taken = SCREEN_EDGE + BAR_HEIGHT;
   view_resize(view, (point){VIEW_WIDTH, VIEW_HEIGHT}, 1);
   view->text = text_create(&view->canvas);
   for (int i = 0; i < OVERLAY_COUNT; i++) view->overlays[i] = all_overlays || i == OVERLAY_CONES;
@@ -40,17 +43,32 @@ void view_resize(view *view, point size, float density) {
   view->canvas.density = density;
 }
 
-void view_take_event(view *view, const pk_value *event) {
-  effects_take_event(&view->effects, event, game_time(view->game), camera_ground(&view->camera));
-  notices_take_event(&view->notices, event);
-  portrait_take_event(&view->portrait, event);
-}
-
-void view_forget(view *view) {
+// Drops what the run before left behind.
+static void forget(view *view) {
   memset(&view->effects, 0, sizeof view->effects);
+  memset(&view->speech, 0, sizeof view->speech);
+  memset(&view->tasks, 0, sizeof view->tasks);
+  memset(&view->sites, 0, sizeof view->sites);
+  memset(&view->mission, 0, sizeof view->mission);
+  view->cues.count = 0;
   view->notices.banner.seconds_left = 0;
   view->notices.hint[0] = view->notices.status[0] = 0;
   view->portrait.agent = 0;
+}
+
+void view_take_event(view *view, const pk_value *event) {
+  if (event_is(event, "start")) forget(view);
+  if (event_is(event, "start") || event_is(event, "reloaded"))
+    mission_read_compounds(&view->mission, view->game->world);
+  double now = game_time(view->game);
+  effects_take_event(&view->effects, event, now, camera_ground(&view->camera));
+  speech_take_event(&view->speech, event, now, &view->cues);
+  tasks_take_event(&view->tasks, event, now, &view->cues);
+  sites_take_event(&view->sites, event, now);
+  mission_take_event(&view->mission, event, &view->cues);
+  cues_take_event(&view->cues, event);
+  notices_take_event(&view->notices, event);
+  portrait_take_event(&view->portrait, event);
 }
 
 static void read_agents(view *view) {
@@ -60,7 +78,9 @@ static void read_agents(view *view) {
 
 void view_update(view *view, float seconds) {
   notices_age(&view->notices, seconds);
+  mission_age(&view->mission, seconds);
   if (!view->game->started) return;
+  sites_update(&view->sites, game_time(view->game), &view->cues);
   level_update(&view->level, view->game->world);
   portrait_update(&view->portrait, view->game->world);
   read_agents(view);
@@ -69,6 +89,7 @@ void view_update(view *view, float seconds) {
                 view->framed ? 1 - expf(-seconds / CAMERA_LAG) : 1);
   if (!view->framed) read_agents(view);
   view->framed = true;
+  view->cues.listener = view->camera.center;
 }
 
 static void draw_map(view *view) {
@@ -76,15 +97,24 @@ static void draw_map(view *view) {
   for (int i = 0; i < OVERLAY_COUNT; i++)
     if (view->overlays[i]) overlays[i].draw(view);
   draw_obstacles(view);
+  draw_landing_places(view);
   draw_agents(view);
   draw_effects(view);
+  draw_landings(view);
+  draw_tasks(view);
+  draw_beacons(view);
 }
 
 void view_draw(view *view) {
   canvas_begin(&view->canvas, solid(COLOR_BACKGROUND));
   if (view->portrait.shown) draw_portrait(view);
   else draw_map(view);
+  draw_flash(view);
+  draw_speech(view);
+  if (!view->portrait.shown) draw_reports(view);
+  draw_badge(view);
   draw_status(view);
+  draw_outcome(view);
   draw_panels(view);
   canvas_flush(&view->canvas);
 }

@@ -8,8 +8,12 @@
 #include "effects.h"
 #include "game.h"
 #include "level.h"
+#include "mission.h"
 #include "notices.h"
 #include "portrait.h"
+#include "sites.h"
+#include "speech.h"
+#include "tasks.h"
 #include "text.h"
 
 #define VIEW_WIDTH 1280
@@ -25,13 +29,19 @@ typedef struct {
   level level;
   cast cast;
   effects effects;
+  speech speech;
+  tasks tasks;
+  sites sites;
+  mission mission;
+  cues cues; // for whoever plays sounds to take
   notices notices;
   portrait portrait;
   bool overlays[OVERLAY_COUNT];
   bool help, muted;
   bool has_pointer;
   point pointer;
-  bool framed; // the camera has found the level, and glides from here on
+  float bottom_taken; // the height of the bottom bars, when they were last drawn
+  bool framed;        // the camera has found the level, and glides from here on
 } view;
 
 typedef struct {
@@ -47,8 +57,6 @@ void view_destroy(view *view);
 // The size is in screen points, of `density` pixels each.
 void view_resize(view *view, point size, float density);
 void view_take_event(view *view, const pk_value *event);
-// Drops what a run leaves behind, before the level starts again.
-void view_forget(view *view);
 // Reads the world and moves the camera, `seconds` of real time after the last update.
 void view_update(view *view, float seconds);
 void view_draw(view *view);

@@ -70,9 +70,8 @@ static void before_tick(void *user) { controls_send(&((window *)user)->controls)
 
 static void on_event(void *user, const pk_value *event) {
   window *window = user;
-  view *view = window->view;
-  view_take_event(view, event);
-  if (!view->muted) sound_take_event(window->sound, event, view->camera.center);
+  view_take_event(window->view, event);
+  sound_take_event(window->sound, event);
 }
 
 // For displays that do not make the renderer wait.
@@ -90,15 +89,16 @@ static void run_frame(window *window, game *game, double seconds) {
   controls_update(&window->controls, (float)seconds);
   game_advance(game, seconds);
   view_update(window->view, (float)seconds);
+  sound_update(window->sound, window->view, (float)seconds);
   view_draw(window->view);
   SDL_RenderPresent(window->renderer);
 }
 
-bool window_run(game *game, bool all_overlays) {
+bool window_run(game *game, const options *options) {
   window window = {0};
   if (!open_window(&window)) return false;
-  window.view = view_create(game, window.renderer, all_overlays);
-  window.sound = sound_open();
+  window.view = view_create(game, window.renderer, options->overlays);
+  window.sound = sound_open(options->packs, options->pack_count);
   window.controls = (controls){.game = game, .view = window.view, .pointer_scale = 1};
   SDL_Cursor *crosshair = SDL_CreateSystemCursor(SDL_SYSTEM_CURSOR_CROSSHAIR);
   SDL_SetCursor(crosshair);

@@ -2,9 +2,10 @@
 #define DEMO_WINDOW_H
 
 #include "game.h"
+#include "options.h"
 
 // Plays until the user quits or the game is over. False at once if there is no display, with the
 // reason in SDL_GetError.
-bool window_run(game *game, bool all_overlays);
+bool window_run(game *game, const options *options);
 
 #endif

@@ -1,0 +1,186 @@
+#undef _XOPEN_SOURCE
+#define _XOPEN_SOURCE 700
+#include "audio_files.h"
+
+#include <SDL_mixer.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common.h"
+
+#define SHORTEST_HEADER 12
+
+static const char *const extensions[] = {".ogg", ".wav", ".mp3", ".flac", ".opus"};
+
+static const struct {
+  const char *folder;
+  int most_megabytes, most_seconds;
+} kinds[] = {[AUDIO_MUSIC] = {"music", 64, 600}, [AUDIO_SOUND] = {"sounds", 16, 60}};
+
+const char *audio_folder(audio_kind kind) { return kinds[kind].folder; }
+
+bool audio_name_is_plain(const char *name) {
+  for (const char *at = name; *at; at++)
+    if ((unsigned char)*at < ' ' || *at == '/' || *at == '\\') return false;
+  return *name && strlen(name) < AUDIO_NAME_SIZE && !strstr(name, "..");
+}
+
+// False if the file is of no format that is played, or its name is not plain.
+static bool name_of(const char *file, char name[AUDIO_NAME_SIZE]) {
+  const char *dot = strrchr(file, '.');
+  if (!dot || dot - file >= AUDIO_NAME_SIZE) return false;
+  snprintf(name, AUDIO_NAME_SIZE, "%.*s", (int)(dot - file), file);
+  for (size_t i = 0; i < COUNT(extensions); i++)
+    if (strcmp(dot, extensions[i]) == 0) return audio_name_is_plain(name);
+  return false;
+}
+
+void audio_list(pack_list packs, audio_kind kind,
+                void (*visit)(void *user, audio_kind kind, const char *name), void *user) {
+  for (size_t i = packs.count; i-- > 0;) {
+    char path[AUDIO_PATH_SIZE], name[AUDIO_NAME_SIZE];
+    snprintf(path, sizeof path, "%s/%s", packs.folders[i], kinds[kind].folder);
+    struct stat status;
+    DIR *folder = lstat(path, &status) == 0 && S_ISDIR(status.st_mode) ? opendir(path) : NULL;
+    if (!folder) continue;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+      if (name_of(entry->d_name, name)) visit(user, kind, name);
+    closedir(folder);
+  }
+}
+
+static uint64_t stamp_of(const struct stat *status) {
+  const uint64_t facts[] = {status->st_dev, status->st_ino, status->st_size, status->st_ctim.tv_sec,
+                            status->st_ctim.tv_nsec};
+  uint64_t stamp = 0;
+  for (size_t i = 0; i < COUNT(facts); i++) stamp = (stamp ^ facts[i]) * 0x9E3779B97F4A7C15U;
+  return stamp ? stamp : 1;
+}
+
+bool audio_find(pack_list packs, audio_kind kind, const char *name, audio_file *file) {
+  if (!audio_name_is_plain(name)) return false;
+  for (size_t pack = packs.count; pack-- > 0;)
+    for (size_t i = 0; i < COUNT(extensions); i++) {
+      int length = snprintf(file->path, sizeof file->path, "%s/%s/%s%s", packs.folders[pack],
+                            kinds[kind].folder, name, extensions[i]);
+      // A broken link is found too, so that it is reported.
+      struct stat status;
+      if (length >= AUDIO_PATH_SIZE ||
+          (stat(file->path, &status) != 0 && lstat(file->path, &status) != 0))
+        continue;
+      file->kind = kind;
+      file->pack = packs.folders[pack];
+      file->stamp = stamp_of(&status);
+      return true;
+    }
+  return false;
+}
+
+// A descriptor, or -1. Opening does not block, since the file could be a pipe.
+static int open_inside(const audio_file *file) {
+  char *root = realpath(file->pack, NULL), *real = root ? realpath(file->path, NULL) : NULL;
+  int descriptor = -1;
+  if (real) {
+    char inside[AUDIO_PATH_SIZE];
+    snprintf(inside, sizeof inside, "%s/%s/", root, kinds[file->kind].folder);
+    if (strncmp(real, inside, strlen(inside)) != 0)
+      SDL_SetError("a link leads out of the pack's %s folder", kinds[file->kind].folder);
+    else if ((descriptor = open(real, O_RDONLY | O_NOFOLLOW | O_NONBLOCK)) < 0)
+      SDL_SetError("%s", strerror(errno));
+  } else {
+    SDL_SetError("%s", strerror(errno));
+  }
+  free(real);
+  free(root);
+  return descriptor;
+}
+
+static char *read_all(int descriptor, int most_megabytes, int *size) {
+  struct stat status;
+  if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
+    SDL_SetError("it is not a regular file");
+    return NULL;
+  }
+  if (status.st_size > (off_t)most_megabytes << 20) {
+    SDL_SetError("it is larger than %d MB", most_megabytes);
+    return NULL;
+  }
+  char *bytes = allocate((size_t)status.st_size, 1);
+  ssize_t count = 0;
+  for (*size = 0; (count = read(descriptor, bytes + *size, (size_t)(status.st_size - *size))) > 0;)
+    *size += (int)count;
+  if (count == 0) return bytes;
+  SDL_SetError("%s", strerror(errno));
+  free(bytes);
+  return NULL;
+}
+
+// SDL_mixer would try anything else as a tracker module or as MIDI.
+static bool is_compressed(const char *bytes) {
+  return memcmp(bytes, "OggS", 4) == 0 || memcmp(bytes, "fLaC", 4) == 0 ||
+         memcmp(bytes, "ID3", 3) == 0 || ((Uint8)bytes[0] == 0xFF && (Uint8)bytes[1] >= 0xE0);
+}
+
+static double wave_seconds(const char *bytes, int size) {
+  SDL_AudioSpec format;
+  Uint8 *samples;
+  Uint32 length;
+  if (!SDL_LoadWAV_RW(SDL_RWFromConstMem(bytes, size), 1, &format, &samples, &length)) return -1;
+  SDL_FreeWAV(samples);
+  return 8.0 * length / SDL_AUDIO_BITSIZE(format.format) / format.channels / format.freq;
+}
+
+// A small file can hold hours, so its length is asked for before it is decoded. Negative on
+// failure, and 0 if SDL_mixer is too old to tell.
+static double declared_seconds(const char *bytes, int size) {
+  if (size >= SHORTEST_HEADER && memcmp(bytes, "RIFF", 4) == 0) return wave_seconds(bytes, size);
+  if (size < SHORTEST_HEADER || !is_compressed(bytes))
+    return SDL_SetError("it is not Ogg Vorbis, WAV, MP3, FLAC or Opus");
+#if SDL_MIXER_VERSION_ATLEAST(2, 6, 0)
+  Mix_Music *music = Mix_LoadMUS_RW(SDL_RWFromConstMem(bytes, size), 1);
+  if (!music) return -1;
+  double seconds = Mix_MusicDuration(music);
+  Mix_FreeMusic(music);
+  return seconds > 0 ? seconds : SDL_SetError("it does not say how long it is");
+#else
+  return 0;
+#endif
+}
+
+static clip *decode(const char *bytes, int size, int most_seconds) {
+  double seconds = declared_seconds(bytes, size);
+  if (seconds < 0) return NULL;
+  Mix_Chunk *chunk = NULL;
+  if (seconds <= most_seconds) {
+    chunk = Mix_LoadWAV_RW(SDL_RWFromConstMem(bytes, size), 1);
+    if (!chunk) return NULL;
+  }
+  size_t frames = chunk ? chunk->alen / (2 * sizeof(Sint16)) : 0;
+  clip *made = NULL;
+  if (!chunk || frames > (size_t)most_seconds * CLIP_RATE) {
+    SDL_SetError("it is longer than %d seconds", most_seconds);
+  } else if (!frames) {
+    SDL_SetError("it holds no sound");
+  } else {
+    made = clip_create(frames);
+    memcpy(made->samples, chunk->abuf, frames * 2 * sizeof(Sint16));
+  }
+  Mix_FreeChunk(chunk);
+  return made;
+}
+
+clip *audio_load(const audio_file *file) {
+  int descriptor = open_inside(file), size = 0;
+  if (descriptor < 0) return NULL;
+  char *bytes = read_all(descriptor, kinds[file->kind].most_megabytes, &size);
+  close(descriptor);
+  clip *made = bytes ? decode(bytes, size, kinds[file->kind].most_seconds) : NULL;
+  free(bytes);
+  return made;
+}

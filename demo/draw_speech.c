@@ -1,0 +1,155 @@
+// Speech bubbles, which keep clear of one another, and the radio's subtitles.
+#include <stdio.h>
+
+#include "common.h"
+#include "draw.h"
+#include "utf8.h"
+
+#define BUBBLE_WIDTH 210.0F
+#define BUBBLE_LINES 5
+#define SUBTITLE_WIDTH 620.0F
+#define SUBTITLE_LINES 3
+#define GAP 5.0F
+// Above a body: the tail's tip clears the health bar, and the bubble clears a dial or an icon.
+#define TIP_LIFT 14.0F
+#define BUBBLE_LIFT 46.0F
+// A speaker who is further off the screen than this is out of earshot.
+#define EARSHOT_METRES 25.0F
+
+static const point padding = {10, 5};
+
+// The parts of the screen that a bubble must not cover: subtitles, speakers and other bubbles.
+typedef struct {
+  box boxes[MAX_SUBTITLES + 2 * MAX_BUBBLES];
+  size_t count;
+} taken;
+
+typedef struct {
+  const remark *remark;
+  point speaker;
+  float radius, opacity;
+  box area;
+} bubble;
+
+static float opacity_of(const remark *remark, double now) {
+  return clamp(tame(remark->end - now) * 6, 0, 1);
+}
+
+static void draw_subtitles(view *view, double now, taken *taken) {
+  point screen = view->canvas.size;
+  float bottom = screen.y - view->bottom_taken - GAP;
+  for (int i = MAX_SUBTITLES; i-- > 0;) {
+    const remark *remark = &view->speech.subtitles[i];
+    float opacity = opacity_of(remark, now);
+    if (opacity <= 0) continue;
+    char speaker[sizeof remark->speaker + 1];
+    snprintf(speaker, sizeof speaker, "%s:", remark->speaker);
+    utf8_capitalise(spaced(speaker));
+    float width = fminf(SUBTITLE_WIDTH, screen.x - 80), line = text_line_height(TEXT_BODY);
+    point name_room = {width / 3, line};
+    float indent = 24 + text_measure(view->text, TEXT_STRONG, name_room, speaker).x + 7;
+    point room = {width - indent, SUBTITLE_LINES * line};
+    point size = along(text_measure(view->text, TEXT_BODY, room, remark->text), padding, 2);
+    box area =
+        box_at((point){(screen.x - size.x - indent) / 2, bottom - size.y}, size.x + indent, size.y);
+    point at = plus(area.low, padding);
+    draw_plate(view, area, 0.92F * opacity);
+    draw_radio(view, (point){at.x + 8, at.y + line / 2}, tint(COLOR_RADIO, opacity));
+    text_wrapped(view->text, TEXT_STRONG, box_at((point){at.x + 24, at.y}, name_room.x, line),
+                 tint(COLOR_RADIO, opacity), speaker);
+    text_wrapped(view->text, TEXT_BODY, box_at((point){at.x + indent, at.y}, room.x, room.y),
+                 tint(COLOR_TEXT, opacity), remark->text);
+    taken->boxes[taken->count++] = area;
+    bottom = area.low.y - GAP;
+  }
+}
+
+static bool is_free(const taken *taken, box area) {
+  for (size_t i = 0; i < taken->count; i++)
+    if (boxes_meet(box_grown(taken->boxes[i], GAP - 1), area)) return false;
+  return true;
+}
+
+// Moves the area to the nearest free place on the screen, if there is one. Such a place is level
+// with the wanted one or against a side of something taken, on each axis.
+static bool find_place(const view *view, const taken *taken, box *area) {
+  point size = minus(area->high, area->low), tries[2 * COUNT(taken->boxes) + 1];
+  box corners = clear_area(view);
+  corners.high = minus(corners.high, size);
+  point wanted = box_nearest(corners, area->low);
+  size_t count = 0;
+  tries[count++] = wanted;
+  for (size_t i = 0; i < taken->count; i++) {
+    box around = box_grown(taken->boxes[i], GAP);
+    tries[count++] = box_nearest(corners, minus(around.low, size));
+    tries[count++] = box_nearest(corners, around.high);
+  }
+  float least = INFINITY;
+  for (size_t i = 0; i < count; i++)
+    for (size_t j = 0; j < count; j++) {
+      point corner = {tries[i].x, tries[j].y}, shift = minus(corner, wanted);
+      // A stack reads better than a row.
+      float cost = 2 * shift.x * shift.x + shift.y * shift.y;
+      if (cost >= least || !is_free(taken, box_at(corner, size.x, size.y))) continue;
+      least = cost;
+      *area = box_at(corner, size.x, size.y);
+    }
+  return least < INFINITY;
+}
+
+static point bubble_room(void) {
+  return (point){BUBBLE_WIDTH, BUBBLE_LINES * text_line_height(TEXT_BODY)};
+}
+
+// False if the remark is not to be shown.
+static bool read_bubble(view *view, const remark *remark, double now, bubble *made) {
+  *made = (bubble){remark, .opacity = opacity_of(remark, now)};
+  if (made->opacity <= 0 || !locate_agent(view, remark->agent, &made->speaker, &made->radius))
+    return false;
+  box earshot = box_grown((box){{0, 0}, view->canvas.size}, EARSHOT_METRES * view->camera.zoom);
+  point size = along(text_measure(view->text, TEXT_BODY, bubble_room(), remark->text), padding, 2);
+  point lift = {size.x / 2, made->radius + BUBBLE_LIFT + size.y};
+  made->area = box_at(minus(made->speaker, lift), size.x, size.y);
+  return box_holds(earshot, made->speaker);
+}
+
+static void draw_tail(view *view, const bubble *bubble) {
+  point root = box_nearest(box_grown(bubble->area, -9), bubble->speaker);
+  point way = unit(minus(bubble->speaker, root));
+  point tip = along(bubble->speaker, way, -bubble->radius - TIP_LIFT);
+  point tail[] = {tip, along(root, across(way), 4), along(root, across(way), -4)};
+  canvas_convex(&view->canvas, tail, COUNT(tail), tint(COLOR_PAPER, 0.8F * bubble->opacity));
+}
+
+static void draw_bubble(view *view, const bubble *bubble) {
+  point room = bubble_room();
+  canvas_rounded(&view->canvas, box_grown(bubble->area, 1.5F), 10,
+                 tint(COLOR_BLACK, 0.5F * bubble->opacity));
+  canvas_rounded(&view->canvas, bubble->area, 9, tint(COLOR_PAPER, bubble->opacity));
+  text_wrapped(view->text, TEXT_BODY, box_at(plus(bubble->area.low, padding), room.x, room.y),
+               tint(COLOR_PANEL, bubble->opacity), bubble->remark->text);
+}
+
+void draw_speech(view *view) {
+  double now = game_time(view->game);
+  taken taken = {.count = 0};
+  draw_subtitles(view, now, &taken);
+  if (view->portrait.shown) return;
+  bubble bubbles[MAX_BUBBLES];
+  size_t count = 0, placed = 0;
+  for (int i = 0; i < MAX_BUBBLES; i++) {
+    if (!read_bubble(view, &view->speech.bubbles[i], now, &bubbles[count])) continue;
+    point at = bubbles[count].speaker;
+    float radius = bubbles[count++].radius;
+    taken.boxes[taken.count++] =
+        box_grown((box){{at.x, at.y - BUBBLE_LIFT + GAP}, {at.x, at.y + TIP_LIFT}}, radius);
+  }
+  // The oldest is placed first, so that a new bubble does not move one that is being read.
+  for (size_t i = 0; i < count; i++) {
+    if (!find_place(view, &taken, &bubbles[i].area)) continue;
+    taken.boxes[taken.count++] = bubbles[i].area;
+    bubbles[placed++] = bubbles[i];
+  }
+  for (size_t i = 0; i < placed; i++) draw_tail(view, &bubbles[i]);
+  for (size_t i = 0; i < placed; i++) draw_bubble(view, &bubbles[i]);
+}

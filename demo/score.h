@@ -1,0 +1,12 @@
+// The generated music.
+#ifndef DEMO_SCORE_H
+#define DEMO_SCORE_H
+
+#include "clip.h"
+
+// Each name in turn, from 0; null after the last.
+const char *score_name(size_t index);
+// Null if there is no such track. It takes too long to do between two frames.
+clip *score_render(const char *name);
+
+#endif

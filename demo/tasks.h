@@ -1,0 +1,28 @@
+// What agents are in the middle of, and the player may yet stop. It runs on game time.
+#ifndef DEMO_TASKS_H
+#define DEMO_TASKS_H
+
+#include "cues.h"
+
+#define MAX_TASKS 128
+
+typedef enum { TASK_REPORTING, TASK_AIMING, TASK_WORKING } task_kind;
+
+typedef struct {
+  task_kind kind;
+  int64_t agent;
+  double start, end;
+  point to;
+  char text[64];
+} task;
+
+// When it is full, a new task replaces the one that would end first.
+typedef struct {
+  task items[MAX_TASKS];
+} tasks;
+
+void tasks_take_event(tasks *tasks, const pk_value *event, double now, cues *cues);
+// Of an agent's running tasks of one kind, only the next to end is shown.
+bool tasks_is_shown(const tasks *tasks, const task *wanted, double now);
+
+#endif

@@ -1,0 +1,12 @@
+// The generated sound effects.
+#ifndef DEMO_VOICES_H
+#define DEMO_VOICES_H
+
+#include "clip.h"
+
+// Each name in turn, from 0; null after the last.
+const char *voice_name(size_t index);
+// Null if there is no such effect.
+clip *voice_render(const char *name);
+
+#endif
