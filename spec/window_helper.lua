@@ -8,6 +8,9 @@ local WIDTH, HEIGHT = 1280, 720
 local Screen = {}
 Screen.__index = Screen
 
+-- An environment for `play`. With no graphics card, SDL's own drawing costs less than OpenGL.
+Screen.QUICK = "SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0"
+
 function Screen.open()
   local folder = os.tmpname()
   os.remove(folder)

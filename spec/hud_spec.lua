@@ -1,0 +1,212 @@
+local Screen = require "spec.window_helper"
+local helper = require "spec.helper"
+local json = require "dkjson"
+local process_helper = require "spec.process_helper"
+
+local BUBBLE, RADIO, BEACON, LASER, HULL = 0xF4F0E6, 0x9BE8A8, 0xFFE066, 0xFF2A2A, 0x55636E
+local CALM, REPORT, DANGER, WORK = 0x6FD6C0, 0xFFA657, 0xFF6B5E, 0x6CB6FF
+local ANN, FENCE = 0xFF00FF, 0x00FFFF
+
+local LEVEL = [[return { size = { 40, 20 },
+  props = { { prefab = "fence", name = "fence", at = { 10, 5 } } },
+  spawns = { { npc = "dummy", name = "ann", at = { 20, 10 } },
+    { npc = "dummy", name = "bob", at = { 21, 10 } } } }]]
+
+local DEFINITIONS = [[
+  ai.behavior "still" { ai.act.wait { seconds = 100 } }
+  ai.npc "dummy" { behavior = "still", kind = "civilian", color = "#ff00ff" }
+  ai.prefab "fence" { extends = "planks", height = 3, color = "#00ffff" }
+]]
+
+-- The digit keys run these.
+local STEPS = [[
+  local function say(name, text)
+    ai.emit("callout", { agent = ai.agent(name), text = text, seconds = 100 })
+  end
+  local steps = {
+    function() say("ann", "Over there!") end,
+    function() say("ann", "Over there!") say("bob", "Over there!") end,
+    function()
+      local ann = ai.agent "ann"
+      ai.emit("threat.reporting", { agent = ann, seconds = 10 })
+      ai.emit("threat.reporting", { agent = ann, seconds = 3000 })
+      ai.emit("aiming", { agent = ann, seconds = 100, to = ai.vector(5, 15) })
+      ai.emit("working", { agent = ann, seconds = 20, text = "Defusing" })
+    end,
+    function() ai.agent "ann":damage(1000) end,
+    function()
+      ai.emit("callout", { speaker = "HQ", radio = true, text = "100%s sure", seconds = 100 })
+      ai.emit("beacon", { id = "exit", position = ai.vector(30, 15) })
+      ai.emit("landing", { position = ai.vector(30, 5), seconds = 0 })
+      ai.prop "fence":damage(100, { 9, 5 })
+    end,
+    function() ai.emit("beacon", { id = "exit", position = ai.vector(-500, 10) }) end,
+    function() ai.emit("outcome", { won = false, text = "Caught" }) end,
+    function() ai.compounds.set_state("yard", "combat") end,
+  }
+  ai.hook "keys" { on = "input", run = function(event)
+    local step = event.value == true and steps[tonumber(event.input:match "%d")]
+    if step then step() end
+  end }
+]]
+
+-- Every event, with every field in turn spoilt in every way.
+local NONSENSE = [[
+  local NAMES = "music sound callout compound.changed threat.reporting aiming working prop.broken"
+    .. " landing beacon outcome"
+  local FIELDS = "track sound position agent speaker text radio seconds priority compound state"
+    .. " rank to id won detail"
+  ai.hook "nonsense" { on = "start", run = function()
+    local at = ai.vector(20, 10)
+    local values = { false, true, -1, 0, 1e300, math.maxinteger, "", "%s%n\255", ("é"):rep(600), {},
+      at, ai.vector(9e5, -9e5) }
+    local count = 0
+    for name in NAMES:gmatch "%S+" do
+      ai.emit(name, {})
+      for field in FIELDS:gmatch "%S+" do
+        for _, value in ipairs(values) do
+          count = count + 1
+          local event = { track = "calm", sound = "beep", position = at, agent = ai.agent "ann",
+            text = "Text", seconds = 5, compound = "c" .. count, state = "s", to = at, id = count }
+          event[field] = value
+          ai.after(count % 20 / 60, name, event)
+        end
+      end
+    end
+  end }
+]]
+
+describe("the garrison's marks", function()
+  local screen, game
+
+  local function pack(script, level)
+    return helper.pack {
+      ["levels/room.lua"] = level or LEVEL,
+      ["behaviors/main.lua"] = DEFINITIONS .. script,
+    }
+  end
+
+  local function see(color, what, holds)
+    return game:wait(what, function()
+      local found = screen:find(color)
+      return found and (not holds or holds(found)) and found
+    end)
+  end
+
+  local function see_none(color, what)
+    game:wait(what, function()
+      return not screen:find(color)
+    end)
+  end
+
+  local function play(folder)
+    process_helper.wait("an empty screen", function()
+      return not screen:find(ANN)
+    end)
+    game = screen:play({ folder }, Screen.QUICK)
+    local agents = see(ANN, "the agents")
+    screen:send "key F2"
+    return agents
+  end
+
+  lazy_setup(function()
+    screen = Screen.open()
+    screen:send "mousemove 5 700" -- where no agent's card opens
+  end)
+
+  lazy_teardown(function()
+    if screen then screen:close() end
+  end)
+
+  after_each(process_helper.clean)
+
+  it("keep bubbles apart, one to an agent, and end with their agent", function()
+    local agents = play(pack(STEPS))
+    screen:send "key 1"
+    local one = see(BUBBLE, "a bubble", function(found)
+      return found.count > 1000
+    end)
+    assert.is_true(one.y < agents.y)
+    screen:send "key 2"
+    see(BUBBLE, "two whole bubbles", function(found)
+      return math.abs(found.count / one.count - 2) < 0.1
+    end)
+    screen:send "key 3"
+    see(LASER, "the laser", function(found)
+      return found.x < agents.x - 100
+    end)
+    see(WORK, "the bar", function(found)
+      return found.y > agents.y
+    end)
+    see(REPORT, "the ring of the report that is due first", function(found)
+      return found.count > 10
+    end)
+    screen:send "key 4"
+    see_none(LASER, "the laser to go")
+    see(BUBBLE, "one bubble", function(found)
+      return found.count < one.count * 1.1
+    end)
+    assert.is_nil(screen:find(WORK))
+    assert.is_nil(screen:find(REPORT))
+  end)
+
+  it("show the radio, beacons, pods, breakage and the outcome, until a restart", function()
+    play(pack(STEPS))
+    local fence = see(FENCE, "the fence")
+    screen:send "key 5"
+    see(RADIO, "a subtitle", function(found)
+      return found.y > 600
+    end)
+    see(BEACON, "a beacon", function(found)
+      return found.x > 700 and found.y < 300
+    end)
+    see(HULL, "a pod", function(found)
+      return found.count > 200 and found.x > 700
+    end)
+    see(FENCE, "a gap in the fence", function(found)
+      return found.count < fence.count * 0.85
+    end)
+    screen:send "key 6"
+    see(BEACON, "an arrow at the left edge", function(found)
+      return found.x < 50
+    end)
+    screen:send "key 7"
+    see(DANGER, "the banner", function(found)
+      return found.count > 500
+    end)
+    screen:send "key r"
+    for _, color in ipairs { RADIO, BEACON, HULL, DANGER } do
+      see_none(color, "the last run's marks to go")
+    end
+  end)
+
+  it("show the most roused compound, for as long as the level has it", function()
+    local yard = '{ name = "yard", from = { 0, 0 }, to = { 5, 5 } },'
+    local compounds = "compounds = { "
+      .. yard
+      .. '{ name = "fort", from = { 6, 0 }, to = { 9, 5 } } },'
+    local folder = pack(STEPS, (LEVEL:gsub("props", compounds .. " props")))
+    local function is_badge(found)
+      return found.y < 45 and found.count > 30
+    end
+    play(folder)
+    see(CALM, "a calm badge", is_badge)
+    screen:send "key 8"
+    see(DANGER, "a red badge", is_badge)
+    helper.replace(folder .. "/levels/room.lua", yard, "")
+    game:expect "picket: reloaded"
+    assert.is_true(is_badge(see(CALM, "the badge of the compound that is left")))
+    see_none(DANGER, "the red badge to go")
+  end)
+
+  it("take any nonsense in events, and leave the hash as it is without a window", function()
+    local arguments = { pack(NONSENSE), "--seconds=0.5" }
+    local _, output = helper.run(process_helper.picket { "sim", table.unpack(arguments) })
+    local expected = json.decode(output)
+    assert.same({}, expected.errors)
+    game = screen:play(arguments, Screen.QUICK .. " SDL_AUDIODRIVER=dummy")
+    assert.equal(0, game:finish())
+    assert.is_nil(game:log():find "picket: no ")
+    assert.equal(expected.hash, json.decode(game:output()).hash)
+  end)
+end)
