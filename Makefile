@@ -93,8 +93,11 @@ test: test-c test-lua
 test-c: $(C_TESTS)
 	@failed=0; for test in $^; do $$test || failed=1; done; exit $$failed
 
+# A process for each file, as many at a time as there are cores, the longest files first.
 test-lua: all
-	$(RUN_LUA) "$$(command -v busted)" $(SPEC)
+	@ls -S $(or $(SPEC),spec/*_spec.lua) | xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I FILE sh -c \
+		'report=$$(env "$$@" "$$(command -v busted)" FILE 2>&1); status=$$?; \
+		printf "%s\n" "FILE: $$report"; test $$status = 0' sh $(RUN_LUA)
 
 test-sanitized:
 	$(MAKE) test BUILD=build/sanitized PRELOAD="$$($(CC) -print-file-name=libasan.so)" \

@@ -71,7 +71,7 @@ ai.behavior "rush" {
   ),
   bt.sequence {
     id = "close_in",
-    act.chase { share_of_range = 0.5, speed = 4.8 },
+    act.chase { share_of_range = 0.8, speed = 4.8 },
     act.attack { aim = 0.3 },
   },
 }

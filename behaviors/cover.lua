@@ -40,6 +40,7 @@ local function find_post(agent, run, ...)
   return agent:find_cover {
     radius = run.radius,
     peek = true,
+    clearance = run.nearest,
     range = range * run.share_of_range,
     exposure = run.exposure,
     weights = { range = 0.2 },
@@ -154,6 +155,7 @@ ai.action "keep_cover" {
     radius = 9,
     share_of_range = 0.75,
     spacing = 1.2,
+    nearest = 5,
     exposure = 0.25,
     stay = 4,
     patience = 4,

@@ -7,18 +7,24 @@ ai.hook "notice_grenade" {
   run = function(event)
     local weapon = type(event.weapon) == "string" and ai.definition("weapon", event.weapon)
     if not (weapon and weapon.kind == "blast" and weapon.damage > 0) then return end
-    for _, agent in ipairs(ai.near(event.to, weapon.radius)) do
+    for _, agent in ipairs(ai.near(event.to, weapon.range + 1)) do
       if
         agent.memory.grenade ~= nil
         and (
-          agent:distance_to(event.to) < AT_FEET
+          agent == event.agent
+          or agent:distance_to(event.to) < AT_FEET
           or agent:can_see(event.from)
           or agent:can_see(event.to + { 0, 0, 1 })
         )
       then
         local lands = ai.now() + event.seconds
-        agent.memory.grenade =
-          { at = event.to, radius = weapon.radius, lands = lands, ends = lands + weapon.fuse + 0.1 }
+        agent.memory.grenade = {
+          thrower = event.agent,
+          at = event.to,
+          radius = weapon.radius,
+          lands = lands,
+          ends = lands + weapon.fuse + 0.1,
+        }
       end
     end
   end,
@@ -28,11 +34,15 @@ ai.hook "notice_grenade" {
 ---@return boolean
 local function must_dodge(agent)
   local grenade = agent.memory.grenade
-  return grenade and ai.now() >= grenade.lands - 0.2 and ai.now() < grenade.ends
+  return grenade
+    and ai.now() >= grenade.lands - 0.2
+    and ai.now() < grenade.ends
+    and agent:distance_to(grenade.at) < grenade.radius + 0.5
 end
 
-ai.behavior "dodge" { ai.bt.when(must_dodge, ai.act.dodge {}) }
+ai.behavior "dodge" { ai.bt.when(must_dodge, ai.act.dodge {}, { abort = "lower" }) }
 
+-- It stays away until the grenade has gone off.
 ai.action "dodge" {
   params = { speed = 5 },
   enter = function(agent, run)
@@ -47,11 +57,12 @@ ai.action "dodge" {
           { test = "path", weight = -1 },
         },
       }
-    run.place = place and place.position
-    agent:say "grenade"
+    run.place, run.ends = place and place.position, grenade and grenade.ends
+    if grenade and grenade.thrower ~= agent then agent:say "grenade" end
   end,
   update = function(agent, run)
     if not run.place then return "failure" end
+    if ai.now() >= run.ends then return "success" end
     agent:move_to(run.place, run)
   end,
 }

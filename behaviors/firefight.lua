@@ -54,7 +54,7 @@ local function fire(agent, run, blind)
   agent:look_at(target)
   run.aiming = (target.visible or blind) and (run.aiming or ai.now()) or nil
   local aimed = agent.memory.aimed_at
-local turn = ((target.position - agent.position):angle() - agent.facing + 180) % 360 - 180
+  local turn = ((target.position - agent.position):angle() - agent.facing + 180) % 360 - 180
   if
     not run.aiming
     or ai.now() - run.aiming < (aimed and aimed:distance(target) < SAME_SPOT and 0 or run.aim)
@@ -66,7 +66,8 @@ local turn = ((target.position - agent.position):angle() - agent.facing + 180) %
   local fired, reason = agent:attack(target)
   if reason == "empty" then agent.weapon = run.when_empty end
   if fired then agent.memory.aimed_at = target.position end
- return fired end
+  return fired
+end
 
 ---@param agent Agent
 ---@param run table

@@ -16,13 +16,21 @@ local function sees_nobody(agent)
   return not (agent.target and agent.target.visible)
 end
 
+---@param agent Agent
+---@return boolean
+local function knows_of_nobody(agent)
+  local compound = agent.compound and ai.compounds.get(agent.compound)
+  return sees_nobody(agent) and not (compound and compound.state == "combat")
+end
+
 callout(
   "heard_something",
   3,
   2,
-  { "Somebody's moving about.", "I keep hearing something.", "Who's there?" }
+  { "Somebody's moving about.", "I keep hearing something.", "Who's there?" },
+  sees_nobody
 )
-callout("heard_gunfire", 4, 2, { "Shots fired!", "That's gunfire!" })
+callout("heard_gunfire", 4, 2, { "Shots fired!", "That's gunfire!" }, knows_of_nobody)
 callout("heard_explosion", 5, 2, { "Something blew up!", "Explosion!" })
 callout("man_down", 5, 2, { "Man down!", "I've got a body here!", "One of ours is dead!" })
 callout("found_explosive", 6, 2, { "There's a charge on this!", "Bomb! It's armed!" })

@@ -100,8 +100,8 @@ local function start(registry, built)
   world.registry, world.state, world.names = registry, world.new_state(), {}
   world.state.seed = native.seed()
   teams.apply()
-  level.commit(built)
   events.emit { name = "start", level = built.name }
+  level.commit(built)
   level.populate()
   level.prepare_paths()
 end

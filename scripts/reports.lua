@@ -86,8 +86,9 @@ function reports.send(site, report, delay)
     return
   end
   local news = report.agent and not find_same(garrison.threats, report, rule)
-  if news and rule.callout then
-    callouts.say(world.state.agents[reporter], world.registry.callout[rule.callout])
+  local witness = world.state.agents[reporter]
+  if news and rule.callout and not world.registry.npc[witness.npc].sensor then
+    callouts.say(witness, world.registry.callout[rule.callout])
   end
   if delay == 0 then return arrive(site, report) end
   if #queue == MOST_PENDING then

@@ -80,6 +80,27 @@ function helper.events(world, name)
   return found
 end
 
+-- One field of each item of a list.
+function helper.pluck(list, field)
+  local values = {}
+  for index, item in ipairs(list) do
+    values[index] = item[field]
+  end
+  return values
+end
+
+-- A world whose level is `level`, the text of a table, and whose scripts have `bt`, `act` and an
+-- npc "dummy": a protector who stands where it is put, senses nothing and takes a lot of killing.
+function helper.scene(level, scripts, options)
+  return helper.world({
+    ["levels/scene.lua"] = "return " .. level,
+    ["behaviors/main.lua"] = "local bt, act = ai.bt, ai.act; " .. (scripts or ""),
+    ["behaviors/dummy.lua"] = [[
+      ai.behavior "dummy" { ai.act.wait { seconds = 1e6 } }
+      ai.npc "dummy" { kind = "protector", profile = "player", behavior = "dummy", health = 1e6 }]],
+  }, options)
+end
+
 -- Steps a tick at a time until `holds` is true, and returns the seconds that took.
 function helper.run_until(world, seconds, holds)
   for tick = 0, seconds * 60 do

@@ -1,13 +1,36 @@
--- Take the plans from the headquarters, and bring them back to the camp.
+-- Blow up the transmitter in the headquarters, and get back to the camp. The plans are a bonus.
 
 local CHECK_SECONDS = 0.25
+local CAMP = ai.vector(3.3, 2.8)
+
+---@param hint string
+---@param goal? Vector
+---@param label? string
+local function direct(hint, goal, label)
+  ai.emit("hint", { text = hint })
+  ai.emit("beacon", { id = "goal", position = goal, text = label })
+end
+
+---@param hint string
+local function direct_to_transmitter(hint)
+  local transmitter = ai.prop "transmitter"
+  direct(hint, transmitter and transmitter.position, "Transmitter")
+end
+
+---@param won boolean
+---@param text string
+---@param detail string
+local function finish(won, text, detail)
+  if ai.memory.outcome then return end
+  ai.memory.outcome = { won = won, unseen = not ai.memory.seen }
+  ai.emit("outcome", { won = won, text = text, detail = detail })
+  direct "Press R to play again, or edit profiles/garrison.lua and save."
+end
 
 ai.hook "briefing" {
   on = "start",
   run = function()
-    ai.emit("hint", {
-      text = "Take the plans from the white desk with E. Shift sneaks; Q throws a stone.",
-    })
+    direct_to_transmitter "Cut the red alarm panel and plant a charge, both with E. Shift sneaks."
   end,
 }
 
@@ -19,7 +42,52 @@ ai.prefab "plans" {
     if plans.memory.carrier then return end
     plans.memory.carrier = agent
     ai.emit("message", { text = "You have the plans" })
-    ai.emit("hint", { text = "Bring the plans back to the camp." })
+  end,
+}
+
+ai.hook "note_sighting" {
+  on = "seen",
+  run = function(event)
+    if event.subject == ai.agent "player" then ai.memory.seen = true end
+  end,
+}
+
+ai.hook "wires_cut" {
+  on = "alarm.cut",
+  run = function()
+    ai.emit("message", { text = "The alarm is dead" })
+  end,
+}
+
+ai.hook "planted" {
+  on = "explosive.planted",
+  run = function(event)
+    direct(("It goes off in %g s. Get back to the camp."):format(event.seconds), CAMP, "Camp")
+  end,
+}
+
+ai.hook "count_down" {
+  on = "explosive.ticking",
+  run = function(event)
+    local memory = event.prop.memory
+    local left = memory and memory.planted and memory.planted + memory.fuse - ai.now() or 0
+    ai.emit("status", { text = left > 0.5 and ("Charge: %.0f s"):format(left) or "" })
+  end,
+}
+
+ai.hook "defused" {
+  on = "explosive.defused",
+  run = function()
+    ai.emit("message", { text = "They defused the charge" })
+    direct_to_transmitter "Plant another, and keep them off it."
+  end,
+}
+
+ai.hook "exploded" {
+  on = "explosive.exploded",
+  run = function()
+    ai.emit("message", { text = "The transmitter is down" })
+    direct("Get back to the camp.", CAMP, "Camp")
     ai.emit "check_escape"
   end,
 }
@@ -27,11 +95,20 @@ ai.prefab "plans" {
 ai.hook "escape" {
   on = "check_escape",
   run = function()
-    local carrier = ai.prop("plans").memory.carrier
-    if not carrier.valid then return end
-    local volume = ai.volumes(carrier.position)[1]
+    local player, plans = ai.agent "player", ai.prop "plans"
+    if not (player and player.alive) then return end
+    local volume = ai.volumes(player.position)[1]
     if not volume or volume.name ~= "camp" then return ai.after(CHECK_SECONDS, "check_escape") end
-    ai.emit("message", { text = string.format("You got away with the plans in %.0f s", ai.now()) })
-    ai.emit("hint", { text = "Press R to play again, or edit profiles/guard.lua and save." })
+    local bonus = plans and plans.memory.carrier and ", with the plans" or ""
+    local detail = ("You got away in %.0f s%s."):format(ai.now(), bonus)
+    finish(true, ai.memory.seen and "Mission complete" or "Nobody saw you", detail)
+  end,
+}
+
+ai.hook "killed" {
+  on = "died",
+  run = function(event)
+    if event.agent ~= ai.agent "player" then return end
+    finish(false, "Mission failed", ("You lasted %.0f s."):format(ai.now()))
   end,
 }

@@ -1,4 +1,4 @@
--- The player starts outside the fence, in the south-west. The plans are in the north-east.
+-- The player starts outside the fence, in the south-west. The transmitter is in the north-east.
 local FENCE = "#6b7a8f"
 
 return {
@@ -68,6 +68,21 @@ return {
     { prefab = "door", name = "side_door", at = { 42.2, 25 }, angle = 90 },
     { prefab = "door", name = "store_door", at = { 31, 10.2 } },
     { prefab = "plans", name = "plans", at = { 54.5, 20.2 } },
+    {
+      prefab = "objective",
+      name = "transmitter",
+      at = { 55.6, 23.4 },
+      angle = 90,
+      memory = { fuse = 30 },
+    },
+    { prefab = "alarm_panel", name = "alarm_panel", at = { 41.8, 22.6 }, angle = 90 },
+    { prefab = "shed", at = { 12, 27.6 }, angle = -90 },
+    { prefab = "shed", at = { 26.5, 23.6 }, angle = 90 },
+    { prefab = "shed", at = { 38.5, 1.6 }, angle = 90 },
+    { prefab = "shed", at = { 58.6, 16.4 }, angle = 180 },
+    { prefab = "planks", at = { 14, 7.6 }, angle = 80 },
+    { prefab = "planks", at = { 42, 12.6 }, angle = 60 },
+    { prefab = "planks", at = { 23, 21.4 } },
     { prefab = "container", at = { 19, 23.5 }, angle = 12 },
     { prefab = "container", at = { 30.5, 23.6 } },
     { prefab = "container", at = { 18.5, 14.5 }, angle = 90 },
@@ -80,7 +95,7 @@ return {
     { prefab = "crate", at = { 12.2, 12 } },
     { prefab = "crate", at = { 12.4, 13.4 }, angle = 12 },
     { prefab = "crate", at = { 13.5, 21 }, angle = 30 },
-    { prefab = "crate", at = { 24.8, 23.8 }, angle = -10 },
+    { prefab = "crate", at = { 23.8, 23.8 }, angle = -10 },
     { prefab = "crate", at = { 27.4, 11.4 } },
     { prefab = "crate", at = { 28.8, 11.4 } },
     { prefab = "crate", at = { 34.4, 13.6 }, angle = 8 },
@@ -114,20 +129,34 @@ return {
       points = { { 43.5, 8 }, { 48, 3.5 }, { 52.5, 8 }, { 48, 12.5 } },
     },
   },
+  compounds = {
+    { name = "outpost", from = { 10, 0 }, to = { 60, 30 }, headquarters = { 48, 21.5 } },
+  },
   markers = { landing_pad = { 55.5, 10.5 } },
   volumes = {
-    { name = "hq", from = { 42.4, 18.4 }, to = { 56.6, 27.6 } },
+    {
+      name = "hq",
+      from = { 42.4, 18.4 },
+      to = { 56.6, 27.6 },
+      music = { at_ease = "hq_calm", combat = "hq_combat" },
+    },
     { name = "store", from = { 26.4, 10.4 }, to = { 35.6, 16.1 } },
     { from = { 11, 15 }, to = { 17, 19.5 }, visibility = 0.3 },
     { from = { 33.8, 21.4 }, to = { 41.6, 26 }, visibility = 0.3 },
+    { from = { 25.6, 22.7 }, to = { 27.4, 24.5 }, visibility = 0.1 },
     { name = "camp", from = { 0.6, 0.6 }, to = { 6, 5 } },
   },
   spawns = {
     { npc = "player", name = "player", at = { 3, 2.4 }, facing = 45 },
     { npc = "guard", name = "gate_guard", at = { 15, 3 }, facing = 75, route = false },
-    { npc = "guard", name = "yard_guard", at = { 24, 7.2 }, route = "yard" },
+    { npc = "shooter", name = "yard_guard", at = { 24, 7.2 }, route = "yard" },
     { npc = "guard", name = "north_guard", at = { 20, 27.7 }, route = "north" },
-    { npc = "guard", name = "pad_guard", at = { 52.5, 8 }, facing = 90, route = "pad" },
-    { npc = "guard", name = "hq_guard", at = { 49, 25.5 }, facing = -100, route = false },
+    { npc = "shooter", name = "pad_guard", at = { 52.5, 8 }, facing = 90, route = "pad" },
+    { npc = "shooter", name = "hq_guard", at = { 48, 23.6 }, facing = -90, route = false },
+    { npc = "shooter", name = "store_guard", at = { 36, 19.5 }, facing = 180, route = "yard" },
+    { npc = "bomber", name = "bomber", at = { 31, 12.6 }, facing = 90, route = false },
+    { npc = "sniper", name = "sniper", at = { 45, 16.6 }, facing = 205, route = false },
+    { npc = "clerk", name = "clerk", at = { 49.8, 19.6 }, facing = -120, route = false },
+    { npc = "sweeping_camera", name = "gate_camera", at = { 19.9, 11 }, facing = 200 },
   },
 }
