@@ -56,10 +56,17 @@ describe("the docs", function()
       "docs/scripting.md",
       "docs/people.md",
       "docs/posture.md",
+      "docs/requests.md",
+      "docs/cover.md",
+      "docs/callouts.md",
     } do
       local world = helper.world(table.concat(blocks(page, "lua")))
       assert.is_true(world:check())
     end
+    local base, rules = table.unpack(blocks("docs/compounds.md", "lua"))
+    local compound = helper.world { ["levels/base.lua"] = base, ["behaviors/a.lua"] = rules }
+    compound:eval "ai.report { kind = 'theft', at = { 20, 20 } }"
+    assert.equal("lockdown", compound:overview().compounds[1].state)
     local routes = blocks("docs/routes.md", "lua")
     local world = helper.world { ["levels/a.lua"] = routes[1], ["behaviors/a.lua"] = routes[2] }
     assert.equal(2, #world:level().junctions)
@@ -99,7 +106,7 @@ describe("the docs", function()
         local text = helper.read(target == "" and page or (page:match ".*/" or "") .. target)
         assert(
           anchor == ""
-            or text:lower():gsub("%.", ""):find("\n#+ " .. anchor:gsub("%-", "[ -]") .. "\n"),
+            or text:lower():gsub("[.']", ""):find("\n#+ " .. anchor:gsub("%-", "[ -]") .. "\n"),
           page .. ": no #" .. anchor
         )
       end

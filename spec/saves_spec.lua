@@ -226,6 +226,17 @@ describe("saves", function()
     assert.is_true(accepted > 50 and accepted < 550)
   end)
 
+  it("of format 2 still open", function()
+    local world = helper.open { packs = { "spec/packs/raid" } }
+    assert.is_true(world:restore(helper.read "spec/fixtures/raid-format-2.save"))
+    assert.equal("combat", world:overview().compounds[1].state)
+    assert.equal(3, #world:overview().requests)
+    assert.equal("stock:charge", world:agent(6).request.kind)
+    assert.equal("cover", world:agent(3).place.kind)
+    world:step(5)
+    assert.same({}, world:errors())
+  end)
+
   it("of format 1 still open", function()
     local world = helper.open { packs = { BATTLE } }
     assert.is_true(world:restore(helper.read "spec/fixtures/battle-format-1.save"))

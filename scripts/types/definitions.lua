@@ -307,7 +307,7 @@
 
 ---@class PrefabInput
 ---@field color? string|integer How a host may draw it.
----@field cover? table[]|false Without it, points are generated as along a wall. 
+---@field cover? table[]|false Without it, points are generated as along a wall.
 ---@field cover_lost_at? number The share of its pieces gone at which it is cover no more.
 ---@field door? boolean Whether paths lead through it. Using a door opens or shuts it.
 ---@field extends? string Another prefab to start from. Nested tables merge and lists replace.
@@ -410,7 +410,7 @@
 ---@class CalloutInput
 ---@field cooldown? number Seconds before anyone says it again.
 ---@field extends? string Another callout to start from. Nested tables merge and lists replace.
----@field lines? (string|table)[] Variants: each a text, or a table. 
+---@field lines? (string|table)[] Variants: each a text, or a table.
 ---@field priority? number It cuts off a speaker's line of a lower one.
 ---@field radio? boolean Whether an agent says it over the radio.
 ---@field seconds? number For which it keeps its speaker busy.
