@@ -124,7 +124,7 @@ local function add_class(lines, class, spec, input)
     local optional = input or not (field.required or field.default ~= nil or field.fields)
     local kind = field.fields and class .. "." .. name or lua_type(field, input)
     if field.fields then add_class(lines, kind, field, input) end
-    local doc = input and field.doc ~= "" and " " .. field.doc or ""
+    local doc = input and field.doc ~= "" and " " .. field.doc:gsub(" $", "") or ""
     own[#own + 1] = ("---@field %s%s %s%s"):format(name, optional and "?" or "", kind, doc)
   end
   table.move(own, 1, #own, #lines + 1, lines)

@@ -206,25 +206,29 @@ describe("saves", function()
     end
   end)
 
-  it("are refused or harmless when damaged behind a good checksum", function()
-    local world = helper.open { packs = { BATTLE }, log = false }
-    world:step(4)
-    local body, accepted = world:save():sub(1, -9), 0
-    math.randomseed(1)
-    for _ = 1, 600 do
-      local at, before = math.random(10, #body), world:hash()
-      local byte = math.random(2) == 1 and math.random(0, 255)
-        or (body:byte(at) + math.random(-2, 2)) % 256
-      if world:restore(resealed(body:sub(1, at - 1) .. string.char(byte) .. body:sub(at + 1))) then
-        accepted = accepted + 1
-        world:step(0.2)
-        world:agents()
-      else
-        assert.equal(before, world:hash())
+  for _, pack in ipairs { BATTLE, "spec/packs/raid" } do
+    it("of " .. pack .. " are refused or harmless when damaged behind a good checksum", function()
+      local world = helper.open { packs = { pack }, log = false }
+      world:step(4)
+      local body, accepted = world:save():sub(1, -9), 0
+      math.randomseed(1)
+      for _ = 1, 600 do
+        local at, before = math.random(10, #body), world:hash()
+        local byte = math.random(2) == 1 and math.random(0, 255)
+          or (body:byte(at) + math.random(-2, 2)) % 256
+        if
+          world:restore(resealed(body:sub(1, at - 1) .. string.char(byte) .. body:sub(at + 1)))
+        then
+          accepted = accepted + 1
+          world:step(0.2)
+          world:agents()
+        else
+          assert.equal(before, world:hash())
+        end
       end
-    end
-    assert.is_true(accepted > 50 and accepted < 550)
-  end)
+      assert.is_true(accepted > 50 and accepted < 550)
+    end)
+  end
 
   it("of format 2 still open", function()
     local world = helper.open { packs = { "spec/packs/raid" } }
