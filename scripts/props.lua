@@ -198,7 +198,7 @@ local AMOUNT = { type = "number", low = 0, high = 1e12 }
 local damage = native.expose(function(prop, amount, at)
   local placed = props.need(prop)
   amount = validate.argument("damage's amount", AMOUNT, amount)
-  at = at ~= nil and native.to_point(at, "the place")
+  at = at ~= nil and native.to_point(at, "the place") or nil
   if not placed.prefab.pieces then return false end
   local state, struck, broken = world.state.props[placed.id], {}, {}
   for index, piece in ipairs(placed.pieces) do

@@ -114,7 +114,8 @@ local function lua_type(spec, input)
     or spec.whole and "integer"
     or simple[spec.type]
     or spec.type
-  return text .. (spec.none and "|false" or "")
+  -- A false that drops an inherited record is gone once the definition is complete.
+  return text .. (spec.none and (input or not spec.fields) and "|false" or "")
 end
 
 local function add_class(lines, class, spec, input)

@@ -361,9 +361,9 @@
 ---@field radio_delay number
 ---@field repeat_seconds number
 ---@field speaker string
----@field states table<string, table|false>
+---@field states table<string, table>
 ---@field team string
----@field threats table<string, table|false>
+---@field threats table<string, table>
 
 ---@class RequestInput.costs
 ---@field ammo? number With all ammunition spent.

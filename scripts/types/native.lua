@@ -100,11 +100,19 @@
 ---@field stage_level fun(size: Vector)
 ---@field commit_level fun()
 ---@field box_outline fun(at: Position, size: Position, angle: number): Vector[]
----@field add_obstacle fun(staged: boolean, points: Vector[], height: number, solid: boolean, gate: integer, tag: integer): integer?, string?
+---@field add_obstacle fun(staged: boolean, points: Vector[], height: number, solid: boolean, gate: integer, tag: integer, bare?: boolean): integer?, string?
 ---@field remove_obstacle fun(obstacle: integer)
 ---@field set_solid fun(obstacle: integer, solid: boolean)
 ---@field add_volume fun(from: Vector, to: Vector, visibility: number)
 ---@field prepare_paths fun(radius: number, keys: integer): boolean
+---
+---places.c
+---@field stage_cover fun(spacing: number, least_height: number)
+---@field add_cover fun(staged: boolean, point: table, tag: integer): true?, string?
+---@field remove_cover fun(tag: integer)
+---@field query fun(agent: Agent?, from: Vector, radius: number, keys: integer, sources: table[], tests: table[], snap: number, limit: integer, all?: boolean): Candidate[]?, integer|string
+---@field owe fun(work: integer): boolean
+---@field claim fun(agent: Agent, place?: Position): boolean
 ---
 ---network.c
 ---@field add_route fun(key: integer, kinds: integer, points: Vector[], loop: boolean): number?, string?
