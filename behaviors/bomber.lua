@@ -80,6 +80,7 @@ ai.behavior "bomber" {
   bt.use("dodge", { id = "dodge" }),
   bt.when("taking_cover", act.take_cover { reach = 3 }, { id = "take_cover" }),
   bt.request { id = "request" },
+  bt.use("tactics", { id = "tactics" }),
   bt.when(is_engaged, bt.loop(bt.use "rush"), { id = "fight", retry = 0.5 }),
   bt.use("routine", { id = "routine" }),
 }

@@ -34,3 +34,11 @@ ai.npc "camera" {
   health = 20,
   color = "#c0c6cc",
 }
+
+ai.npc "duelist" {
+  profile = "duelist",
+  behavior = "person",
+  tuning = "duelist",
+  weapon = "sword",
+  color = "#e0527f",
+}

@@ -48,6 +48,7 @@ local roused = bt.when(
   is_roused,
   bt.selector {
     bt.when("fleeing", act.flee {}, { id = "flee" }),
+    bt.use("tactics", { id = "tactics" }),
     bt.when("taking_cover", act.take_cover {}, { id = "take_cover" }),
     bt.when(
       can_fight,

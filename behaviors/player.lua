@@ -1,4 +1,5 @@
--- The player is an agent like any other, whose one action does what the host's inputs say.
+-- The player is an agent like any other, whose machine does what the host's inputs say. A state of
+-- the group "player" with a `trigger` is a new ability, as player/dashing.lua is.
 
 ai.npc "player" {
   player = true,
@@ -13,38 +14,133 @@ ai.npc "player" {
   end,
 }
 
-ai.behavior "player" { ai.act.obey { id = "obey" } }
+ai.behavior "player" { ai.bt.machine { id = "obey", group = "player", default = "idle" } }
+
+---@return Vector? move no longer than 1; nothing while the stick is at rest
+local function stick()
+  local move = ai.input "move"
+  if not move or (move.x or move[1]) == 0 and (move.y or move[2]) == 0 then return nil end
+  move = ai.vector(move)
+  return move / math.max(1, move:length())
+end
 
 ---@param agent Agent
 ---@param run table
-local function walk(agent, run)
-  local crouching, move = ai.input "crouch", ai.input "move"
-  agent.stance = crouching and "crouching" or "standing"
-  if not move or (move.x or move[1]) == 0 and (move.y or move[2]) == 0 then return agent:stop() end
-  move = ai.vector(move)
-  agent:drive(move / math.max(1, move:length()) * (crouching and run.sneak_speed or run.run_speed))
-  if not crouching and ai.now() >= (run.next_step or 0) then
+---@param speed number
+---@param loudness number
+local function walk(agent, run, speed, loudness)
+  local move = stick()
+  if not move then return agent:stop() end
+  agent:drive(move * speed)
+  if loudness > 0 and ai.now() >= (run.next_step or 0) then
     run.next_step = ai.now() + run.step_seconds
-    ai.noise { source = agent, loudness = run.step_loudness }
+    ai.noise { source = agent, loudness = loudness }
   end
 end
 
 ---@param agent Agent
-local function use_nearest(agent)
-  for _, prop in ipairs(ai.props { near = agent, radius = 3 }) do
-    if (prop.door or prop.name) and agent:use(prop) then return end
-  end
+---@param run table
+local function walk_by_params(agent, run)
+  walk(agent, run, run.speed, run.step_loudness)
 end
 
+---@param agent Agent
+---@param run table
+---@return boolean idle whether `use` was pressed, and there was no prop for it
+local function use_hands(agent, run)
+  local aim, use = ai.input "aim", ai.input "use"
+  local pressed = use and not run.using
+  run.using = use
+  agent:face(aim)
+  if aim and ai.input "fire" then agent:attack(aim) end
+  if aim and ai.input "throw" then agent:attack("stone", aim) end
+  if not pressed then return false end
+  for _, prop in ipairs(ai.props { near = agent, radius = 3 }) do
+    if (prop.door or prop.name) and agent:use(prop) then return false end
+  end
+  return true
+end
+
+---@param agent Agent
+---@param run table
+---@param down any
+local function bark(agent, run, down)
+  if not down then return end
+  ai.noise { at = agent, loudness = run.bark_loudness }
+  ai.emit("animation", { agent = agent, animation = "Hey!", seconds = 1 })
+end
+
+-- All that the player can do with free hands, standing still or not.
+ai.state "locomotion" {
+  params = { step_seconds = 0.35, bark_loudness = 0.8, melee = "dagger" },
+  enter = function(_, run, previous)
+    run.using = previous and ai.input "use"
+  end,
+  update = function(agent, run)
+    if use_hands(agent, run) then ai.emit("grab", { agent = agent }) end
+  end,
+  switch = function()
+    return ai.input "crouch" and "crouching" or nil
+  end,
+  inputs = {
+    bark = bark,
+    key_b = bark,
+    melee = function(agent, run, down)
+      if down then
+        agent:attack(run.melee, agent.position + ai.vector(1, 0):rotated(agent.facing))
+      end
+    end,
+  },
+}
+
+ai.state "idle" {
+  extends = "locomotion",
+  group = "player",
+  switch = function()
+    return stick() and "moving"
+  end,
+}
+
+ai.state "moving" {
+  extends = "locomotion",
+  group = "player",
+  params = { speed = 4.2, step_loudness = 0.35 },
+  update = function(agent, run)
+    if not ai.input "crouch" then walk_by_params(agent, run) end
+  end,
+  switch = function()
+    return not stick() and "idle" or nil
+  end,
+}
+
+ai.state "crouching" {
+  extends = "locomotion",
+  group = "player",
+  params = { speed = 1.9, step_loudness = 0 },
+  enter = function(agent)
+    agent.stance = "crouching"
+  end,
+  update = walk_by_params,
+  switch = function()
+    return not ai.input "crouch" and (stick() and "moving" or "idle") or nil
+  end,
+  exit = function(agent)
+    agent.stance = "standing"
+  end,
+}
+
+-- Walking, crouching and the hands as one action, for a tree that wants no machine.
 ai.action "obey" {
   params = { run_speed = 4.2, sneak_speed = 1.9, step_seconds = 0.35, step_loudness = 0.35 },
   update = function(agent, run)
-    walk(agent, run)
-    local aim, use = ai.input "aim", ai.input "use"
-    agent:face(aim)
-    if aim and ai.input "fire" then agent:attack(aim) end
-    if aim and ai.input "throw" then agent:attack("stone", aim) end
-    if use and not run.using then use_nearest(agent) end
-    run.using = use
+    local crouching = ai.input "crouch"
+    agent.stance = crouching and "crouching" or "standing"
+    walk(
+      agent,
+      run,
+      crouching and run.sneak_speed or run.run_speed,
+      crouching and 0 or run.step_loudness
+    )
+    use_hands(agent, run)
   end,
 }

@@ -20,6 +20,7 @@ ai.behavior "shooter" {
   bt.use("dodge", { id = "dodge" }),
   bt.when("fleeing", act.flee {}, { id = "flee" }),
   bt.request { id = "request" },
+  bt.use("tactics", { id = "tactics" }),
   bt.when(
     is_fighting,
     bt.parallel { bt.use "firefight", act.ask_for_grenade {} },

@@ -23,6 +23,7 @@ ai.behavior "sniper" {
   bt.use("dodge", { id = "dodge" }),
   bt.when("fleeing", act.flee {}, { id = "flee" }),
   bt.request { id = "request" },
+  bt.use("tactics", { id = "tactics" }),
   bt.when(has_target, bt.loop(bt.sequence { act.find_vantage {}, act.snipe {} }), { id = "fight" }),
   bt.use("rounds", { id = "rounds" }),
 }

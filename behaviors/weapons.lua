@@ -62,6 +62,18 @@ ai.weapon "knife" {
   loudness = 0.3,
 }
 
+ai.weapon "dagger" { extends = "knife", damage = 100, cooldown = 1.2, loudness = 0.2 }
+ai.weapon "sword" { extends = "knife", damage = 15, range = 2, cooldown = 0.8 }
+ai.weapon "bow" {
+  extends = "crossbow",
+  damage = 10,
+  range = 14,
+  cooldown = 1,
+  speed = 16,
+  spread = 4,
+  ammo = false,
+}
+
 ai.weapon "grenade" {
   kind = "blast",
   damage = 90,

@@ -168,24 +168,26 @@ static lua_Integer whole_option(lua_State *state, const char *name, lua_Integer 
   return number;
 }
 
-static void read_packs(lua_State *state, pk_config *config) {
-  if (!has_option(state, "packs", LUA_TTABLE)) return;
+static const char *const *texts_option(lua_State *state, const char *name, const char *what,
+                                       size_t *count) {
+  if (!has_option(state, name, LUA_TTABLE)) return NULL;
   int list = lua_gettop(state);
-  config->pack_count = lua_rawlen(state, list);
-  const char **packs = lua_newuserdatauv(state, config->pack_count * sizeof *packs, 0);
-  for (size_t i = 0; i < config->pack_count; i++) {
+  *count = lua_rawlen(state, list);
+  const char **texts = lua_newuserdatauv(state, *count * sizeof *texts, 0);
+  for (size_t i = 0; i < *count; i++) {
     if (lua_rawgeti(state, list, (lua_Integer)i + 1) != LUA_TSTRING)
-      luaL_error(state, "the option 'packs' must be a list of folders");
-    packs[i] = lua_tostring(state, -1);
+      luaL_error(state, "the option '%s' must be a list of %s", name, what);
+    texts[i] = lua_tostring(state, -1);
     lua_pop(state, 1);
   }
-  config->packs = packs;
+  return texts;
 }
 
 static pk_config read_options(lua_State *state) {
   luaL_checkstack(state, 32, NULL);
   pk_config config = {0};
-  read_packs(state, &config);
+  config.packs = texts_option(state, "packs", "folders", &config.pack_count);
+  config.settings = texts_option(state, "settings", "NAME=VALUE texts", &config.setting_count);
   config.level = text_option(state, "level");
   config.stock_folder = text_option(state, "stock_folder");
   config.seed = (uint64_t)whole_option(state, "seed", LUA_MININTEGER, LUA_MAXINTEGER);

@@ -105,6 +105,10 @@ typedef struct {
   // Gets what scripts log, and warnings.
   void (*log)(void *user, const char *message);
   void *log_user;
+  // Each "[KIND.]NAME.FIELD=VALUE", such as "npc.guard.health=50", patches a definition after all
+  // the packs have. KIND is "tuning" if it is left out.
+  const char *const *settings;
+  size_t setting_count;
 } pk_config;
 
 PK_API pk_result pk_world_create_sized(const pk_config *config, size_t config_size,
@@ -157,7 +161,7 @@ PK_API pk_result pk_world_agents(pk_world *world, pk_value **agents);
 PK_API pk_result pk_world_reset_agent(pk_world *world, const pk_value *which, pk_value **id);
 
 // What lies above single agents: { music, compounds, requests }, as ai.music, ai.compounds.all and
-// ai.requests.all give them.
+// ai.requests.all give them, and `measures`: { count, sum, mean } for each name in ai.measure.
 PK_API pk_result pk_world_overview(pk_world *world, pk_value **overview);
 
 // State.

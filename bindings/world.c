@@ -83,7 +83,12 @@ static int configure(lua_State *state) {
   lua_pushstring(state, config->level);
   lua_pushinteger(state, config->tick_rate);
   lua_pushboolean(state, !config->no_weapons);
-  lua_call(state, 5, 0);
+  lua_newtable(state);
+  for (size_t i = 0; i < config->setting_count; i++) {
+    lua_pushstring(state, config->settings[i]);
+    lua_rawseti(state, -2, (lua_Integer)i + 1);
+  }
+  lua_call(state, 6, 0);
   return 1;
 }
 

@@ -54,3 +54,6 @@ ai.profile "zealot" {
 }
 
 ai.profile "bystander" { thresholds = { attack = false, flee = false } }
+
+-- Its tuning says when it backs off.
+ai.profile "duelist" { extends = "soldier", thresholds = { flee = false } }

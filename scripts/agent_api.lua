@@ -4,6 +4,7 @@
 local agents = require "scripts.agents"
 local combat = require "scripts.combat"
 local garrison_api = require "scripts.garrison_api"
+local machine_api = require "scripts.machine_api"
 local native = require "scripts.native"
 local props = require "scripts.props"
 local queries = require "scripts.queries"
@@ -89,12 +90,17 @@ local GETTERS = {
   end,
   suspicion = function(record) return (select(2, suspicion.of(record))) end,
   radio = function(_, npc) return npc.radio end,
+  tuning = function(_, npc) return npc.tuning or nil end,
+  decision = function(record) return record.decision end,
   pose = function(record) return native.pose(record.agent) end,
   route = function(record) return (routes.of(record.agent) or {}).name end,
   route_stop = function(record) return (select(2, routes.of(record.agent))) end,
   post = function(record) return record.origin.at end,
   post_facing = function(record) return record.origin.facing end,
 }
+for name, getter in next, machine_api.getters do
+  GETTERS[name] = getter
+end
 
 local HEALTH = { type = "number", low = -math.huge, high = math.huge }
 local STANCE = { type = "choice", values = { "standing", "crouching" } }
@@ -126,6 +132,9 @@ local SETTERS = {
     native.wake(agent)
     sensing.collect()
   end,
+  adaptive = function(record, value)
+    record.adaptive = value ~= nil and validate.argument("agent.adaptive", FLAG, value) or value
+  end,
   ammo = function(record, value)
     combat.set_ammo(record, validate.argument("agent.ammo", ROUNDS, value))
   end,
@@ -138,7 +147,12 @@ local members = {
   nearest_seen = native.nearest_seen,
   distance_to = native.distance,
 }
-for _, group in ipairs { methods, garrison_api.methods, (require "scripts.agent_orders") } do
+for _, group in ipairs {
+  methods,
+  garrison_api.methods,
+  machine_api.methods,
+  (require "scripts.agent_orders"),
+} do
   for name, method in next, group do
     members[name] = native.expose(method)
   end
@@ -176,7 +190,7 @@ end
 native.metatable("agent").__newindex = function(agent, field, value)
   if not SETTERS[field] then
     local advice = ADVICE[field]
-      or "only its ammo, health, hostile, stance and weapon can; use agent.memory"
+      or "only its adaptive, ammo, health, hostile, stance and weapon can; use agent.memory"
     text.fail("an agent's %s cannot be set: %s", text.show(field), advice)
   end
   SETTERS[field](agents.record(agent), value)

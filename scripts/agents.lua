@@ -71,7 +71,8 @@ function agents.spawn(spawn)
     origin = origin,
     nodes = {},
   }
-  world.state.agents[agent.id] = record
+  world.state.agents[agent.id], world.listeners = record, nil
+  if npc.tuning then world.state.tuned = true end
   if spawn.name then world.names[spawn.name] = record end
   native.bind(agent, record, npc)
   compounds.enlist(record)
@@ -137,7 +138,7 @@ local function conclude(record)
     nodes[node.key], nodes[node.failed], nodes[node.note] = nil, nil, nil
   end
   local removed = record.ending == "removed"
-  record.ending = nil
+  record.ending, record.switches = nil, nil
   orders.cancel(record)
   if removed then discard(record) end
 end

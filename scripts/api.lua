@@ -4,6 +4,7 @@ local agents = require "scripts.agents"
 local events = require "scripts.events"
 local garrison_api = require "scripts.garrison_api"
 local level = require "scripts.level"
+local measures = require "scripts.measures"
 local native = require "scripts.native"
 local props = require "scripts.props"
 local queries = require "scripts.queries"
@@ -101,6 +102,7 @@ end
 
 shared.line_of_sight = native.line_of_sight
 shared.query = queries.run
+shared.measure = measures.add
 
 local ray_options =
   options_of { team = ANY, hostile_to = ANY, ignore = { type = "agent" }, agents = FLAG }
@@ -229,8 +231,23 @@ local function list_props(pack, filter)
   return found
 end
 
-local READABLE =
-  { type = "choice", values = { "npc", "profile", "weapon", "prefab", "compound", "request" } }
+local READABLE = {
+  type = "choice",
+  values = { "npc", "profile", "weapon", "prefab", "compound", "request", "tuning" },
+}
+
+---@param value any
+---@param spec Spec
+---@return any
+local function without_functions(value, spec)
+  if spec.type == "function" then return nil end
+  if type(value) ~= "table" or not (spec.fields or spec.of) then return value end
+  local copy = {}
+  for key, item in next, value do
+    copy[key] = without_functions(item, spec.fields and spec.fields[key] or spec.of or ANY)
+  end
+  return copy
+end
 
 ---@param pack Pack
 ---@param kind any
@@ -246,7 +263,7 @@ local function definition(pack, kind, name)
   if not found then return nil end
   local fields = { name = found.name }
   for field, spec in next, schemas[kind].fields do
-    if spec.type ~= "function" then fields[field] = found[field] end
+    fields[field] = without_functions(found[field], spec)
   end
   registry.views[kind] = registry.views[kind] or {}
   registry.views[kind][found.name] = registry.views[kind][found.name] or native.frozen_copy(fields)

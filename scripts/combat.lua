@@ -1,8 +1,10 @@
 -- Ammunition, health and death. An attack only leaves as an event: hooks or the host resolve it.
 
 local agents = require "scripts.agents"
+local deeds = require "scripts.deeds"
 local events = require "scripts.events"
 local faults = require "scripts.faults"
+local learning = require "scripts.learning"
 local native = require "scripts.native"
 local reports = require "scripts.reports"
 local sensing = require "scripts.sensing"
@@ -76,6 +78,10 @@ function combat.attack(record, weapon, at)
   end
   local from, to = agent.position + native.vector(0, 0, agent.height * MUZZLE), aim_point(agent, at)
   arms.at, arms.spent, arms.fired, arms.reloading = now, arms.spent + 1, arms.fired + 1, nil
+  deeds.note(
+    record,
+    weapon.kind == "melee" and "melee" or weapon.kind == "blast" and "special" or "shot"
+  )
   events.emit {
     name = "attack",
     agent = agent,
@@ -106,7 +112,7 @@ function combat.set_health(record, health, attacker)
   agents.configure(record)
   if not dead then return end
   reports.silence(record)
-  record.speech, record.suspicions = nil, nil
+  record.speech, record.suspicions, record.decision, record.deeds = nil, nil, nil, nil
   events.emit { name = "died", agent = agent, attacker = attacker, position = agent.position }
   agents.interrupt(record, "aborted")
 end
@@ -148,6 +154,9 @@ function combat.damage(record, hit)
     weapon = weapon,
     position = agent.position,
   }
+  local striker = attacker ~= agent and world.state.agents[native.id_of(attacker)]
+  if amount > 0 then learning.reward(record, "taken") end
+  if amount > 0 and striker then learning.reward(striker, "dealt") end
   combat.set_health(record, record.health - amount, attacker)
   return amount
 end

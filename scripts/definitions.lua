@@ -1,11 +1,15 @@
 -- Turns a registry's entries into definitions: checked, inherited, completed and linked.
 
+local aliases = require "scripts.aliases"
+local edit = require "scripts.tree.edit"
 local link = require "scripts.tree.link"
 local native = require "scripts.native"
+local patches = require "scripts.patches"
 local schemas = require "scripts.schemas"
 local sites = require "scripts.sites"
 local teams = require "scripts.teams"
 local text = require "scripts.text"
+local check_tuning = require "scripts.tunings"
 local validate = require "scripts.validate"
 local world = require "scripts.world"
 
@@ -45,11 +49,12 @@ local function checker_for(registry, entry, problems)
   }
 end
 
+---@param spec Spec
 ---@param own table<string, table> each definition's own fields
 ---@param name string
 ---@return table? fields
 ---@return string? problem
-local function inherit(own, name)
+local function inherit(spec, own, name)
   local line = { name }
   while own[line[#line]].extends do
     local parent = own[line[#line]].extends
@@ -61,26 +66,59 @@ local function inherit(own, name)
   end
   local fields = {}
   for index = #line, 1, -1 do
+    for field in next, spec.inherits and fields or {} do
+      fields[field] = spec.inherits[field] and fields[field] or nil
+    end
     fields = validate.merge(fields, own[line[index]])
   end
   return fields
 end
 
+local SILENT = { path = {}, report = function() end }
+
+---Patches a definition, after its ancestors, since a `function(old)` may read what it inherits.
 ---@param registry Registry
 ---@param kind string
+---@param name string
+---@param own table<string, table>
+---@param pending table<string, Patch[]>
+---@param problems Problems
+local function apply_patches(registry, kind, name, own, pending, problems)
+  local list, spec, parent = pending[name], schemas[kind], own[name].extends
+  pending[name] = nil
+  for _ = 1, list and MOST_ANCESTORS or 0 do
+    if pending[parent] then apply_patches(registry, kind, parent, own, pending, problems) end
+    parent = parent and own[parent].extends
+  end
+  for _, patch in ipairs(list or {}) do
+    local old = inherit(spec, own, name) or native.snapshot(own[name])
+    validate.complete(spec, old, SILENT)
+    local fields = patches.check(registry, patch, old, checker_for(registry, patch, problems))
+    table.insert(registry.entries[kind][name].layers, { place = patch, fields = fields })
+    own[name] = validate.merge(own[name], fields)
+  end
+end
+
+---@param registry Registry
+---@param kind string
+---@param pending table<string, Patch[]>
 ---@param problems Problems
 ---@return false? cut_short
-local function resolve_kind(registry, kind, problems)
+local function resolve_kind(registry, kind, pending, problems)
   local entries, spec, own, before = registry.entries[kind], schemas[kind], {}, #problems.list
   local names = native.keys(entries)
   for _, name in ipairs(names) do
     own[name] =
       validate.check(spec, entries[name].fields, checker_for(registry, entries[name], problems))
+    entries[name].layers = { { place = entries[name], fields = own[name] } }
+  end
+  for _, name in ipairs(native.keys(pending)) do
+    apply_patches(registry, kind, name, own, pending, problems)
   end
   local sound, weight = #problems.list == before and not problems:full(), 0
   for _, name in ipairs(names) do
     local entry = entries[name]
-    local fields, problem = inherit(own, name)
+    local fields, problem = inherit(spec, own, name)
     weight = weight + native.weigh(fields)
     if weight > MOST_WEIGHT then
       complain(problems, entry, nil, "with what they inherit, the definitions are too large")
@@ -88,8 +126,7 @@ local function resolve_kind(registry, kind, problems)
     end
     if problem then complain(problems, entry, { "extends" }, problem) end
     -- A field that was refused must not be reported again as missing.
-    local checker = sound and fields and checker_for(registry, entry, problems)
-      or { path = {}, report = function() end }
+    local checker = sound and fields and checker_for(registry, entry, problems) or SILENT
     fields = fields or own[name]
     validate.complete(spec, fields, checker)
     if kind == "npc" and not (fields.behavior or fields.sensor) then
@@ -132,6 +169,15 @@ local WITHOUT_AGENT = text.set "start tick input noise"
 ---@param registry Registry
 ---@param problems Problems
 local function check_hooks(registry, problems)
+  for _, state in next, registry.state do
+    for _, heard in ipairs { state.on, state.overhear, { [state.trigger.on or ""] = true } } do
+      for name in next, heard do
+        if HOST_ONLY[name] or name == "tick" then
+          complain(problems, state.entry, { "on", name }, "a state cannot hear '" .. name .. "'")
+        end
+      end
+    end
+  end
   for _, hook in next, registry.hook do
     if HOST_ONLY[hook.on] then
       complain(problems, hook.entry, { "on" }, "only the host hears '" .. hook.on .. "'")
@@ -148,7 +194,10 @@ end
 
 ---@param registry Registry
 ---@param problems Problems
-local function finish_garrison(registry, problems)
+local function check_parts(registry, problems)
+  for _, tuning in next, registry.tuning do
+    check_tuning(tuning, checker_for(registry, tuning.entry, problems).report)
+  end
   for _, rules in next, registry.compound do
     sites.check_rules(rules, checker_for(registry, rules.entry, problems).report)
   end
@@ -246,6 +295,9 @@ local function finish_npcs(registry, trees, problems)
       npc.gates = npc.gates | registry.gates[key]
     end
     npc.body, npc.react = body_of(npc), native.counted(npc.react)
+    for event, whose in next, npc.tree.hears do
+      registry.heard[event] = registry.heard[event] == "any" and "any" or whose
+    end
     local walker = math.ceil(npc.radius * 20 - 1e-3) << 32 | npc.gates
     count, walkers[walker] = count + (walkers[walker] and 0 or 1), true
     if count == MOST_WALKERS + 1 then
@@ -284,14 +336,22 @@ function definitions.resolve(registry, problems)
     end
   end
   if problems.list[1] then return end
+  aliases.resolve(registry, problems)
+  patches.add_settings(registry, world.settings.overrides, problems)
+  local pending = patches.sort(registry, problems)
   for _, kind in ipairs(schemas.definitions) do
-    if resolve_kind(registry, kind, problems) == false then return end
+    if resolve_kind(registry, kind, pending[kind], problems) == false then return end
+  end
+  for _, name in ipairs(native.keys(pending.behavior)) do
+    for _, patch in ipairs(pending.behavior[name]) do
+      edit(registry, patch, problems)
+    end
   end
   check_actions(registry, problems)
   check_hooks(registry, problems)
   local trees = link.all(registry, problems)
   if problems.list[1] then return end
-  finish_garrison(registry, problems)
+  check_parts(registry, problems)
   registry.teams = teams.arrange(registry, problems)
   finish_npcs(registry, trees, problems)
   index_hooks(registry)

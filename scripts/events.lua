@@ -13,7 +13,8 @@ events.BUILT_IN = text.set [[start tick input spawned removed seen lost forgotte
 
 ---Also the runtime's, but open to scripts. Each state of a compound has two more.
 events.SHARED = text.set [[callout music compound.changed threat.reporting threat.reported
-  threat.forgotten request.posted request.won request.ended request.closed prop.broken]]
+  threat.forgotten request.posted request.won request.ended request.closed prop.broken
+  state.changed decision]]
 
 local MOST_LOGGED, MOST_WEIGHT, USUAL_WEIGHT = 65536, 800000, 12
 local AGENT_QUOTA, HOOK_QUOTA, HOOK_QUOTA_AN_AGENT = 1000, 10000, 8
@@ -71,7 +72,15 @@ end
 function events.emit(event, size)
   count_against_quota()
   events.notify(event, size)
-  if world.registry.hooks_on[event.name] then table.insert(world.state.queue, event) end
+  local registry = world.registry
+  if registry.hooks_on[event.name] or registry.heard[event.name] then
+    table.insert(world.state.queue, event)
+  end
+end
+
+---@return integer serial of the last event that was queued
+function events.serial()
+  return (world.state.delivered or 0) + #world.state.queue
 end
 
 ---An event that a script made also wakes the agent that it is about.
@@ -138,24 +147,30 @@ local function run_hooks(event)
   end
 end
 
-local function drain_queue()
+---@param tell_states fun(event: Event, serial: integer)
+local function drain_queue(tell_states)
   local queue, done = world.state.queue, 0
   while queue[done + 1] do
     generation = generation + 1
     for index = done + 1, #queue do
       done = index
       -- Hooks get a view, since the host's log holds the same table.
-      run_hooks(native.freeze(queue[index]))
+      local view = native.freeze(queue[index])
+      run_hooks(view)
+      if world.registry.heard[view.name] then
+        tell_states(view, (world.state.delivered or 0) + index)
+      end
     end
   end
   for index = 1, done do
     queue[index] = nil
   end
-  generation = 0
+  generation, world.state.delivered = 0, (world.state.delivered or 0) + done
 end
 
 ---Runs the hooks of everything that is due, and of whatever those emit.
-function events.deliver()
+---@param tell_states fun(event: Event, serial: integer)
+function events.deliver(tell_states)
   local timers, tick = world.state.timers, native.ticks()
   if next(emitted) then emitted = {} end
   for hook in next, used do
@@ -166,10 +181,10 @@ function events.deliver()
   for index = 1, due and #due or 0 do
     events.raise(due[index])
   end
-  drain_queue()
+  drain_queue(tell_states)
   tick_event = tick_event or native.freeze { name = "tick", dt = 1 / world.settings.tick_rate }
   run_hooks(tick_event)
-  drain_queue()
+  drain_queue(tell_states)
 end
 
 return events

@@ -9,6 +9,8 @@ local compounds = require "scripts.compounds"
 local events = require "scripts.events"
 local faults = require "scripts.faults"
 local level = require "scripts.level"
+local listening = require "scripts.listening"
+local measures = require "scripts.measures"
 local music = require "scripts.music"
 local native = require "scripts.native"
 local reload = require "scripts.reload"
@@ -41,13 +43,15 @@ local running =
 ---@param first_level? string
 ---@param tick_rate integer
 ---@param weapons boolean
-function host.configure(folders, stock, first_level, tick_rate, weapons)
+---@param overrides string[]
+function host.configure(folders, stock, first_level, tick_rate, weapons, overrides)
   world.settings = {
     folders = folders,
     stock = stock,
     level = first_level,
     tick_rate = tick_rate,
     weapons = weapons,
+    overrides = overrides,
   }
   world.state = world.new_state()
 end
@@ -59,7 +63,7 @@ end
 function host.deliver()
   sensing.collect()
   reports.update()
-  events.deliver()
+  events.deliver(listening)
   auction()
   music.update()
 end
@@ -67,7 +71,7 @@ end
 local COPIED =
   text.set [[id name alive npc kind team position velocity facing stance health max_health
   state weapon ammo loaded memory move_status move_failure threat hostile route pose
-    compound request place suspicion]]
+    compound request place suspicion active_state decision]]
 
 ---@param record Record
 ---@return table
@@ -137,7 +141,12 @@ end
 
 ---@return table
 function running.overview()
-  return { music = world.state.music, compounds = compounds.all(), requests = requests.all() }
+  return {
+    music = world.state.music,
+    compounds = compounds.all(),
+    requests = requests.all(),
+    measures = measures.all(),
+  }
 end
 
 ---@return string

@@ -9,6 +9,7 @@ local packs = require "scripts.packs"
 local sandbox = require "scripts.sandbox"
 local schemas = require "scripts.schemas"
 local text = require "scripts.text"
+local validate = require "scripts.validate"
 
 local loader = {}
 
@@ -53,6 +54,51 @@ local function definer(load, pack, kind, take)
       entry.fields = take(fields)
     end
     return body == nil and native.expose(define) or define(body)
+  end)
+end
+
+local NAME = { type = "string" }
+local KIND = { type = "choice", values = { "behavior", table.unpack(schemas.definitions) } }
+local ALIASED = { type = "choice", values = { "level", table.unpack(KIND.values) } }
+
+---@param registry Registry
+---@param pack Pack
+---@param what string
+---@param kinds Spec
+---@param kind any
+---@param name any
+---@return any entry
+local function begin_change(registry, pack, what, kinds, kind, name)
+  if registry.sealed then
+    text.fail("%s can be used only while behaviors/ and profiles/ load", what)
+  end
+  local entry = registry:here() --[[@as Entry]]
+  entry.kind = validate.argument(what .. "'s kind", kinds, kind)
+  entry.name, entry.pack = validate.argument(what .. "'s name", NAME, name), pack
+  return entry
+end
+
+---@param registry Registry
+---@param pack Pack
+---@param members table gains `patch` and `alias`
+local function add_changers(registry, pack, members)
+  members.patch = native.expose(function(kind, name, body)
+    local patch = begin_change(registry, pack, "ai.patch", KIND, kind, name)
+    table.insert(registry.patches, patch)
+    local function give(fields)
+      if registry.sealed or patch.fields then text.fail "this patch already has its fields" end
+      if type(fields) ~= "table" then
+        text.fail("ai.patch needs a table, not %s", text.show(fields))
+      end
+      patch.fields = kind == "behavior" and build.edits(fields) or native.snapshot(fields)
+    end
+    return body == nil and native.expose(give) or give(body)
+  end)
+  members.alias = native.expose(function(kind, old, new)
+    local alias = begin_change(registry, pack, "ai.alias", ALIASED, kind, old)
+    alias.name = string.find(old, ":") and old or pack.name .. ":" .. old
+    alias.new = validate.argument("ai.alias's new name", NAME, new)
+    table.insert(registry.alias_list, alias)
   end)
 end
 
@@ -130,6 +176,7 @@ local function environment_for(load, pack)
   for _, kind in ipairs(schemas.definitions) do
     members[kind] = definer(load, pack, kind, native.snapshot)
   end
+  add_changers(registry, pack, members)
   local ai = api.for_pack(pack, members)
   return sandbox.environment {
     ai = ai,

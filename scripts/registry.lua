@@ -11,6 +11,8 @@ local text = require "scripts.text"
 ---@field name string the full one
 ---@field pack Pack
 ---@field fields any
+---@field layers? { place: Entry, fields: table }[] its own checked fields, and then each patch's
+---@field removed? table<string, true> ids that patches have taken out of a behavior
 
 ---@class Definition
 ---@field name string
@@ -30,6 +32,7 @@ local text = require "scripts.text"
 ---@class Prefab: Definition, PrefabFields
 
 ---@class Callout: Definition, CalloutFields
+---@class StateKind: Definition, StateFields
 ---@class RequestKind: Definition, RequestFields
 ---@field open_to table<string, true> its `states`
 ---@class CompoundRules: Definition, CompoundFields
@@ -54,6 +57,14 @@ local text = require "scripts.text"
 ---@field compound table<string, CompoundRules>
 ---@field request table<string, RequestKind>
 ---@field callout table<string, Callout>
+---@field state table<string, StateKind>
+---@field tuning table<string, Tuning>
+---@field patches Patch[]
+---@field patched table<string, Patch> the last to change each field
+---@field alias_list Alias[]
+---@field aliases table<string, table<string, string>> full names, by kind and old full name
+---@field warnings string[]
+---@field heard table<string, "own"|"any"> the events that some state lists
 ---@field teams Teams
 ---@field hooks_on table<string, Hook[]> by event
 ---@field gates table<string, integer> a bit for each key
@@ -69,8 +80,10 @@ local KINDS = { "behavior", "level", table.unpack(schemas.definitions) }
 function Registry.new(packs, texts)
   local registry =
     { packs = packs, texts = texts, by_name = {}, sources = {}, entries = {}, views = {} }
+  registry.patches, registry.patched, registry.warnings = {}, {}, {}
+  registry.alias_list, registry.aliases, registry.heard = {}, {}, {}
   for _, kind in ipairs(KINDS) do
-    registry.entries[kind], registry[kind] = {}, {}
+    registry.entries[kind], registry[kind], registry.aliases[kind] = {}, {}, {}
   end
   for _, pack in ipairs(packs) do
     registry.by_name[pack.name] = pack
@@ -117,20 +130,30 @@ end
 ---@param skip? string a full name to pass over, so that `guard` can extend another pack's `guard`
 ---@return string? full
 function Registry:find(kind, name, pack, skip)
-  local entries = self.entries[kind]
+  local entries, aliases = self.entries[kind], self.aliases[kind]
   if entries[name] or (kind == "team" and teams.OF_KIND[name]) then return name end
+  if aliases[name] then return aliases[name] end
   for _, owner in ipairs(self:search_order(pack)) do
-    local full = owner .. ":" .. name
+    local full = aliases[owner .. ":" .. name] or owner .. ":" .. name
     if entries[full] and full ~= skip then return full end
   end
   local only
   for _, mod in ipairs(not pack and self.packs or {}) do
-    if entries[mod.name .. ":" .. name] then
+    local full = aliases[mod.name .. ":" .. name] or mod.name .. ":" .. name
+    if entries[full] then
       if only then return nil end
-      only = mod.name .. ":" .. name
+      only = full
     end
   end
   return only
+end
+
+---A definition by the full name that it has, or had.
+---@param kind string
+---@param name string
+---@return any
+function Registry:current(kind, name)
+  return self[kind][self.aliases[kind][name] or name]
 end
 
 ---Like `find`, but says why not.

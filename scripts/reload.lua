@@ -2,6 +2,7 @@
 
 local Problems = require "scripts.problems"
 local agents = require "scripts.agents"
+local aliases = require "scripts.aliases"
 local carry = require "scripts.tree.carry"
 local compounds = require "scripts.compounds"
 local events = require "scripts.events"
@@ -39,11 +40,16 @@ end
 ---@param registry Registry
 ---@param problems Problems
 local function check_types(registry, problems)
-  local function check(definition, kept, users)
+  local function check(definition, users)
     local source = definition.entry.source
-    if kept[definition.name] or not registry.texts[source.path] then return end
+    if
+      registry:current(definition.entry.kind, definition.name) or not registry.texts[source.path]
+    then
+      return
+    end
     local message = string.format(
-      "the %s '%s' is gone, but there are %s of it; define it again, or delete its file",
+      "the %s '%s' is gone, but there are %s of it; "
+        .. "define it again, give an ai.alias, or delete its file",
       definition.entry.kind,
       definition.name,
       users
@@ -51,14 +57,10 @@ local function check_types(registry, problems)
     problems:add { file = source.path, line = definition.entry.line, message = message }
   end
   for _, record in ipairs(world.records()) do
-    if record.state ~= "dead" then
-      check(world.registry.npc[record.npc], registry.npc, "living agents")
-    end
+    if record.state ~= "dead" then check(world.registry.npc[record.npc], "living agents") end
   end
   for _, state in next, world.state.props do
-    if state.placement then
-      check(world.registry.prefab[state.placement.prefab], registry.prefab, "props")
-    end
+    if state.placement then check(world.registry.prefab[state.placement.prefab], "props") end
   end
 end
 
@@ -113,9 +115,13 @@ function reload.refresh(record)
   if record.switched and record.weapon and not world.registry.weapon[record.weapon] then
     record.switched = nil
   end
+  if not npc.tuning then
+    record.decision, record.learnt = nil, nil
+  end
   if not record.switched then record.weapon = npc.weapon or nil end
   record.health = math.min(record.health, npc.health)
   validate.fill(record.memory, npc.memory, world.state.defaults[npc.name])
+  world.listeners, world.state.tuned = nil, npc.tuning and true or world.state.tuned
   compounds.enlist(record)
   music.offer(record)
   agents.configure(record)
@@ -138,7 +144,7 @@ end
 local function carrier_to(registry, retry)
   local old, renames = world.registry, {}
   return function(record)
-    local name, tree = record.npc, registry.npc[record.npc].tree
+    local name, tree = record.npc, registry:current("npc", record.npc).tree
     if renames[name] == nil then
       local before = old.npc[name].tree
       renames[name] = not carry.same_shape(before, tree) and carry.renames(before, tree)
@@ -157,7 +163,7 @@ local function wind_down(registry, carried)
   while true do
     local places, disturbed = {}, false
     for _, record in ipairs(world.records()) do
-      if record.agent.valid and not registry.npc[record.npc] then
+      if record.agent.valid and not registry:current("npc", record.npc) then
         agents.interrupt(record, "removed")
         disturbed = true
       elseif record.agent.valid then
@@ -175,6 +181,7 @@ end
 local function swap(registry, built, edited)
   local places = wind_down(registry, carrier_to(registry, edited))
   world.registry, world.state.halted = registry, {}
+  aliases.migrate(registry, world.state)
   teams.apply()
   level.commit(built)
   for _, record in ipairs(world.records()) do
@@ -208,6 +215,7 @@ function reload.run(watched)
   local registry = loader.load(found, texts, problems)
   if registry and running then check_types(registry, problems) end
   local playing = running and world.state.level
+  playing = registry and registry.aliases.level[playing] or playing
   local name = registry
     and (registry.entries.level[playing] and playing or level.first(registry, problems))
   local built = registry and not problems.list[1] and level.build(registry, name, problems)
@@ -219,6 +227,9 @@ function reload.run(watched)
     differences(running and running.texts or {}, texts), not faults.loading.list[1]
   faults.clear()
   warn_of_misspelt_events(registry)
+  for _, warning in ipairs(registry.warnings) do
+    events.warn(warning)
+  end
   if playing and name ~= playing then
     events.warn(
       "the level '" .. playing .. "' is gone, so the agents are now in " .. (name or "an empty one")

@@ -3,12 +3,14 @@
 
 local Problems = require "scripts.problems"
 local agents = require "scripts.agents"
+local aliases = require "scripts.aliases"
 local carry = require "scripts.tree.carry"
 local events = require "scripts.events"
 local faults = require "scripts.faults"
 local garrison_saves = require "scripts.garrison_saves"
 local level = require "scripts.level"
 local loader = require "scripts.loader"
+local check_machines = require "scripts.machine_saves"
 local native = require "scripts.native"
 local reload = require "scripts.reload"
 local schemas = require "scripts.schemas"
@@ -48,6 +50,9 @@ local STATE = {
   voices = "table",
   music = "string?",
   listener = "agent?",
+  delivered = "number?",
+  tuned = "boolean?",
+  measures = "table?",
 }
 local RECORD = {
   agent = "agent",
@@ -81,6 +86,11 @@ local RECORD = {
   request = "table?",
   speech = "table?",
   suspicions = "table?",
+  switches = "table?",
+  adaptive = "boolean?",
+  decision = "table?",
+  learnt = "table?",
+  deeds = "table?",
 }
 local ARMS = { spent = "number", fired = "number", at = "number?", reloading = "boolean?" }
 local PROP = {
@@ -92,7 +102,7 @@ local PROP = {
   placement = "table?",
 }
 
-local SCRIPTS_HOLD = text.set "memory spare place request"
+local SCRIPTS_HOLD = text.set "memory spare place request decision"
 local DAMAGE =
   { type = "index", key = "integer", of = { type = "number", low = 0, high = math.huge } }
 local SINCE_FORMAT_1 = { "compounds", "requests", "requests_made", "said", "voices" }
@@ -187,7 +197,7 @@ local function check_state(state, dead)
     prop.placement = prop.placement
       and validate.argument("the save is damaged", schemas.placement, prop.placement)
   end
-  insist(garrison_saves.check(state))
+  insist(garrison_saves.check(state) and check_machines(state))
   check_events(state.queue)
   for _, due in next, state.timers do
     check_events(own(due, owned))
@@ -220,6 +230,10 @@ local function prepare(state)
   native.seed(state.seed)
   if not same_seed then
     registry = loader.load(world.registry.found, world.registry.texts, problems)
+  end
+  if registry then
+    aliases.migrate(registry, state)
+    state.level = registry.aliases.level[state.level] or state.level
   end
   local built = registry and level.build(registry, state.level, problems)
   if not (registry and built) then

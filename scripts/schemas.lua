@@ -2,6 +2,7 @@
 -- types/definitions.lua all come from here; `make reference` writes the last two.
 
 local garrison = require "scripts.garrison_schemas"
+local machines = require "scripts.machine_schemas"
 local specs = require "scripts.specs"
 
 local spec, number, flag, record = specs.spec, specs.number, specs.flag, specs.record
@@ -53,6 +54,12 @@ schemas.npc = definition("npc", "A type of agent.", {
     keys = "request",
     default = {},
   }),
+  tuning = spec(
+    "name",
+    "With one, it fights [adaptively](adaptive.md).",
+    { kind = "tuning", none = true }
+  ),
+  adaptive = flag(true, "False has one with a `tuning` go by range alone."),
   color = spec("color", "How a host may draw it.", { default = 0xD9705F }),
   on_damage = callback(
     "fun(agent: Agent, hit: Hit): number?",
@@ -68,6 +75,7 @@ schemas.profile = require "scripts.profile_schema"
 schemas.npc.beside = schemas.profile
 schemas.compound, schemas.request, schemas.callout =
   garrison.compound, garrison.request, garrison.callout
+schemas.state, schemas.tuning = machines.state, machines.tuning
 
 schemas.team = definition("team", "A side beyond the three that each kind has.", {
   hostile_to = list(
@@ -318,6 +326,8 @@ schemas.definitions = {
   "compound",
   "request",
   "callout",
+  "state",
+  "tuning",
 }
 
 return schemas

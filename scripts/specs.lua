@@ -18,6 +18,7 @@
 ---@field fields? table<string, Spec> of a record
 ---@field beside? Spec an npc's profile, whose fields may be put in the npc by mistake
 ---@field signature? string of a function, for editors
+---@field inherits? table<string, true> the only fields that a definition takes from its parent
 
 ---@param type string
 ---@param doc string

@@ -23,6 +23,8 @@ local function path_text(path)
   return table.concat(parts)
 end
 
+validate.path_text = path_text
+
 ---@param checker Checker
 ---@param problem string it follows the field's name
 ---@return nil
@@ -132,6 +134,13 @@ function types.name(spec, value, checker)
     checker.report(checker.path, problem --[[@as string]])
   end
   return full
+end
+
+-- A function, or the name of the state that it would return.
+function types.handler(spec, value, checker)
+  if type(value) == "string" then return types.name(spec, value, checker) end
+  return type(value) == "function" and value
+    or expected(checker, "a function or a state's name", value)
 end
 
 function types.position(_, value, checker)

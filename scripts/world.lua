@@ -33,6 +33,11 @@ local native = require "scripts.native"
 ---@field request? Request what scripts see of that
 ---@field speech? Speech
 ---@field suspicions? Suspicion[]
+---@field switches? Switch[] transitions that are waiting
+---@field adaptive? boolean if a script has set it
+---@field decision? Decision its last
+---@field learnt? table<string, number> how far each weight has moved
+---@field deeds? (string|number)[]
 ---@field fired? table<string, true> hooks that ran once for it
 ---@field faulted? true
 ---@field busy? true one of its scripts is running, so its actions cannot end yet; never saved
@@ -61,6 +66,9 @@ local native = require "scripts.native"
 ---@field voices table<string, Speech> by speaker on the radio
 ---@field music? string
 ---@field listener? Agent
+---@field delivered? integer events that have left the queue
+---@field tuned? true whether an agent has had a tuning
+---@field measures? table<string, { count: integer, sum: number }>
 
 ---@class Settings
 ---@field folders string[]
@@ -68,6 +76,7 @@ local native = require "scripts.native"
 ---@field level? string
 ---@field tick_rate integer
 ---@field weapons boolean
+---@field overrides string[] the host's, each NAME=VALUE
 
 ---@class World
 ---@field settings Settings
@@ -81,6 +90,7 @@ local native = require "scripts.native"
 ---@field dt number seconds since the running agent's last think
 ---@field now number the time of the running think
 ---@field wary table<string, boolean> by compound
+---@field listeners? table<string, Record[]> a cache, by event, of those whose states list it
 local world = { names = {}, wary = {}, dt = 0, now = 0 }
 
 ---@return Record[] in the order of their slots

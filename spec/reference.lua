@@ -30,6 +30,7 @@ end
 local function prose_type(spec)
   local text = spec.values and choices(spec, ", ", "`")
     or spec.low and ("%s%.10g to %.10g"):format(spec.whole and "whole, " or "", spec.low, spec.high)
+    or spec.type == "handler" and "function or state's name"
     or spec.kind and spec.kind .. "'s name"
     or spec.signature and "`" .. spec.signature:gsub("^fun", "function"):gsub(": [%w?]+", "") .. "`"
     or spec.of and spec.type .. " of " .. prose_type(spec.of)
@@ -106,7 +107,7 @@ local function lua_type(spec, input)
   }
   simple.size = simple.position
   local text = spec.values and choices(spec, "|", "")
-    or spec.signature and "(" .. spec.signature .. ")"
+    or spec.signature and "(" .. spec.signature .. (spec.kind and ")|string" or ")")
     or spec.type == "list" and ((spec.of.values or spec.of.type == "line") and "(%s)[]" or "%s[]"):format(
       lua_type(spec.of, input)
     )

@@ -18,6 +18,8 @@ local build = {}
 ---@field condition? string|fun(agent: Agent): any
 ---@field amount? number seconds or times
 ---@field scores? (number|fun(agent: Agent): number)[]
+---@field states? string[] that a machine lists
+---@field label? string the state that it belongs to
 
 ---By the empty table that a script holds.
 ---@type table<table, Sketch>
@@ -48,6 +50,7 @@ local OPTIONS = {
   utility = options_spec { inertia = { type = "number", low = 0, high = 1e9, default = 0 } },
 }
 OPTIONS.cooldown = OPTIONS.when
+OPTIONS.machine = options_spec { default = { type = "string" }, group = { type = "string" } }
 
 local BEHAVIOR = options_spec { group = { type = "string" } }
 
@@ -177,6 +180,13 @@ local READERS = {
     sketch.pick = native.counted(sketch.pick)
     take_options(sketch, what, options)
   end,
+  machine = function(sketch, what, body)
+    local items, named = split(what, body)
+    take_options(sketch, what, named)
+    sketch.states =
+      validate.argument(what .. "'s states", { type = "list", of = ONLY_ID.fields.id }, items)
+    if not (items[1] or named.default) then text.fail("%s needs a state, or a 'default'", what) end
+  end,
   request = take_options,
   use = function(sketch, what, name, options)
     sketch.name = validate.argument(what .. "'s name", ONLY_ID.fields.id, name)
@@ -195,6 +205,43 @@ local function read_action(sketch, what, params)
   take_options(sketch, what, { id = named.id })
   named.id, sketch.callee = nil, sketch.name
   sketch.params = native.snapshot(named)
+end
+
+local ID = ONLY_ID.fields.id
+local EDIT = {
+  type = "record",
+  fields = {
+    insert = { type = "any" },
+    score = { type = "any" },
+    before = ID,
+    after = ID,
+    replace = ID,
+    remove = ID,
+  },
+}
+
+---Reads a patch of a behavior: one edit, or a list of them.
+---@param body table
+---@return Edit[]
+function build.edits(body)
+  local edits, named = split("ai.patch", body)
+  if next(named) then table.insert(edits, 1, named) end
+  for index, written in ipairs(edits) do
+    local fields, count = validate.argument("ai.patch", EDIT, written), 0
+    for _, how in ipairs { "before", "after", "replace", "remove" } do
+      if fields[how] then
+        count, edits[index] =
+          count + 1, { how = how, id = fields[how], score = native.counted(fields.score) }
+      end
+    end
+    if count ~= 1 or (fields.insert == nil) ~= (fields.remove ~= nil) then
+      text.fail "ai.patch: an edit is 'remove', or 'insert' with 'before', 'after' or 'replace'"
+    end
+    if fields.insert ~= nil then
+      edits[index].node = child_of("'insert'", rawget(written, "insert"))
+    end
+  end
+  return edits
 end
 
 ---@param registry Registry

@@ -78,6 +78,16 @@ function carry.renames(before, after)
   return renames
 end
 
+---@param old MachineNode
+---@param new MachineNode
+---@return boolean
+local function keeps_states(old, new)
+  for name in next, old.states do
+    if not new.states[name] then return false end
+  end
+  return true
+end
+
 ---@param before Tree
 ---@param after Tree
 ---@return boolean
@@ -85,6 +95,13 @@ function carry.same_shape(before, after)
   for index, old in ipairs(before.nodes) do
     local new = after.nodes[index]
     if not new or new.key ~= old.key or #new.children ~= #old.children then return false end
+    if old.kind == "state" and old.action.extends ~= new.action.extends then return false end
+    if
+      old.kind == "machine"
+      and not keeps_states(old --[[@as MachineNode]], new --[[@as MachineNode]])
+    then
+      return false
+    end
   end
   return true
 end
@@ -120,7 +137,26 @@ local function visit(carrier, node, may_run)
   if node.action then
     if type(own) ~= "table" or native.thaw(own) ~= own then return false end
     new[node.key], new[node.kept] = own, old[was.kept]
+    if node.kind == "state" then
+      new[node.kept], new[node.note] = as_number(old[was.kept]), as_number(old[was.note])
+      new[node.failed] = old[was.failed] and true
+    end
     return true
+  end
+  if node.kind == "machine" then
+    ---@cast node MachineNode
+    local current, active = node.states[own], nil
+    for _, child in ipairs(node.children) do
+      local is_state = child.kind == "state"
+      local running = visit(
+        carrier,
+        child,
+        is_state and current and current.within[child.name] or active or false
+      )
+      active = is_state and running and child --[[@as StateNode]].tree ~= nil
+    end
+    new[node.key] = current and own
+    return current ~= nil
   end
   new[node.kept] = as_number(old[was.kept])
   new[node.failed] = not carrier.retry and as_number(old[was.failed]) or nil
@@ -175,6 +211,11 @@ function carry.install(record, tree, nodes, survivors)
     setmetatable(nodes[key], tree.by_key[key].run_metatable)
   end
   orders.hand_over(record, survivors)
+  local switches = {}
+  for _, switch in ipairs(record.switches or switches) do
+    if nodes[switch.machine] then switches[#switches + 1] = switch end
+  end
+  record.switches = switches[1] and switches
 end
 
 return carry

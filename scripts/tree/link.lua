@@ -8,8 +8,10 @@ local composites = require "scripts.tree.composites"
 local decorators = require "scripts.tree.decorators"
 local job = require "scripts.tree.job"
 local leaf = require "scripts.tree.leaf"
+local machine = require "scripts.tree.machine"
 local native = require "scripts.native"
 local schemas = require "scripts.schemas"
+local states = require "scripts.tree.states"
 local text = require "scripts.text"
 
 local link = {}
@@ -43,6 +45,8 @@ local link = {}
 ---@field failures table<string, true> the keys that keep a failed branch from being tried again
 ---@field by_key table<string, TreeNode>
 ---@field takes_requests? boolean
+---@field machines MachineNode[] the outermost first
+---@field hears table<string, "own"|"any"> the events that their states list
 
 ---@class Linker
 ---@field registry Registry
@@ -55,6 +59,9 @@ local link = {}
 local MOST_DEPTH = 100
 local MOST_NODES = 5000
 local MOST_NODES_IN_ALL = 100000
+
+local OTHERS =
+  { action = leaf.make, request = job, machine = machine.make, state = machine.make_state }
 
 local STATES = text.set(table.concat(schemas.states, " "))
 STATES.dead = nil -- the dead run no tree
@@ -108,6 +115,26 @@ local function bind_params(linker, node, action)
 end
 
 ---@param linker Linker
+---@param node TreeNode
+---@param state StateKind
+local function bind_state(linker, node, state)
+  node.action, node.params =
+    state, --[[@as Action]]
+    {}
+  for name, value in next, state.params do
+    local made, frozen = freeze(linker, value)
+    node.params[name] = made and frozen
+    if not made then
+      linker.problems:at(
+        state.entry,
+        { "params", name },
+        "a state's '" .. name .. "' must be plain data"
+      )
+    end
+  end
+end
+
+---@param linker Linker
 ---@param kind string
 ---@param sketch Sketch
 ---@param skip? string
@@ -155,12 +182,18 @@ end
 ---@return TreeNode
 local function expand(linker, sketch, behavior, depth)
   local node = { kind = sketch.kind, sketch = sketch, children = {} }
-  local below, used, in_job = sketch.children, nil, linker.in_job
+  local below, used, members, in_job = sketch.children, nil, nil, linker.in_job
   linker.room = depth > MOST_DEPTH and -1 or linker.room - 1
   if linker.room < 0 then return node end
   if sketch.kind == "action" then
     node.name = resolve(linker, "action", sketch)
     if node.name then bind_params(linker, node, linker.registry.action[node.name]) end
+  elseif sketch.kind == "state" then
+    node.name = sketch.name
+    bind_state(linker, node, linker.registry.state[sketch.name])
+  elseif sketch.kind == "machine" then
+    below, members = states.sketches(linker.registry, sketch, linker.problems)
+    node.name = sketch.options.group or members[1]
   elseif sketch.kind == "use" then
     used = resolve(linker, "behavior", sketch, behavior)
     if linker.using[used] then
@@ -186,6 +219,9 @@ local function expand(linker, sketch, behavior, depth)
     node.children[index] = expand(linker, child, used or behavior, depth + 1)
   end
   if used then linker.using[used] = nil end
+  if members and linker.room >= 0 then
+    states.arrange(node --[[@as MachineNode]], members, linker.problems)
+  end
   linker.in_job = in_job
   node.name = node.name or node.children[1] and node.children[1].name or ""
   return node
@@ -206,6 +242,10 @@ end
 ---@param problems Problems
 local function compile(tree, node, scope, problems)
   tree.nodes[#tree.nodes + 1], tree.by_key[node.key] = node, node
+  if node.kind == "machine" then
+    table.insert(tree.machines, node)
+    states.list_events(node --[[@as MachineNode]], tree.hears)
+  end
   if node.kind == "use" then scope = { key = node.key, ids = {} } end
   local ties = {}
   for _, child in ipairs(node.children) do
@@ -217,17 +257,18 @@ local function compile(tree, node, scope, problems)
       scope.ids[id] = true
       child.segment = child.kind .. "#" .. id .. (child.action and " " .. child.name or "")
     else
-      local segment = child.kind .. " " .. child.name
+      local segment = child.kind .. " " .. (child.sketch.label or child.name)
       ties[segment] = (ties[segment] or 0) + 1
       child.segment = segment .. " " .. ties[segment]
     end
     set_keys(child, (id and scope.key or node.key) .. "/" .. child.segment)
-    tree.failures[child.failed], tree.failures[child.note] = true, node.kind == "utility" or nil
+    tree.failures[child.failed], tree.failures[child.note] =
+      child.kind ~= "state" or nil, node.kind == "utility" or nil
     compile(tree, child, scope, problems)
   end
   if node.action then tree.leaves[#tree.leaves + 1] = node end
   if node.kind == "request" then tree.takes_requests = true end
-  local make = composites[node.kind] or decorators[node.kind] or node.action and leaf.make or job
+  local make = composites[node.kind] or decorators[node.kind] or OTHERS[node.kind]
   make(node)
 end
 
@@ -236,7 +277,8 @@ end
 ---@param problems? Problems
 ---@return Tree
 local function finish(root, name, problems)
-  local tree = { root = root, nodes = {}, leaves = {}, by_key = {}, failures = {} }
+  local tree =
+    { root = root, nodes = {}, leaves = {}, by_key = {}, failures = {}, machines = {}, hears = {} }
   root.name = name
   set_keys(root, name)
   compile(tree, root, { key = root.key, ids = {} }, problems --[[@as Problems]])

@@ -2,6 +2,7 @@
 -- `make reference` writes this from scripts/schemas.lua.
 
 ---@class NpcInput
+---@field adaptive? boolean False has one with a `tuning` go by range alone.
 ---@field behavior? string The tree that it runs. Only a sensor can do without.
 ---@field color? string|integer How a host may draw it.
 ---@field crouch_height? number Crouching.
@@ -24,9 +25,11 @@
 ---@field sensor? boolean Whether it is fixed in place and neither seen nor in anyone's way, like a camera.
 ---@field team? string In place of its kind's.
 ---@field think_rate? number Looks and thinks a second.
+---@field tuning? string|false With one, it fights [adaptively](adaptive.md).
 ---@field weapon? string|false What it holds.
 
 ---@class NpcFields
+---@field adaptive boolean
 ---@field behavior? string
 ---@field color integer
 ---@field crouch_height number
@@ -49,6 +52,7 @@
 ---@field sensor boolean
 ---@field team? string
 ---@field think_rate number
+---@field tuning? string|false
 ---@field weapon? string|false
 
 ---@class ProfileInput.junctions
@@ -427,6 +431,146 @@
 ---@field sound? string
 ---@field when? (fun(agent: Agent?): any)
 
+---@class StateInput.trigger
+---@field from? string[] States, or their parents. Without it, any.
+---@field input? string When the host sets this to anything but false.
+---@field on? string When this event is about its agent, or about none.
+---@field when? (fun(agent: Agent): any) Must hold as well; on its own, it is asked at each think.
+
+---@class StateInput
+---@field behavior? string A tree that it runs after `update`.
+---@field enter? (fun(agent: Agent, run: table, previous?: string): string?)
+---@field exit? (fun(agent: Agent, run: table, next?: string, reason: ExitReason): string?)
+---@field extends? string Its parent, which is active whenever it is, and whose functions run first.
+---@field group? string It joins every machine of this group. Its children do not inherit that.
+---@field inputs? table<string, (fun(agent: Agent, run: table, value: any): string?)|string|false> By the name of the host's input.
+---@field next? string Where it goes when `update` or its tree ends.
+---@field on? table<string, (fun(agent: Agent, run: table, event: Event): string?)|string|false> By event: those about its own agent, or about none.
+---@field overhear? table<string, (fun(agent: Agent, run: table, event: Event): string?)|string|false> By event, whoever it is about.
+---@field params? table<string, any> Read through `run`, by its parents too.
+---@field switch? (fun(agent: Agent, run: table): string?) Asked after `update`.
+---@field trigger? StateInput.trigger Its way in, so that no other state need know of it.
+---@field update? (fun(agent: Agent, run: table, dt: number): Status?) Success or failure leads to `next`, or else ends the machine.
+
+---@class StateFields.trigger
+---@field from string[]
+---@field input? string
+---@field on? string
+---@field when? (fun(agent: Agent): any)
+
+---@class StateFields
+---@field behavior? string
+---@field enter? (fun(agent: Agent, run: table, previous?: string): string?)
+---@field exit? (fun(agent: Agent, run: table, next?: string, reason: ExitReason): string?)
+---@field extends? string
+---@field group? string
+---@field inputs table<string, (fun(agent: Agent, run: table, value: any): string?)|string|false>
+---@field next? string
+---@field on table<string, (fun(agent: Agent, run: table, event: Event): string?)|string|false>
+---@field overhear table<string, (fun(agent: Agent, run: table, event: Event): string?)|string|false>
+---@field params table<string, any>
+---@field switch? (fun(agent: Agent, run: table): string?)
+---@field trigger StateFields.trigger
+---@field update? (fun(agent: Agent, run: table, dt: number): Status?)
+
+---@class TuningInput.inertia
+---@field most? number
+---@field rate? number A second.
+
+---@class TuningInput.learning
+---@field dealt? number The reward for damage that lands.
+---@field least? number Of a weight.
+---@field most? number Of a weight.
+---@field normalize? boolean Whether the weights are brought back to a sum of 1.
+---@field rate? number
+---@field taken? number The reward for damage taken.
+
+---@class TuningInput.memory
+---@field actions? integer How many are searched for patterns.
+---@field attacks? string[] The actions that count as `attacks`.
+---@field dashes? string[] The same for `dashes`.
+---@field decay? number Each action counts exp(-decay × age).
+---@field repeats? integer How often a pattern must occur.
+---@field seconds? number
+
+---@class TuningInput.roles
+---@field attack? string
+---@field chase? string
+---@field retreat? string
+
+---@class TuningInput.weapons
+---@field melee? string|false
+---@field ranged? string|false
+
+---@class TuningInput
+---@field braveries? table<string, table|false>
+---@field bravery? string|false One of `braveries`. Without it, by its courage.
+---@field costs? table<string, table<string, number>> Of a change, by the state left and then the one entered; 0 if not given.
+---@field extends? string Another tuning to start from. Nested tables merge and lists replace.
+---@field factors? table<string, table|false> What threat is made of, by name.
+---@field inertia? TuningInput.inertia For the current state.
+---@field initial? string The state before the first decision.
+---@field interval? number Seconds between decisions.
+---@field learning? TuningInput.learning
+---@field memory? TuningInput.memory Of what the target has done.
+---@field neighbourhood? number Metres within which allies and others count.
+---@field patterns? table<string, table<string, number>|false> What a run of actions, such as `"shot shot"`, adds to each state.
+---@field ranges? table<string, number> Metres, by name. It needs `melee`, `ranged`, `archer`, `too_close`, `too_far` and `safe`.
+---@field roles? TuningInput.roles The states that the rules of range pick.
+---@field states? table<string, table|false> What it picks among, by name.
+---@field style? string One of `styles`.
+---@field styles? table<string, table|false> When it changes weapons.
+---@field weapons? TuningInput.weapons The npc's own `weapon` stands in for the one of its sort.
+
+---@class TuningFields.inertia
+---@field most number
+---@field rate number
+
+---@class TuningFields.learning
+---@field dealt number
+---@field least number
+---@field most number
+---@field normalize boolean
+---@field rate number
+---@field taken number
+
+---@class TuningFields.memory
+---@field actions integer
+---@field attacks string[]
+---@field dashes string[]
+---@field decay number
+---@field repeats integer
+---@field seconds number
+
+---@class TuningFields.roles
+---@field attack string
+---@field chase string
+---@field retreat string
+
+---@class TuningFields.weapons
+---@field melee? string|false
+---@field ranged? string|false
+
+---@class TuningFields
+---@field braveries table<string, table>
+---@field bravery? string|false
+---@field costs table<string, table<string, number>>
+---@field extends? string
+---@field factors table<string, table>
+---@field inertia TuningFields.inertia
+---@field initial string
+---@field interval number
+---@field learning TuningFields.learning
+---@field memory TuningFields.memory
+---@field neighbourhood number
+---@field patterns table<string, table<string, number>|false>
+---@field ranges table<string, number>
+---@field roles TuningFields.roles
+---@field states table<string, table>
+---@field style string
+---@field styles table<string, table>
+---@field weapons TuningFields.weapons
+
 ---@class SpawnInput
 ---@field at? Position It starts on the nearest walkable ground.
 ---@field compound? string|false The one it belongs to. Without it, that of its team which it starts in.
@@ -476,3 +620,5 @@
 ---@field compound fun(name: string): fun(fields: CompoundInput)
 ---@field request fun(name: string): fun(fields: RequestInput)
 ---@field callout fun(name: string): fun(fields: CalloutInput)
+---@field state fun(name: string): fun(fields: StateInput)
+---@field tuning fun(name: string): fun(fields: TuningInput)

@@ -1,0 +1,147 @@
+-- How an agent with a tuning fights. The states only move and strike: `agent:decide()` is the one
+-- authority that switches them.
+
+local bt = ai.bt
+
+---@param agent Agent
+---@return any
+local function fights_by_tuning(agent)
+  return (agent.state == "combat" or agent.state == "taking_cover")
+    and agent.tuning
+    and agent.target
+end
+
+ai.behavior "tactics" {
+  bt.when(fights_by_tuning, bt.machine { group = "tactics", default = "tactic.idle" }),
+}
+
+---The wait is the agent's, so neither a new state nor the other weapon gives a free hit.
+---@param agent Agent
+---@param slowness number times the weapon's cooldown
+local function strike(agent, slowness)
+  local target, decision, memory = agent.target, agent.decision, agent.memory
+  local weapon = ai.definition("weapon", agent.weapon)
+  if
+    not (weapon and decision and target and target.visible) or target.distance > decision.reach
+  then
+    return
+  end
+  local ready = not memory.struck or ai.now() - memory.struck >= memory.recovery * slowness - 1e-9
+  if ready and agent:attack(target) then
+    memory.struck, memory.recovery = ai.now(), weapon.cooldown
+  end
+end
+
+-- `strikes` is how many times slower than it could the state attacks, or false for never.
+ai.state "tactic" {
+  params = { strikes = false, speed = false },
+  update = function(agent, run)
+    agent:face(agent.target)
+    agent:look_at(agent.target)
+    if run.strikes then strike(agent, run.strikes) end
+  end,
+  switch = function(agent)
+    return agent:decide()
+  end,
+}
+
+---Walks round the target, towards a distance from it, and turns back where the way is blocked.
+---@param agent Agent
+---@param run table
+---@param distance number
+local function circle(agent, run, distance)
+  local target = agent.target ---@cast target Sensed
+  local out = (agent.position - target.position):normalized()
+  local closing = math.max(-run.stride, math.min(distance - target.distance, run.stride))
+    * run.closing
+  for _ = 1, 2 do
+    local place = agent.position + out * closing + out:rotated(90 * run.side) * run.stride
+    local way = ai.find_path(agent, place)
+    if
+      way
+      and way.length < 1.1 * agent:distance_to(place)
+      and way.points[#way.points]:distance(place) < 0.3
+    then
+      return agent:move_to(place, run)
+    end
+    run.side = -run.side
+  end
+  agent:move_to(target.position + out * distance, run)
+end
+
+---Away from the nearest team-mate, so that a pair comes from both sides.
+---@param agent Agent
+---@param run table
+local function pick_side(agent, run)
+  local target, mate = agent.target, ai.near(agent, 10, { team = agent.team, limit = 1 })[1]
+  local left = target and (agent.position - target.position):rotated(90)
+  local lean = left and mate and left:dot(agent.position - mate.position) or ai.random() - 0.5
+  run.side = lean >= 0 and 1 or -1
+end
+
+ai.state "tactic.idle" { extends = "tactic", group = "tactics" }
+
+ai.state "tactic.chase" {
+  extends = "tactic",
+  group = "tactics",
+  params = { within = 1 },
+  update = function(agent, run)
+    if agent.target then agent:move_to(agent.target, run) end
+  end,
+}
+
+-- With a ranged weapon it strafes at `share_of_range`, turning back about every `turn` seconds.
+ai.state "tactic.attack" {
+  extends = "tactic",
+  group = "tactics",
+  params = { strikes = 1, speed = 2, stride = 1.5, closing = 0.5, share_of_range = 0.8, turn = 2 },
+  enter = pick_side,
+  update = function(agent, run)
+    local decision = agent.decision
+    if not (agent.target and decision and decision.mode == "ranged") then return agent:stop() end
+    if ai.now() >= (run.turns or 0) then
+      run.side, run.turns =
+        run.turns and -run.side or run.side, ai.now() + run.turn * (0.5 + ai.random())
+    end
+    circle(agent, run, decision.reach * run.share_of_range)
+  end,
+}
+
+ai.state "tactic.retreat" {
+  extends = "tactic",
+  group = "tactics",
+  params = { strikes = 1.5, stride = 4, rethink = 0.5 },
+  update = function(agent, run)
+    local target = agent.target
+    if not target or ai.now() < (run.next_choice or 0) then return end
+    local place = ai.query {
+      agent = agent,
+      ring = { radius = run.stride, start = (agent.position - target.position):angle() },
+      tests = {
+        { test = "distance", to = target, weight = 1 },
+        { test = "path", weight = -0.3 },
+        { test = "passing", to = target, min = target.distance * 0.5 },
+      },
+      wait = true,
+    }
+    if not place then return end
+    run.next_choice = ai.now() + run.rethink
+    agent:move_to(place.position, run)
+  end,
+}
+
+ai.state "tactic.flank" {
+  extends = "tactic",
+  group = "tactics",
+  params = { strikes = 1, stride = 1.5, closing = 0.7, share_of_range = 0.75 },
+  enter = pick_side,
+  update = function(agent, run)
+    local target, decision = agent.target, agent.decision
+    if not (target and decision) then return end
+    if not target.visible then
+      agent:move_to(target, run)
+    else
+      circle(agent, run, decision.reach * run.share_of_range)
+    end
+  end,
+}

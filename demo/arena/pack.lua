@@ -1,0 +1,1 @@
+return { name = "arena", level = "player" }

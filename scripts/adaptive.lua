@@ -1,0 +1,248 @@
+-- An agent's decision: context, then threat, then the state with the highest score. Every number is
+-- its tuning's.
+
+local deeds = require "scripts.deeds"
+local events = require "scripts.events"
+local faults = require "scripts.faults"
+local learning = require "scripts.learning"
+local native = require "scripts.native"
+local teams = require "scripts.teams"
+local text = require "scripts.text"
+local traits = require "scripts.traits"
+local world = require "scripts.world"
+
+local adaptive = {}
+
+---@param value number
+---@return number
+local function clamp(value)
+  return math.max(0, math.min(value, 1))
+end
+
+---@param rule table
+---@param context Context
+---@return number
+local function ramp(rule, context)
+  return rule.from + (rule.to - rule.from) * clamp(context[rule.input] / rule.range) ^ rule.power
+end
+
+---@param tuning Tuning
+---@param what string
+---@param value any
+---@return number
+local function insist_on_number(tuning, what, value)
+  if type(value) ~= "number" or value ~= value or math.abs(value) > 1e30 then
+    faults.blame(tuning.entry, what .. " must return a finite number, not " .. text.show(value))
+  end
+  return value
+end
+
+---Picks between its weapons, with a gap between the two distances so that it does not flap.
+---@param record Record
+---@param tuning Tuning
+---@param distance number
+---@return "melee"|"ranged" mode
+---@return number reach
+local function arm(record, tuning, distance)
+  local all, style = world.registry.weapon, tuning.styles[tuning.style]
+  local own = all[world.registry.npc[record.npc].weapon]
+  local weapons = { melee = all[tuning.weapons.melee], ranged = all[tuning.weapons.ranged] }
+  if own then weapons[own.kind == "melee" and "melee" or "ranged"] = own end
+  local ranged, was = weapons.ranged, record.decision and record.decision.mode
+  local spent = ranged and ranged.ammo and (record.arms[ranged.name] or {}).spent
+  local far = distance > (was == "ranged" and style.melee_within or style.ranged_beyond)
+  local shoots = ranged and (far and not (spent and spent >= ranged.ammo) or not weapons.melee)
+  local mode = shoots and "ranged" or "melee"
+  local weapon, reach =
+    weapons[mode], tuning.ranges[shoots and not weapons.melee and "archer" or mode]
+  if weapon then
+    record.weapon, record.switched = weapon.name, weapon ~= own or nil
+  end
+  return mode, math.min(reach, weapon and weapon.range or reach)
+end
+
+---@param record Record
+---@param tuning Tuning
+---@param context table
+local function look_around(record, tuning, context)
+  local agent = record.agent
+  local target = world.state.agents[native.id_of(agent.target.agent)]
+  local weapon = target and world.registry.weapon[target.weapon]
+  context.target_ranged = weapon and weapon.kind ~= "melee" and 1 or 0
+  context.wounds = 1 - record.health / world.registry.npc[record.npc].health
+  context.allies = #native.near(agent, tuning.neighbourhood, 1 << agent.team, nil, nil, nil)
+  context.others = #native.near(agent, tuning.neighbourhood, teams.LIVING, nil, nil, nil)
+  deeds.recall(target, tuning, context)
+end
+
+---@param record Record
+---@param tuning Tuning
+---@return number
+local function bravery_shift(record, tuning)
+  local courage, best = traits.of(record).courage, tuning.braveries[tuning.bravery]
+  for _, name in ipairs(best and {} or native.keys(tuning.braveries)) do
+    local bravery = tuning.braveries[name]
+    if bravery.courage <= courage and not (best and best.courage >= bravery.courage) then
+      best = bravery
+    end
+  end
+  return best and best.shift or 0
+end
+
+---@type table<string, fun(offset: number, rule: table): number>
+local CURVES = {
+  bell = function(offset, rule)
+    return math.exp(-offset ^ 2 / (2 * rule.width ^ 2))
+  end,
+  logistic = function(offset, rule)
+    return 1 / (1 + math.exp(-rule.steepness * offset))
+  end,
+  parabola = function(offset, rule)
+    return math.max(0, 1 - rule.steepness * offset ^ 2)
+  end,
+}
+
+---@param record Record
+---@param tuning Tuning
+---@param name string
+---@param context Context
+---@return number
+local function utility_of(record, tuning, name, context)
+  local rule = tuning.states[name]
+  local center = rule.center + (rule.by_bravery and bravery_shift(record, tuning) or 0)
+  local utility = rule.utility
+      and insist_on_number(
+        tuning,
+        "the utility of '" .. name .. "'",
+        rule.utility(record.agent, context)
+      )
+    or CURVES[rule.curve](context.threat - center, rule)
+  local scale, bonus, damping = rule.scale, rule.bonus, rule.damping
+  if scale.input then utility = utility * ramp(scale, context) end
+  if bonus.input and clamp(context[bonus.input] / bonus.range) > bonus.above then
+    utility = utility + ramp(bonus, context)
+  end
+  local within, beyond = tuning.ranges[damping.within], tuning.ranges[damping.beyond]
+  if within and context.distance < within or beyond and context.distance > beyond then
+    utility = utility * damping.by
+  end
+  return math.min(utility, rule.most or utility)
+end
+
+---@param record Record
+---@param tuning Tuning
+---@param context table
+---@param decision table
+local function weigh_threat(record, tuning, context, decision)
+  local factors, weights, threat = {}, learning.weights(record, tuning), 0
+  for _, name in ipairs(tuning.factor_names) do
+    local factor = tuning.factors[name]
+    local value = factor.value
+      and insist_on_number(
+        tuning,
+        "the factor '" .. name .. "'",
+        factor.value(record.agent, native.freeze(context))
+      )
+    factors[name] = clamp(value or ramp(factor, context))
+    threat = threat + weights[name] * factors[name]
+  end
+  context.threat, context.factors = clamp(threat), native.freeze(factors)
+  decision.threat, decision.factors, decision.weights = context.threat, factors, weights
+end
+
+---@param record Record
+---@param tuning Tuning
+---@param context table
+---@param decision table
+---@return string state
+---@return string reason
+local function by_score(record, tuning, context, decision)
+  local current, scores, seen = decision.previous, {}, native.freeze(context)
+  local costs, pattern = tuning.costs[current] or {}, tuning.patterns[context.pattern] or {}
+  local best, highest = tuning.roles.chase, -math.huge
+  for _, name in ipairs(tuning.state_names) do
+    local inertia = math.min(tuning.inertia.most, tuning.inertia.rate * context.seconds)
+    local parts = {
+      utility = utility_of(record, tuning, name, seen),
+      cost = costs[name] or 0,
+      inertia = name == current and inertia or 0,
+      pattern = pattern[name] or 0,
+      eligible = context.in_range or not tuning.states[name].in_range,
+    }
+    parts.score, scores[name] = parts.utility - parts.cost + parts.inertia + parts.pattern, parts
+    if parts.eligible and (parts.score > highest or parts.score == highest and name == current) then
+      best, highest = name, parts.score
+    end
+  end
+  decision.scores, decision.pattern = scores, context.pattern
+  local roles, ranged = tuning.roles, context.mode == "ranged"
+  if ranged and best == roles.attack and context.distance < tuning.ranges.too_close then
+    return roles.retreat, "too close"
+  elseif ranged and best ~= roles.retreat and context.distance > tuning.ranges.too_far then
+    return roles.chase, "too far"
+  end
+  return best, "highest score"
+end
+
+---@param tuning Tuning
+---@param context table
+---@param current string
+---@return string state
+---@return string reason
+local function by_range(tuning, context, current)
+  local roles, ranges = tuning.roles, tuning.ranges
+  local too_close = current == roles.retreat and ranges.safe or ranges.too_close
+  if context.mode == "ranged" and context.distance < too_close then
+    return roles.retreat, "too close"
+  end
+  if context.in_range then return roles.attack, "in range" end
+  return roles.chase, "out of range"
+end
+
+---@param record Record
+---@return boolean
+function adaptive.is_on(record)
+  if record.adaptive == nil then return world.registry.npc[record.npc].adaptive end
+  return record.adaptive
+end
+
+---Decides, if it is time to and there is a target.
+---@param record Record
+---@return string? state the machine's that it has last picked
+function adaptive.decide(record)
+  local agent, last, now = record.agent, record.decision, native.now()
+  local tuning, target = world.registry.tuning[world.registry.npc[record.npc].tuning], agent.target
+  if not (tuning and target) then return nil end
+  local known = last and tuning.states[last.state]
+  if known and now - last.time < tuning.interval - 1e-9 then return known.state end
+  local current = known and last.state or tuning.initial
+  local since, distance = known and last.since or now, target.distance
+  local mode, reach = arm(record, tuning, distance)
+  local context = { distance = distance, mode = mode, state = current, seconds = now - since }
+  context.in_range = target.visible and distance <= reach
+  local decision = {
+    name = "decision",
+    agent = agent,
+    label = record.name or record.npc,
+    npc = record.npc,
+    tuning = tuning.name,
+    adaptive = adaptive.is_on(record),
+    previous = current,
+    distance = distance,
+    mode = mode,
+    reach = reach,
+  }
+  if decision.adaptive then
+    look_around(record, tuning, context)
+    weigh_threat(record, tuning, context, decision)
+    decision.state, decision.reason = by_score(record, tuning, context, decision)
+  else
+    decision.state, decision.reason = by_range(tuning, context, current)
+  end
+  decision.since = decision.state == current and since or now
+  events.emit(decision, native.weigh(decision))
+  record.decision = native.frozen_copy(decision)
+  return tuning.states[decision.state].state
+end
+
+return adaptive

@@ -1,0 +1,74 @@
+-- The weights of an agent's factors. It keeps only how far each has moved, so an edited tuning
+-- changes living agents.
+
+local world = require "scripts.world"
+
+local learning = {}
+
+---@param record Record
+---@param tuning Tuning
+---@return table<string, number>
+function learning.weights(record, tuning)
+  local weights, learnt, rule = {}, record.learnt, tuning.learning
+  for name, factor in next, tuning.factors do
+    weights[name] = learnt
+        and learnt[name]
+        and math.max(rule.least, math.min(factor.weight + learnt[name], rule.most))
+      or factor.weight
+  end
+  return weights
+end
+
+---Scales the weights to a sum of 1. One that reaches a bound stays there, and the rest are scaled
+---again; they all move the same way, so each round settles at least one.
+---@param weights table<string, number> each within its bounds
+---@param tuning Tuning
+local function normalize(weights, tuning)
+  local rule, names, fixed, room = tuning.learning, tuning.factor_names, {}, 1
+  for _ = 1, #names do
+    local sum, count, bounded = 0, 0, false
+    for _, name in ipairs(names) do
+      if not fixed[name] then
+        sum, count = sum + weights[name], count + 1
+      end
+    end
+    local share = room
+    for _, name in ipairs(names) do
+      if not fixed[name] then
+        local scaled = sum > 1e-12 and weights[name] * share / sum or share / count
+        weights[name] = math.max(rule.least, math.min(scaled, rule.most))
+        if weights[name] ~= scaled then
+          fixed[name], room, bounded = true, room - weights[name], true
+        end
+      end
+    end
+    if not bounded then return end
+  end
+end
+
+---Credits the factors of the agent's last decision.
+---@param record Record
+---@param reward number|"dealt"|"taken"
+function learning.reward(record, reward)
+  local tuning = record.decision and world.registry.tuning[world.registry.npc[record.npc].tuning]
+  local factors = tuning and record.decision.factors
+  if not factors then return end
+  local rule, sum = tuning.learning, 0
+  for _, name in ipairs(tuning.factor_names) do
+    sum = sum + (factors[name] or 0)
+  end
+  local step = rule.rate * (rule[reward] or reward)
+  if sum <= 0 or step == 0 then return end
+  local weights = learning.weights(record, tuning)
+  for name, weight in next, weights do
+    weights[name] =
+      math.max(rule.least, math.min(weight + step * ((factors[name] or 0) / sum), rule.most))
+  end
+  if rule.normalize then normalize(weights, tuning) end
+  for name, weight in next, weights do
+    weights[name] = weight - tuning.factors[name].weight
+  end
+  record.learnt = weights
+end
+
+return learning

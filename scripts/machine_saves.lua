@@ -1,0 +1,49 @@
+-- Checks the saved state of machines, adaptive agents and measures.
+
+local native = require "scripts.native"
+local specs = require "scripts.specs"
+local validate = require "scripts.validate"
+
+---@param kind string
+---@return Spec
+local function needed(kind)
+  return { type = kind, low = -1e30, high = 1e30, required = true }
+end
+
+local AMOUNTS = { type = "index", key = "string", of = needed "number" }
+local COUNT = { type = "number", low = 1, high = 1e18, whole = true, required = true }
+local MEASURES = {
+  type = "index",
+  key = "string",
+  of = specs.record("", { count = COUNT, sum = needed "number" }),
+}
+local SWITCHES = specs.list(
+  "",
+  specs.record("", { machine = needed "row", state = needed "row", reenter = { type = "boolean" } })
+)
+
+---@param spec Spec
+---@param value any
+---@return any
+local function checked(spec, value)
+  return value and validate.argument("the save is damaged", spec, value)
+end
+
+---@param state State one whose own shape and records have been checked
+---@return boolean sound
+return function(state)
+  state.measures = checked(MEASURES, state.measures)
+  for _, record in next, state.agents do
+    record.switches, record.learnt =
+      checked(SWITCHES, record.switches), checked(AMOUNTS, record.learnt)
+    local deeds, decision = record.deeds or {}, native.thaw(record.decision)
+    for index = 1, #deeds + #deeds % 2 do
+      if type(deeds[index]) ~= (index % 2 == 1 and "string" or "number") then return false end
+    end
+    if decision then
+      checked(AMOUNTS, decision.factors)
+      if not (math.type(decision.time) and math.type(decision.since)) then return false end
+    end
+  end
+  return state.delivered == nil or math.type(state.delivered) == "integer"
+end
