@@ -84,9 +84,16 @@ ai.state "tactic.idle" { extends = "tactic", group = "tactics" }
 ai.state "tactic.chase" {
   extends = "tactic",
   group = "tactics",
-  params = { within = 1 },
+  params = { gap = 1.1 },
   update = function(agent, run)
-    if agent.target then agent:move_to(agent.target, run) end
+    local at = agent.target and agent.target.position
+    -- Short of the target, or it would step round it as it does anyone in its way.
+    if at then
+      agent:move_to(
+        agent.target.visible and at + (agent.position - at):normalized() * run.gap or at,
+        run
+      )
+    end
   end,
 }
 
@@ -130,18 +137,22 @@ ai.state "tactic.retreat" {
   end,
 }
 
+-- It spirals in, at 45° for a `closing` of 1. Shots are easier to dodge from afar, so against one
+-- who shoots it stops at the reach of the weapon in its hand.
 ai.state "tactic.flank" {
   extends = "tactic",
   group = "tactics",
-  params = { strikes = 1, stride = 1.5, closing = 0.7, share_of_range = 0.75 },
+  params = { strikes = 1, stride = 1.5, closing = 3, share_of_range = 0.75, share_of_melee = 0.5 },
   enter = pick_side,
   update = function(agent, run)
     local target, decision = agent.target, agent.decision
     if not (target and decision) then return end
     if not target.visible then
       agent:move_to(target, run)
-    else
-      circle(agent, run, decision.reach * run.share_of_range)
+      return
     end
+    local weapon = ai.definition("weapon", target.agent.weapon)
+    local reach = not (weapon and weapon.kind ~= "melee") and decision.melee_reach
+    circle(agent, run, reach and reach * run.share_of_melee or decision.reach * run.share_of_range)
   end,
 }

@@ -43,6 +43,7 @@ end
 ---@param distance number
 ---@return "melee"|"ranged" mode
 ---@return number reach
+---@return number? melee_reach if it has such a weapon
 local function arm(record, tuning, distance)
   local all, style = world.registry.weapon, tuning.styles[tuning.style]
   local own = all[world.registry.npc[record.npc].weapon]
@@ -58,7 +59,8 @@ local function arm(record, tuning, distance)
   if weapon then
     record.weapon, record.switched = weapon.name, weapon ~= own or nil
   end
-  return mode, math.min(reach, weapon and weapon.range or reach)
+  local melee_reach = weapons.melee and math.min(tuning.ranges.melee, weapons.melee.range)
+  return mode, math.min(reach, weapon and weapon.range or reach), melee_reach
 end
 
 ---@param record Record
@@ -217,7 +219,7 @@ function adaptive.decide(record)
   if known and now - last.time < tuning.interval - 1e-9 then return known.state end
   local current = known and last.state or tuning.initial
   local since, distance = known and last.since or now, target.distance
-  local mode, reach = arm(record, tuning, distance)
+  local mode, reach, melee_reach = arm(record, tuning, distance)
   local context = { distance = distance, mode = mode, state = current, seconds = now - since }
   context.in_range = target.visible and distance <= reach
   local decision = {
@@ -231,6 +233,7 @@ function adaptive.decide(record)
     distance = distance,
     mode = mode,
     reach = reach,
+    melee_reach = melee_reach,
   }
   if decision.adaptive then
     look_around(record, tuning, context)

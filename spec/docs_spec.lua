@@ -59,6 +59,8 @@ describe("the docs", function()
       "docs/requests.md",
       "docs/cover.md",
       "docs/callouts.md",
+      "docs/machines.md",
+      "docs/adaptive.md",
     } do
       local world = helper.world(table.concat(blocks(page, "lua")))
       assert.is_true(world:check())

@@ -134,7 +134,14 @@ end
 
 local function annotations()
   local lines = { "---@meta", "-- `make reference` writes this from scripts/schemas.lua." }
-  local definers = { "", "---@class Definers" }
+  local kinds = '"behavior"|"' .. table.concat(schemas.definitions, '"|"') .. '"'
+  local definers = {
+    "",
+    "---@alias DefinitionKind " .. kinds,
+    "",
+    "---@class Definers",
+    "---@field patch fun(kind: DefinitionKind, name: string, fields?: table): fun(fields: table)",
+  }
   for _, kind in ipairs(schemas.definitions) do
     local class = kind:gsub("^.", string.upper)
     add_class(lines, class .. "Input", schemas[kind], true)

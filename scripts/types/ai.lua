@@ -3,7 +3,7 @@
 
 ---@alias Position Vector|Agent|Prop|Sensed|number[]|{ x: number, y: number, z?: number }
 ---@alias Status "running"|"success"|"failure"
----@alias ExitReason "success"|"failure"|"aborted"|"reloaded"|"removed"|"error"
+---@alias ExitReason "switched"|"success"|"failure"|"aborted"|"reloaded"|"removed"|"error"
 ---@alias AgentState "idle"|"patrol"|"alerted"|"combat"|"fleeing"|"taking_cover"|"dead"
 ---@alias Side Agent|integer|string an agent's team, a team's number, or its name
 
@@ -174,6 +174,39 @@
 ---@field slot? integer in agent.request
 ---@field agents? Agent[] in what ai.requests gives
 
+---@class Context
+---@field distance number
+---@field target_ranged number
+---@field wounds number
+---@field allies integer
+---@field others integer
+---@field attacks number
+---@field dashes number
+---@field actions string[]
+---@field pattern? string
+---@field mode "melee"|"ranged"
+---@field in_range boolean
+---@field state string
+---@field seconds number
+---@field threat number for a utility
+---@field factors table<string, number> for a utility
+
+---@class Decision: Event
+---@field state string
+---@field previous string
+---@field since number
+---@field reason string
+---@field mode "melee"|"ranged"
+---@field reach number
+---@field melee_reach? number
+---@field distance number
+---@field adaptive boolean
+---@field threat? number
+---@field factors? table<string, number>
+---@field weights? table<string, number>
+---@field pattern? string
+---@field scores? table<string, { utility: number, cost: number, inertia: number, pattern: number, score: number, eligible: boolean }>
+
 ---@class Compounds
 ---@field all fun(): Compound[]
 ---@field get fun(name: string): Compound?
@@ -230,6 +263,11 @@
 ---@field suspicion number
 ---@field request? Request
 ---@field place? Candidate
+---@field active_state? string
+---@field tuning? string
+---@field adaptive? boolean
+---@field decision? Decision
+---@field weights? table<string, number>
 ---@field move_to fun(self: Agent, to: Position, options?: { speed?: number, within?: number }): Status, string?
 ---@field follow_route fun(self: Agent, options?: { route?: string, speed?: number }): Status, string?
 ---@field drive fun(self: Agent, velocity: Position)
@@ -255,6 +293,11 @@
 ---@field finish_request fun(self: Agent, outcome?: "success"|"failure")
 ---@field add_suspicion fun(self: Agent, entry: { kind?: string, at: Position, amount: number }): number
 ---@field suspicions fun(self: Agent): Suspicion[]
+---@field switch_to fun(self: Agent, state: string, options?: { reenter?: boolean }): boolean
+---@field in_state fun(self: Agent, state: string): boolean
+---@field decide fun(self: Agent): string?
+---@field did fun(self: Agent, action: string)
+---@field reward fun(self: Agent, amount: number)
 
 ---@class Prop
 ---@field id integer
@@ -317,6 +360,7 @@
 ---@field choose fun(group: string, pick: (fun(agent: Agent): string?), options?: NodeOptions): Node
 ---@field use fun(behavior: string, options?: NodeOptions): Node
 ---@field request fun(options?: NodeOptions): Node
+---@field machine fun(states: { [integer]: string, group?: string, default?: string, id?: string }): Node
 
 ---@class TeamFilter
 ---@field team? Side
@@ -344,7 +388,7 @@
 ---@field log fun(...: any)
 ---@field vector fun(x: number|Position, y?: number, z?: number): Vector
 ---@field is_position fun(value: any): boolean
----@field definition fun(kind: "npc"|"profile"|"weapon"|"prefab"|"compound"|"request", name?: string): table?
+---@field definition fun(kind: "npc"|"profile"|"weapon"|"prefab"|"compound"|"request"|"tuning", name?: string): table?
 ---@field input fun(name: string): any
 ---@field spawn fun(what: SpawnInput|PlacementInput): any
 ---@field remove fun(what: Agent|Prop)
@@ -366,6 +410,8 @@
 ---@field post fun(request: { kind: string, at?: Position, capacity?: integer, priority?: number, seconds?: number, compound?: string, team?: string, data?: table }): integer
 ---@field say fun(callout: string, speaker?: string): boolean, string?
 ---@field music fun(at?: Position): string?
+---@field measure fun(name: string, value: number)
+---@field alias fun(kind: DefinitionKind|"level", old: string, new: string)
 ---@field compounds Compounds
 ---@field requests Requests
 ai = {}

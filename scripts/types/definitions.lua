@@ -609,7 +609,10 @@
 ---@field prefab string
 ---@field solid? boolean
 
+---@alias DefinitionKind "behavior"|"npc"|"profile"|"action"|"hook"|"weapon"|"prefab"|"team"|"compound"|"request"|"callout"|"state"|"tuning"
+
 ---@class Definers
+---@field patch fun(kind: DefinitionKind, name: string, fields?: table): fun(fields: table)
 ---@field npc fun(name: string): fun(fields: NpcInput)
 ---@field profile fun(name: string): fun(fields: ProfileInput)
 ---@field action fun(name: string): fun(fields: ActionInput)

@@ -9,4 +9,8 @@ ai.profile "fighter" {
 
 ai.profile "challenger" { extends = "fighter", acceleration = 40, turn_rate = 1440 }
 
-ai.tuning "fighter" { extends = "duelist" }
+-- Keener to flank than the standard, whatever the number of allies.
+ai.tuning "fighter" {
+  extends = "duelist",
+  states = { flank = { center = 0.5, scale = { from = 1, to = 1.2 } } },
+}
