@@ -67,7 +67,16 @@ static int overview(lua_State *state) { return get(state, pk_world_overview); }
 static int stats(lua_State *state) { return get(state, pk_world_stats); }
 static int spawn(lua_State *state) { return get_for(state, pk_world_spawn); }
 static int agent(lua_State *state) { return get_for(state, pk_world_agent); }
+static int inspect(lua_State *state) { return get_for(state, pk_world_inspect); }
 static int reset_agent(lua_State *state) { return get_for(state, pk_world_reset_agent); }
+
+static int definition(lua_State *state) {
+  handle *handle = check_world(state);
+  pk_value *value;
+  const char *kind = luaL_checkstring(state, 2), *name = luaL_checkstring(state, 3);
+  pk_result result = pk_world_definition(handle->world, kind, name, &value);
+  return give(state, handle, result, value);
+}
 
 static int step(lua_State *state) {
   handle *handle = check_world(state);
@@ -194,6 +203,9 @@ static pk_config read_options(lua_State *state) {
   config.no_stock = !flag_option(state, "stock", true);
   config.no_weapons = !flag_option(state, "weapons", true);
   config.watch = flag_option(state, "watch", false);
+  config.skip_broken_mods = flag_option(state, "skip_broken_mods", false);
+  config.inspect = flag_option(state, "inspect", false);
+  config.trace = flag_option(state, "trace", false);
   config.trusted = flag_option(state, "trusted", false);
   config.log = flag_option(state, "log", true) ? log_to_stderr : NULL;
   config.tick_rate = (uint32_t)whole_option(state, "tick_rate", 1, 1000);
@@ -247,6 +259,8 @@ PK_API int luaopen_picket(lua_State *state) {
                                      {"restore", restore},
                                      {"level", level},
                                      {"overview", overview},
+                                     {"inspect", inspect},
+                                     {"definition", definition},
                                      {"stats", stats},
                                      {"close", close_world},
                                      {NULL, NULL}};

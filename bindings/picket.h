@@ -109,6 +109,11 @@ typedef struct {
   // the packs have. KIND is "tuning" if it is left out.
   const char *const *settings;
   size_t setting_count;
+  // A mod that does not load is left out, or runs on in its last good version. Its problems stay in
+  // pk_world_errors.
+  bool skip_broken_mods;
+  bool inspect; // keep what pk_world_inspect gives. Thinking is slower, and the run is the same
+  bool trace;   // that, and each decision also leaves as a `trace` event
 } pk_config;
 
 PK_API pk_result pk_world_create_sized(const pk_config *config, size_t config_size,
@@ -159,6 +164,17 @@ PK_API pk_result pk_world_agent(pk_world *world, const pk_value *which, pk_value
 PK_API pk_result pk_world_agents(pk_world *world, pk_value **agents);
 // Replaces an agent with a new one as it was spawned, and gives the new id.
 PK_API pk_result pk_world_reset_agent(pk_world *world, const pk_value *which, pk_value **id);
+
+// Why an agent does what it does, or nil if there is no such agent: { agent, nodes, decisions,
+// contacts, noise, suspicions, thresholds, bids }. docs/inspecting.md has the fields. It needs
+// pk_config's `inspect`.
+PK_API pk_result pk_world_inspect(pk_world *world, const pk_value *which, pk_value **inspection);
+
+// A definition as resolved: { kind, name, file, line, fields }. Each field is { field, value, file,
+// line }, with its value as it might be written, and no file if it is a default. A behavior's are
+// its nodes, each with its id as `field` and a `depth`.
+PK_API pk_result pk_world_definition(pk_world *world, const char *kind, const char *name,
+                                     pk_value **definition);
 
 // What lies above single agents: { music, compounds, requests }, as ai.music, ai.compounds.all and
 // ai.requests.all give them, and `measures`: { count, sum, mean } for each name in ai.measure.

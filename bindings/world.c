@@ -69,26 +69,42 @@ static pk_result ask(pk_world *world, const char *name, const pk_value *argument
   return call(world, (request){name, argument, .result = result, .mode = PK_LENIENT});
 }
 
+static void set_texts(lua_State *state, const char *name, const char *const *texts, size_t count) {
+  lua_newtable(state);
+  for (size_t i = 0; i < count; i++) {
+    lua_pushstring(state, texts[i]);
+    lua_rawseti(state, -2, (lua_Integer)i + 1);
+  }
+  lua_setfield(state, -2, name);
+}
+
+static void set_flag(lua_State *state, const char *name, bool flag) {
+  lua_pushboolean(state, flag);
+  lua_setfield(state, -2, name);
+}
+
+static void set_whole(lua_State *state, const char *name, lua_Integer number) {
+  lua_pushinteger(state, number);
+  lua_setfield(state, -2, name);
+}
+
 static int configure(lua_State *state) {
   const pk_config *config = lua_touserdata(state, 1);
   const pk_world *world = pk_world_of(state);
   pk_open_runtime(state);
   lua_getfield(state, -1, "configure");
   lua_newtable(state);
-  for (uint32_t i = 0; i < world->folders.count; i++) {
-    lua_pushstring(state, world->folders.items[i]);
-    lua_rawseti(state, -2, i + 1);
-  }
-  lua_pushboolean(state, !config->no_stock);
+  set_texts(state, "folders", (const char *const *)world->folders.items, world->folders.count);
+  set_texts(state, "overrides", config->settings, config->setting_count);
   lua_pushstring(state, config->level);
-  lua_pushinteger(state, config->tick_rate);
-  lua_pushboolean(state, !config->no_weapons);
-  lua_newtable(state);
-  for (size_t i = 0; i < config->setting_count; i++) {
-    lua_pushstring(state, config->settings[i]);
-    lua_rawseti(state, -2, (lua_Integer)i + 1);
-  }
-  lua_call(state, 6, 0);
+  lua_setfield(state, -2, "level");
+  set_whole(state, "tick_rate", config->tick_rate);
+  set_flag(state, "stock", !config->no_stock);
+  set_flag(state, "weapons", !config->no_weapons);
+  set_flag(state, "lenient", config->skip_broken_mods);
+  set_flag(state, "inspect", config->inspect || config->trace);
+  set_flag(state, "trace", config->trace);
+  lua_call(state, 1, 0);
   return 1;
 }
 
@@ -246,8 +262,17 @@ pk_result pk_world_spawn(pk_world *world, const pk_value *spawn, pk_value **id) 
 pk_result pk_world_agent(pk_world *world, const pk_value *which, pk_value **agent) {
   return ask(world, "agent", which, agent);
 }
+pk_result pk_world_inspect(pk_world *world, const pk_value *which, pk_value **inspection) {
+  return ask(world, "inspect", which, inspection);
+}
 pk_result pk_world_reset_agent(pk_world *world, const pk_value *which, pk_value **id) {
   return ask(world, "reset_agent", which, id);
+}
+
+pk_result pk_world_definition(pk_world *world, const char *kind, const char *name,
+                              pk_value **definition) {
+  pk_value first = pk_text(kind), second = pk_text(name);
+  return call(world, (request){"definition", &first, &second, definition, .mode = PK_LENIENT});
 }
 
 pk_result pk_world_input(pk_world *world, const char *name, const pk_value *value) {

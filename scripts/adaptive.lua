@@ -8,6 +8,7 @@ local learning = require "scripts.learning"
 local native = require "scripts.native"
 local teams = require "scripts.teams"
 local text = require "scripts.text"
+local trace = require "scripts.trace"
 local traits = require "scripts.traits"
 local world = require "scripts.world"
 
@@ -216,9 +217,10 @@ function adaptive.decide(record)
   local tuning, target = world.registry.tuning[world.registry.npc[record.npc].tuning], agent.target
   if not (tuning and target) then return nil end
   local known = last and tuning.states[last.state]
-  if known and now - last.time < tuning.interval - 1e-9 then return known.state end
-  local current = known and last.state or tuning.initial
-  local since, distance = known and last.since or now, target.distance
+  if last and known and now - last.time < tuning.interval - 1e-9 then return known.state end
+  last = known and last
+  local current = last and last.state or tuning.initial
+  local since, distance = last and last.since or now, target.distance
   local mode, reach, melee_reach = arm(record, tuning, distance)
   local context = { distance = distance, mode = mode, state = current, seconds = now - since }
   context.in_range = target.visible and distance <= reach
@@ -243,6 +245,9 @@ function adaptive.decide(record)
     decision.state, decision.reason = by_range(tuning, context, current)
   end
   decision.since = decision.state == current and since or now
+  if decision.state ~= current then
+    trace.note(record, "adaptive", current .. " -> " .. decision.state .. ": " .. decision.reason)
+  end
   events.emit(decision, native.weigh(decision))
   record.decision = native.frozen_copy(decision)
   return tuning.states[decision.state].state

@@ -40,6 +40,7 @@ local function checker_for(registry, entry, problems)
   return {
     path = {},
     report = function(path, message)
+      registry.entries[entry.kind][entry.name].unsound = true
       complain(problems, entry, path, message)
     end,
     resolve = function(kind, name, path)
@@ -105,7 +106,7 @@ end
 ---@param problems Problems
 ---@return false? cut_short
 local function resolve_kind(registry, kind, pending, problems)
-  local entries, spec, own, before = registry.entries[kind], schemas[kind], {}, #problems.list
+  local entries, spec, own = registry.entries[kind], schemas[kind], {}
   local names = native.keys(entries)
   for _, name in ipairs(names) do
     own[name] =
@@ -115,7 +116,10 @@ local function resolve_kind(registry, kind, pending, problems)
   for _, name in ipairs(native.keys(pending)) do
     apply_patches(registry, kind, name, own, pending, problems)
   end
-  local sound, weight = #problems.list == before and not problems:full(), 0
+  local weight, refused = 0, {}
+  for _, name in ipairs(names) do
+    refused[name] = entries[name].unsound
+  end
   for _, name in ipairs(names) do
     local entry = entries[name]
     local fields, problem = inherit(spec, own, name)
@@ -126,6 +130,11 @@ local function resolve_kind(registry, kind, pending, problems)
     end
     if problem then complain(problems, entry, { "extends" }, problem) end
     -- A field that was refused must not be reported again as missing.
+    local ancestor, sound = fields and name, not problems:full()
+    while ancestor do
+      sound, ancestor = sound and not refused[ancestor], own[ancestor].extends
+    end
+    entry.unsound = not (sound and fields) or nil
     local checker = sound and fields and checker_for(registry, entry, problems) or SILENT
     fields = fields or own[name]
     validate.complete(spec, fields, checker)
@@ -196,10 +205,14 @@ end
 ---@param problems Problems
 local function check_parts(registry, problems)
   for _, tuning in next, registry.tuning do
-    check_tuning(tuning, checker_for(registry, tuning.entry, problems).report)
+    if not tuning.entry.unsound then
+      check_tuning(tuning, checker_for(registry, tuning.entry, problems).report)
+    end
   end
   for _, rules in next, registry.compound do
-    sites.check_rules(rules, checker_for(registry, rules.entry, problems).report)
+    if not rules.entry.unsound then
+      sites.check_rules(rules, checker_for(registry, rules.entry, problems).report)
+    end
   end
   for _, kind in next, registry.request do
     kind.open_to = text.set(table.concat(kind.states, " "))
@@ -330,12 +343,18 @@ end
 ---@param registry Registry
 ---@param problems Problems
 function definitions.resolve(registry, problems)
+  local unfinished = {}
+  for _, source in ipairs(registry.unfinished) do
+    unfinished[source] = true
+  end
   for kind, entries in next, registry.entries do
-    for _, entry in next, kind ~= "level" and entries or {} do
-      if not entry.fields then complain(problems, entry, nil, "its table of fields is missing") end
+    for name, entry in next, kind ~= "level" and entries or {} do
+      if not (entry.fields or unfinished[entry.source]) then
+        complain(problems, entry, nil, "its table of fields is missing")
+      end
+      if not entry.fields then entries[name] = nil end
     end
   end
-  if problems.list[1] then return end
   aliases.resolve(registry, problems)
   patches.add_settings(registry, world.settings.overrides, problems)
   local pending = patches.sort(registry, problems)
@@ -350,8 +369,8 @@ function definitions.resolve(registry, problems)
   check_actions(registry, problems)
   check_hooks(registry, problems)
   local trees = link.all(registry, problems)
-  if problems.list[1] then return end
   check_parts(registry, problems)
+  if problems.list[1] then return end
   registry.teams = teams.arrange(registry, problems)
   finish_npcs(registry, trees, problems)
   index_hooks(registry)

@@ -8,6 +8,7 @@ local auction = require "scripts.auction"
 local compounds = require "scripts.compounds"
 local events = require "scripts.events"
 local faults = require "scripts.faults"
+local inspect = require "scripts.inspect"
 local level = require "scripts.level"
 local listening = require "scripts.listening"
 local measures = require "scripts.measures"
@@ -19,6 +20,7 @@ local requests = require "scripts.requests"
 local sandbox = require "scripts.sandbox"
 local saves = require "scripts.saves"
 local sensing = require "scripts.sensing"
+local show = require "scripts.show"
 local text = require "scripts.text"
 local traits = require "scripts.traits"
 local world = require "scripts.world"
@@ -35,24 +37,17 @@ local host = {
 }
 
 ---These need a running world.
-local running =
-  { restart = reload.restart, restore = saves.restore, save = saves.write, level = level.describe }
+local running = {
+  restart = reload.restart,
+  restore = saves.restore,
+  save = saves.write,
+  level = level.describe,
+  definition = show.definition,
+}
 
----@param folders string[]
----@param stock boolean
----@param first_level? string
----@param tick_rate integer
----@param weapons boolean
----@param overrides string[]
-function host.configure(folders, stock, first_level, tick_rate, weapons, overrides)
-  world.settings = {
-    folders = folders,
-    stock = stock,
-    level = first_level,
-    tick_rate = tick_rate,
-    weapons = weapons,
-    overrides = overrides,
-  }
+---@param settings Settings
+function host.configure(settings)
+  world.settings = settings
   world.state = world.new_state()
 end
 
@@ -147,6 +142,16 @@ function running.overview()
     requests = requests.all(),
     measures = measures.all(),
   }
+end
+
+---@param which any
+---@return table?
+function running.inspect(which)
+  local record = find(which)
+  if not world.settings.inspect then text.fail "the world was not made with `inspect`" end
+  local all = record and inspect(record)
+  if record and all then all.agent = describe(record) end
+  return all
 end
 
 ---@return string

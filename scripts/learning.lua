@@ -52,7 +52,7 @@ end
 function learning.reward(record, reward)
   local tuning = record.decision and world.registry.tuning[world.registry.npc[record.npc].tuning]
   local factors = tuning and record.decision.factors
-  if not factors then return end
+  if not (tuning and factors) then return end
   local rule, sum = tuning.learning, 0
   for _, name in ipairs(tuning.factor_names) do
     sum = sum + (factors[name] or 0)

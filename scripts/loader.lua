@@ -171,7 +171,7 @@ end
 ---@return table
 local function environment_for(load, pack)
   local registry = load.registry
-  local bt, act, behavior = build.constructors(registry, pack)
+  local bt, act, behavior = build.constructors(registry, pack, load.problems)
   local members = { bt = bt, act = act, behavior = definer(load, pack, "behavior", behavior) }
   for _, kind in ipairs(schemas.definitions) do
     members[kind] = definer(load, pack, kind, native.snapshot)
@@ -198,7 +198,8 @@ local function run_pack(load, pack)
       load.registry.entries.level[name] =
         { kind = "level", name = name, pack = pack, source = source }
     elseif (folder == "behaviors" or folder == "profiles") and not load.problems:full() then
-      sandbox.run(source, pack.environment, load.registry.sources, load.problems)
+      local ran = sandbox.run(source, pack.environment, load.registry.sources, load.problems)
+      if not ran then table.insert(load.registry.unfinished, source) end
     elseif folder == "lib" then
       -- A module that is required only later must still refuse a broken save now.
       local _, fault = sandbox.compile(source, pack.environment)
@@ -207,12 +208,34 @@ local function run_pack(load, pack)
   end
 end
 
----Gives nothing if anything is wrong. Names are resolved only if every file ran, since one that did
----not would leave many dangling.
+---Drops the problems that only follow from another: names that a file which did not run may define.
+---@param registry Registry
+---@param problems Problems
+function loader.drop_echoes(registry, problems)
+  local kept = {}
+  for _, problem in ipairs(problems.list) do
+    local name, echo = string.match(problem.message, "there is no %a+ '[^':]-:?([^':]*)'"), false
+    for _, source in ipairs(name and registry.unfinished or {}) do
+      echo = echo
+        or problem.file ~= source.path
+          and (string.find(source.text, '"' .. name .. '"', 1, true) or string.find(
+            source.text,
+            "'" .. name .. "'",
+            1,
+            true
+          )) ~= nil
+    end
+    kept[#kept + 1] = not echo and problem or nil
+  end
+  problems.list = kept
+end
+
+---It goes on past a problem as far as it can, so that all are found at once.
 ---@param found Pack[]
 ---@param texts table<string, string>
 ---@param problems Problems
----@return Registry?
+---@return Registry? sound nothing if anything is wrong
+---@return Registry? partial whatever there is
 function loader.load(found, texts, problems)
   local ordered = packs.arrange(native.copy(found), problems)
   if problems.list[1] then return nil end
@@ -225,8 +248,11 @@ function loader.load(found, texts, problems)
     run_pack(load, pack)
   end
   load.registry.sealed = true
-  if not problems.list[1] then definitions.resolve(load.registry, problems) end
-  return not problems.list[1] and load.registry or nil
+
+  local resolved, failure = pcall(definitions.resolve, load.registry, problems)
+  if not resolved and not problems.list[1] then error(failure, 0) end
+  loader.drop_echoes(load.registry, problems)
+  return not problems.list[1] and load.registry or nil, load.registry
 end
 
 return loader

@@ -28,7 +28,7 @@ function patches.sort(registry, problems)
   for _, patch in ipairs(registry.patches) do
     local name, problem = registry:resolve(patch.kind, patch.name, patch.pack)
     if not registry.entries[patch.kind][name] then
-      problems:at(patch, nil, "ai.patch: " .. (problem or "'" .. name .. "' is built in"))
+      problems:at(patch, nil, "ai.patch: " .. (problem or ("'" .. name .. "' is built in")))
     elseif not patch.fields then
       problems:at(patch, nil, "ai.patch: its table of fields is missing")
     else
@@ -140,7 +140,7 @@ function patches.add_settings(registry, settings, problems)
     end
     local kind, name, used = split_name(registry, #parts <= 32 and parts or {})
     if kind then
-      local fields = WORDS[written]
+      local fields = WORDS[written] ---@type any
       if fields == nil then fields = tonumber(written) or written end
       for index = #parts, used + 1, -1 do
         fields = { [parts[index]] = fields }

@@ -5,6 +5,7 @@ local agents = require "scripts.agents"
 local faults = require "scripts.faults"
 local native = require "scripts.native"
 local text = require "scripts.text"
+local trace = require "scripts.trace"
 local traits = require "scripts.traits"
 local world = require "scripts.world"
 
@@ -124,6 +125,10 @@ function reaction.update(record, npc)
   if not AROUSAL[state] then
     local message = "react must return a living agent's state or nothing, not " .. text.show(state)
     faults.blame(npc.entry, message .. text.hint(state, AROUSAL))
+  end
+  if world.settings.inspect then
+    local why = own and "by its react rule" or string.format("at threat %.2f", record.threat)
+    trace.note(record, "reaction", record.state .. " -> " .. state .. ", " .. why)
   end
   record.state = state
   if AROUSAL[state] > CALM then native.leave_stop(record.agent) end

@@ -13,6 +13,7 @@ local text = require "scripts.text"
 ---@field fields any
 ---@field layers? { place: Entry, fields: table }[] its own checked fields, and then each patch's
 ---@field removed? table<string, true> ids that patches have taken out of a behavior
+---@field unsound? true if it or an ancestor has a problem, from which more might only follow
 
 ---@class Definition
 ---@field name string
@@ -64,6 +65,7 @@ local text = require "scripts.text"
 ---@field alias_list Alias[]
 ---@field aliases table<string, table<string, string>> full names, by kind and old full name
 ---@field warnings string[]
+---@field unfinished Source[] files that did not run to their end
 ---@field heard table<string, "own"|"any"> the events that some state lists
 ---@field teams Teams
 ---@field hooks_on table<string, Hook[]> by event
@@ -81,6 +83,7 @@ function Registry.new(packs, texts)
   local registry =
     { packs = packs, texts = texts, by_name = {}, sources = {}, entries = {}, views = {} }
   registry.patches, registry.patched, registry.warnings = {}, {}, {}
+  registry.unfinished, registry.gates = {}, {}
   registry.alias_list, registry.aliases, registry.heard = {}, {}, {}
   for _, kind in ipairs(KINDS) do
     registry.entries[kind], registry[kind], registry.aliases[kind] = {}, {}, {}

@@ -12,6 +12,7 @@ local loader = require "scripts.loader"
 local music = require "scripts.music"
 local native = require "scripts.native"
 local packs = require "scripts.packs"
+local salvage = require "scripts.salvage"
 local teams = require "scripts.teams"
 local text = require "scripts.text"
 local validate = require "scripts.validate"
@@ -203,6 +204,21 @@ local function refuse(problems)
   return nil, problems:summary(), true
 end
 
+---@param found Pack[]
+---@param texts table<string, string>
+---@return Attempt
+local function attempt(found, texts)
+  local problems, running = Problems.new(), world.registry
+  local registry = loader.load(found, texts, problems)
+  local made = { found = found, texts = texts, problems = problems, registry = registry }
+  if not registry then return made end
+  if running then check_types(registry, problems) end
+  local playing = running and registry:find("level", world.state.level or "")
+  made.level = playing or level.first(registry, problems)
+  made.built = not problems.list[1] and level.build(registry, made.level, problems) or nil
+  return made
+end
+
 ---@param watched? boolean whether the watcher asks: then files may be in mid-save, or unchanged
 ---@return true? loaded
 ---@return string? problems
@@ -211,23 +227,27 @@ function reload.run(watched)
   local found, texts = packs.read(watched and tried or nil)
   if watched and not differences(tried, texts)[1] then return true end
   tried = texts
-  local problems, running = Problems.new(), world.registry
-  local registry = loader.load(found, texts, problems)
-  if registry and running then check_types(registry, problems) end
-  local playing = running and world.state.level
-  playing = registry and registry.aliases.level[playing] or playing
-  local name = registry
-    and (registry.entries.level[playing] and playing or level.first(registry, problems))
-  local built = registry and not problems.list[1] and level.build(registry, name, problems)
-  if not (registry and built) then
-    events.notify { name = "reload_failed" }
-    return refuse(problems)
+  local running, first = world.registry, attempt(found, texts)
+  local good, warnings = first.built and first, {} ---@type Attempt?, string[]
+  if not good and world.settings.lenient then
+    good, warnings = salvage(first, attempt)
   end
-  local files, first_try =
-    differences(running and running.texts or {}, texts), not faults.loading.list[1]
+  local files = differences(running and running.texts or {}, good and good.texts or {})
+  if not good or good ~= first and not files[1] then
+    events.notify { name = "reload_failed" }
+    return refuse(first.problems)
+  end
+  local registry, built, name = good.registry, good.built, good.level
+  ---@cast registry Registry
+  ---@cast built Level
+  local first_try, playing = not faults.loading.list[1], running and world.state.level
+  playing = registry.aliases.level[playing] or playing
   faults.clear()
+  faults.loading = first.problems
   warn_of_misspelt_events(registry)
-  for _, warning in ipairs(registry.warnings) do
+  for _, warning in
+    ipairs(table.move(registry.warnings, 1, #registry.warnings, #warnings + 1, warnings))
+  do
     events.warn(warning)
   end
   if playing and name ~= playing then
@@ -259,13 +279,16 @@ end
 function reload.check()
   local problems = Problems.new()
   local found, texts = packs.read()
-  local registry = loader.load(found, texts, problems)
+  local sound, registry = loader.load(found, texts, problems)
   if registry then
-    local first = level.first(registry, problems)
-    if first and not registry.entries.level[first] then level.build(registry, first, problems) end
-    for _, name in ipairs(native.keys(registry.entries.level)) do
-      level.build(registry, name, problems)
+    local first, names = level.first(registry, problems), native.keys(registry.entries.level)
+    if first and not registry.entries.level[first] then names[#names + 1] = first end
+    for _, name in ipairs(names) do
+      -- Definitions that have problems of their own may be too incomplete to build with.
+      local built, failure = pcall(level.build, registry, name, problems)
+      if sound and not built then error(failure, 0) end
     end
+    loader.drop_echoes(registry, problems)
   end
   if problems.list[1] then return refuse(problems) end
   return true

@@ -77,6 +77,9 @@ local native = require "scripts.native"
 ---@field tick_rate integer
 ---@field weapons boolean
 ---@field overrides string[] the host's, each NAME=VALUE
+---@field lenient boolean whether broken mods are left out
+---@field inspect boolean
+---@field trace boolean
 
 ---@class World
 ---@field settings Settings

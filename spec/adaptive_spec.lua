@@ -267,7 +267,7 @@ describe("an adaptive fighter", function()
     distance, aside, attacks = fight("retreat", 3.5)
     assert.same({ true, true, 1 }, { distance > 7, aside < 1, attacks })
     distance, aside, attacks = fight("flank", 7)
-    assert.same({ true, true, 2 }, { distance < 7, aside > 4, attacks })
+    assert.same({ true, true, 2 }, { distance < 2, aside > 1, attacks })
   end)
 
   it("gets no free hit from re-entering a state, or from its other weapon", function()

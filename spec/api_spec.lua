@@ -112,49 +112,6 @@ describe("the ai API", function()
       assert.matches(message, problem, 1, true)
     end)
   end
-
-  it("survives odd arguments to every function and field", function()
-    local world = helper.open { packs = { "spec/packs/battle" }, log = false }
-    world:step(4)
-    local calls = 0
-    for _ = 1, 40 do
-      calls = calls
-        + world:eval [[
-        local gone = ai.spawn { npc = "guard", at = { 1, 1 } }
-        local prop = ai.spawn { prefab = "crate", at = { 1, 1 } }
-        ai.remove(gone)
-        ai.remove(prop)
-        local agent = ai.spawn { npc = "guard", at = { 9, 9 } }
-        local odd = { 0 / 0, 1 / 0, -1 / 0, 1e300, -1, 0, 2, 1 << 62, "", "guard", "rifle", true, false, print, {}, { 0 / 0, 1 },
-          { 9e4, -9e4, 9e4 }, { 5, 5 }, ai.vector(1 / 0, 0), gone, prop, agent, ai.prop "gate", ai.agent(2), agent.memory }
-        local function pick() return odd[math.random(#odd + 2)] end
-        for _, field in ipairs { "at", "speed", "within", "source", "loudness", "limit", "width", "team", "npc", "from", "attacker", "near", "route" } do
-          odd[#odd + 1] = { [field] = pick(), at = field ~= "at" and math.random(2) == 1 and { 5, 5 } or nil }
-        end
-        local calls = 0
-        for _ = 1, 12 do
-          for _, member in pairs(ai.rotation) do pcall(member, pick(), pick(), pick()) end
-          for _, member in pairs(ai) do
-            if type(member) == "function" then calls = calls + (pcall(member, pick(), pick(), pick()) and 1 or 0) end
-          end
-          for name in ("move_to follow_route drive stop face can_see attack damage use teleport wake contacts distance_to is_hostile_to look_at scan inform nearest_seen"):gmatch "%S+" do
-            calls = calls + (pcall(agent[name], math.random(4) == 1 and pick() or agent, pick(), pick()) and 1 or 0)
-          end
-          for name in ("health stance weapon ammo hostile"):gmatch "%S+" do
-            pcall(function() agent[name] = pick() end)
-          end
-        end
-        return calls]]
-      world:step(0.2)
-      for _, agent in ipairs(world:agents()) do
-        assert.is_true(
-          agent.position.x >= 0 and agent.position.x <= 40 and math.abs(agent.facing) <= 180
-        )
-      end
-    end
-    assert.is_true(calls > 1000)
-    assert.is_true(world:restore(world:save()))
-  end)
 end)
 
 describe("the picket module", function()

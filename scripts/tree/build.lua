@@ -246,10 +246,11 @@ end
 
 ---@param registry Registry
 ---@param pack Pack
+---@param problems Problems
 ---@return table bt
 ---@return table act
 ---@return fun(body: any): Sketch behavior reads the body of an ai.behavior
-function build.constructors(registry, pack)
+function build.constructors(registry, pack, problems)
   ---@param kind string
   ---@param name? string
   ---@return Sketch
@@ -270,7 +271,13 @@ function build.constructors(registry, pack)
         text.fail("%s builds a tree, and can be used only while behaviors/ load", what)
       end
       local sketch, node = begin(kind, name), native.freeze {}
-      read(sketch, what, ...)
+      local sound, problem = pcall(read, sketch, what, ...)
+      if not sound then
+        -- An empty node stands in, so that the rest of the file is checked too.
+        problems:at(sketch, nil, tostring(problem))
+        sketch = begin "sequence"
+        sketch.options = {}
+      end
       sketches[node] = sketch
       return node
     end)

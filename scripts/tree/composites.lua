@@ -4,6 +4,7 @@
 local faults = require "scripts.faults"
 local native = require "scripts.native"
 local text = require "scripts.text"
+local trace = require "scripts.trace"
 local world = require "scripts.world"
 
 ---@type table<string, fun(node: TreeNode)>
@@ -196,7 +197,10 @@ function composites.choose(node)
 end
 
 function composites.utility(node)
-  local key, children, sketch = node.key, node.children, node.sketch
+  local key, children, sketch, scores = node.key, node.children, node.sketch, {}
+  for index, child in ipairs(children) do
+    scores[index] = trace.asking(child.note, sketch.scores[index])
+  end
 
   ---A tie keeps the running child, or else goes to the first.
   ---@param agent Agent
@@ -205,7 +209,7 @@ function composites.utility(node)
   local function best(agent, nodes)
     local running, highest, chosen = nodes[key], 0, nil
     for index = 1, #children do
-      local child, score = children[index], sketch.scores[index]
+      local child, score = children[index], scores[index]
       if
         not nodes[child.note] and (index == running or not child.open or child.open(agent, nodes))
       then

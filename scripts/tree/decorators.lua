@@ -2,6 +2,7 @@
 -- of rounds under its key, and the others the time at which they were entered.
 
 local native = require "scripts.native"
+local trace = require "scripts.trace"
 local world = require "scripts.world"
 
 ---@type table<string, fun(node: TreeNode)>
@@ -76,6 +77,7 @@ function decorators.when(node)
     or function()
       return world.record.state == condition
     end
+  holds = trace.asking(node.key, holds)
   guard(node, holds)
   function node.tick(agent, nodes)
     if (keeps_checking or not nodes[key]) and not holds(agent) then

@@ -43,7 +43,7 @@ end
 local function change(parent, index, edit)
   local how, node = edit.how, edit.node
   if how == "replace" then
-    node = copy_of(node) ---@cast node Sketch
+    node = copy_of(node --[[@as Sketch]])
     node.options = copy_of(node.options)
     node.options.id, parent.children[index] = node.options.id or edit.id, node
     return
@@ -61,7 +61,7 @@ local function change(parent, index, edit)
   parent.options = copy_of(parent.options)
   parent.options.weights = parent.options.weights and copy_of(parent.options.weights)
   parent.scores = parent.scores and copy_of(parent.scores)
-  local lists = { [parent.children] = node or true }
+  local lists = { [parent.children] = node or true } ---@type table<table, any>
   lists[parent.scores or {}], lists[parent.options.weights or {}] = edit.score or true, 1
   for list, item in next, lists do
     if list[index] and node then table.insert(list, how == "after" and index + 1 or index, item) end

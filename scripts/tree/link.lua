@@ -6,6 +6,7 @@
 
 local composites = require "scripts.tree.composites"
 local decorators = require "scripts.tree.decorators"
+local explain = require "scripts.tree.explain"
 local job = require "scripts.tree.job"
 local leaf = require "scripts.tree.leaf"
 local machine = require "scripts.tree.machine"
@@ -13,6 +14,7 @@ local native = require "scripts.native"
 local schemas = require "scripts.schemas"
 local states = require "scripts.tree.states"
 local text = require "scripts.text"
+local world = require "scripts.world"
 
 local link = {}
 
@@ -23,6 +25,7 @@ local link = {}
 ---@field kind string
 ---@field sketch Sketch
 ---@field children TreeNode[]
+---@field parent? TreeNode only for a host that inspects
 ---@field name string of its action or behavior, or else of its first leaf
 ---@field segment string what tells it from its siblings
 ---@field key string
@@ -115,12 +118,10 @@ local function bind_params(linker, node, action)
 end
 
 ---@param linker Linker
----@param node TreeNode
+---@param node table
 ---@param state StateKind
 local function bind_state(linker, node, state)
-  node.action, node.params =
-    state, --[[@as Action]]
-    {}
+  node.action, node.params = state, {}
   for name, value in next, state.params do
     local made, frozen = freeze(linker, value)
     node.params[name] = made and frozen
@@ -270,6 +271,7 @@ local function compile(tree, node, scope, problems)
   if node.kind == "request" then tree.takes_requests = true end
   local make = composites[node.kind] or decorators[node.kind] or OTHERS[node.kind]
   make(node)
+  if world.settings.inspect then explain.watch(node) end
 end
 
 ---@param root TreeNode

@@ -6,6 +6,7 @@ local faults = require "scripts.faults"
 local native = require "scripts.native"
 local orders = require "scripts.tree.orders"
 local text = require "scripts.text"
+local trace = require "scripts.trace"
 local world = require "scripts.world"
 
 local machine = {}
@@ -132,6 +133,10 @@ local function transit(node, record, new)
   end
   if record.ending then return end
   record.nodes[node.key] = new.name
+  if world.settings.inspect then
+    local place = { node = new.key, file = new.sketch.source.path, line = new.sketch.line }
+    trace.note(record, "machine", (previous and previous .. " -> " or "") .. new.name, place)
+  end
   events.emit {
     name = "state.changed",
     agent = record.agent,

@@ -33,6 +33,7 @@ ai.hook "begin" {
       { text = "V dashes, G cuts. 1: you play. 2, 3, 4: a shooter, a rusher, a dasher." }
     )
     ai.emit("overlay", { overlay = "decisions", on = true })
+    ai.emit("overlay", { overlay = "cones", on = false })
     begin()
   end,
 }

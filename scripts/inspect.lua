@@ -1,0 +1,97 @@
+-- All that a host may want to show of one agent, as data.
+
+local explain = require "scripts.tree.explain"
+local native = require "scripts.native"
+local show = require "scripts.show"
+local suspicion = require "scripts.suspicion"
+local trace = require "scripts.trace"
+local traits = require "scripts.traits"
+local world = require "scripts.world"
+
+---@param node TreeNode
+---@param record Record
+---@return string?
+local function why_of(node, record)
+  local parent = node.parent
+  if record.nodes[node.key] or not (parent and record.nodes[parent.key]) then return nil end
+  if parent.kind == "selector" or parent.kind == "use" then
+    for index = 1, record.nodes[parent.key] do
+      if parent.children[index] == node then return explain.passed_over(node, record) end
+    end
+  end
+  return parent.kind == "utility" and explain.why_not(node, record) or nil
+end
+
+---@param node TreeNode
+---@param record Record
+---@param depth integer
+---@param rows table[]
+local function add_nodes(node, record, depth, rows)
+  local seen, sketch, own = trace.of(record), node.sketch, record.nodes[node.key]
+  local status = seen.status[node.key]
+  local score = node.parent and node.parent.kind == "utility" and seen.value[node.note]
+  rows[#rows + 1] = {
+    key = node.key,
+    depth = depth
+      + (
+        node.kind == "state" and #node --[[@as StateNode]].chain - 1 or 0
+      ),
+    kind = node.kind,
+    text = depth == 0 and node.name or show.node(sketch),
+    id = sketch.options.id,
+    file = sketch.source and sketch.source.path,
+    line = sketch.line,
+    status = own and "running" or status ~= "running" and status or "idle",
+    since = seen.at[node.key],
+    why = why_of(node, record),
+    score = score or nil,
+    run = type(own) == "table" and next(own) ~= nil and own or nil,
+  }
+  local level = 0
+  for _, child in ipairs(node.children) do
+    if child.kind == "state" then
+      level = #child --[[@as StateNode]].chain
+    end
+    add_nodes(child, record, depth + 1 + (child.kind == "state" and 0 or level), rows)
+  end
+end
+
+---@param agent Agent
+---@return table[]
+local function contacts_of(agent)
+  local list = {}
+  for index, contact in ipairs(native.contacts(agent)) do
+    local other = contact.agent
+    list[index] = {
+      agent = other,
+      label = other.name or other.npc,
+      position = contact.position,
+      time = contact.time,
+      visible = contact.visible,
+      hostile = contact.hostile,
+      target = contact == agent.target,
+    }
+  end
+  return list
+end
+
+---@param record Record
+---@return table
+return function(record)
+  local agent, npc, seen = record.agent, world.registry.npc[record.npc], trace.of(record)
+  local nodes, bids, noise = {}, {}, agent.noise
+  add_nodes(npc.tree.root, record, 0, nodes)
+  for _, id in ipairs(native.keys(seen.bids)) do
+    bids[#bids + 1] = world.state.requests[id] and seen.bids[id]
+  end
+  local alert, attack, flee = traits.thresholds(record, npc)
+  return {
+    nodes = nodes,
+    decisions = seen.log,
+    contacts = contacts_of(agent),
+    noise = noise and { position = noise.position, time = noise.time, strength = noise.strength },
+    suspicions = suspicion.of(record),
+    thresholds = { alert = alert, attack = attack, flee = flee },
+    bids = bids,
+  }
+end

@@ -1,0 +1,84 @@
+-- Loading around broken mods, for a host that asks for it. One that has loaded before runs on in
+-- its last good version, and any other is left out.
+
+local native = require "scripts.native"
+local world = require "scripts.world"
+
+---@class Attempt
+---@field found Pack[]
+---@field texts table<string, string>
+---@field problems Problems
+---@field registry? Registry
+---@field built? Level nothing if anything is wrong
+---@field level? string
+
+---@param found Pack[]
+---@param path string
+---@return integer? index of the innermost pack that holds it
+local function owner_of(found, path)
+  local owner
+  for index, pack in ipairs(found) do
+    local holds = string.sub(path .. "/", 1, #pack.folder + 1) == pack.folder .. "/"
+    if holds and not (owner and #found[owner].folder > #pack.folder) then owner = index end
+  end
+  return owner
+end
+
+---@param last Attempt
+---@param index integer
+---@param instead? Pack its last good version
+---@return Pack[] found
+---@return table<string, string> texts
+local function replace(last, index, instead)
+  local found, texts = table.move(last.found, 1, #last.found, 1, {}), {}
+  for path, text in next, last.texts do
+    if owner_of(found, path) ~= index then texts[path] = text end
+  end
+  for path, text in next, instead and world.registry.texts or {} do
+    if world.registry.found[owner_of(world.registry.found, path)] == instead then
+      texts[path] = text
+    end
+  end
+  found[index] = instead
+  if not instead then table.move(found, index + 1, #last.found + 1, index) end
+  return found, texts
+end
+
+---The mod that the first of a mod's problems is in; or else the last mod, since a patch can break
+---what is written elsewhere.
+---@param last Attempt
+---@return integer?
+local function suspect(last)
+  for _, problem in ipairs(last.problems:sorted()) do
+    local owner = owner_of(last.found, problem.file)
+    if owner and last.found[owner].role == "mod" then return owner end
+  end
+  return last.found[#last.found] and last.found[#last.found].role == "mod" and #last.found or nil
+end
+
+---@param first Attempt one that failed
+---@param attempt fun(found: Pack[], texts: table<string, string>): Attempt
+---@return Attempt? good
+---@return string[] warnings
+return function(first, attempt)
+  local good, changed, warnings = {}, {}, {}
+  for _, pack in ipairs(world.registry and world.registry.found or {}) do
+    good[pack.folder] = pack
+  end
+  local last = first
+  while not last.built do
+    local index = suspect(last)
+    if not index then return nil, {} end
+    local folder = last.found[index].folder
+    local instead = not changed[folder] and good[folder] or nil
+    changed[folder] = instead and "runs on in its last good version" or "is left out"
+    last = attempt(replace(last, index, instead))
+    for _, problem in ipairs(last.problems.list) do
+      first.problems:add(problem)
+    end
+  end
+  for index, folder in ipairs(native.keys(changed)) do
+    warnings[index] = "the mod in " .. folder .. " " .. changed[folder]
+  end
+  return last, warnings
+end

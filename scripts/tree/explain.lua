@@ -1,0 +1,150 @@
+-- Why a node runs or does not, from what the trace saw. It asks no script anything.
+
+local native = require "scripts.native"
+local trace = require "scripts.trace"
+local world = require "scripts.world"
+
+local explain = {}
+
+local MOST_DEPTH, MOST_PARTS = 4, 4 -- of a reason that is made of its children's
+
+---@param node TreeNode
+---@return string
+function explain.name(node)
+  return node.sketch.options.id or string.match(node.name, "[^:]*$")
+end
+
+---@param node TreeNode
+---@param record Record
+---@return string?
+local function closed_guard(node, record)
+  local sketch, nodes = node.sketch, record.nodes
+  if node.kind == "when" and trace.of(record).value[node.key] == false then
+    return type(sketch.condition) == "string" and "it is not " .. sketch.condition
+      or "its condition is false"
+  elseif node.kind == "cooldown" and nodes[node.kept] then
+    local left = nodes[node.kept] + sketch.amount - native.now()
+    return left > 1e-9 and string.format("it is cooling down for %.1f s more", left) or nil
+  elseif node.kind == "limit" and (nodes[node.kept] or 0) >= sketch.amount then
+    return "it has had its " .. sketch.amount .. (sketch.amount == 1 and " turn" or " turns")
+  elseif node.kind == "request" and not record.job then
+    return "it has won no request"
+  end
+end
+
+---@param node TreeNode one that is not running
+---@param record Record
+---@param depth? integer
+---@return string?
+function explain.why_not(node, record, depth)
+  local seen, closed = trace.of(record), closed_guard(node, record)
+  depth = depth or 1
+  if closed then return closed end
+  if node.action then
+    local status = seen.status[node.key]
+    return status == "failure"
+        and string.format(
+          "act.%s failed at %.1f s",
+          string.match(node.name, "[^:]*$"),
+          seen.at[node.key]
+        )
+      or nil
+  end
+  local parts = {}
+  for _, child in ipairs(depth <= MOST_DEPTH and node.children or {}) do
+    local why = #parts < MOST_PARTS
+      and explain.why_not(child, record, depth + (node.children[2] and 1 or 0))
+    local named = why and node.children[2] and not child.action
+    parts[#parts + 1] = named and explain.name(child) .. ": " .. why or why or nil
+  end
+  local why = parts[1] and table.concat(parts, "; ")
+  if record.nodes[node.failed] then
+    local retry = node.sketch.options.retry
+    local again = retry and "it is tried again after " .. retry .. " s"
+      or "it waits for its guard to turn true again"
+    return (why or "its branch failed") .. ", and " .. again
+  end
+  return why
+end
+
+---@param node TreeNode a child of a running selector, above the one that runs
+---@param record Record
+---@return string
+function explain.passed_over(node, record)
+  local why = explain.why_not(node, record) or "it failed"
+  return node.watch and why or why .. " (it has no guard that interrupts)"
+end
+
+---The more urgent branches on the way down to a node.
+---@param node TreeNode
+---@param record Record
+---@return table[]
+local function passed_for(node, record)
+  local passed = {}
+  while node.parent do
+    local parent, place = node.parent, 1
+    local in_order = parent.kind == "selector" or parent.kind == "use"
+    for _, other in ipairs(in_order and parent.children or {}) do
+      if other == node then break end
+      local source = other.sketch.source
+      table.insert(passed, place, {
+        node = explain.name(other),
+        why = explain.why_not(other, record) or "it failed",
+        file = source and source.path,
+        line = other.sketch.line,
+      })
+      place = place + 1
+    end
+    node = parent
+  end
+  return passed
+end
+
+---@param node TreeNode
+---@param record Record
+---@param text string
+---@param passed? table[]
+local function note(node, record, text, passed)
+  local source = node.sketch.source
+  local more =
+    { node = node.key, file = source and source.path, line = node.sketch.line, passed = passed }
+  trace.note(record, "tree", string.format(text, string.match(node.name, "[^:]*$")), more)
+end
+
+local ENDINGS = { success = "%s succeeded", failure = "%s failed" }
+
+---Has a node that has just been made report to the trace. An action that fails at once has not run,
+---so it shows only as the reason for the next.
+---@param node TreeNode
+function explain.watch(node)
+  local key, tick, abort = node.key, node.tick, node.abort
+  for _, child in ipairs(node.children) do
+    child.parent = node
+  end
+  function node.abort(agent, nodes, reason)
+    local record = world.record
+    if nodes[key] then
+      local seen = trace.of(record)
+      seen.status[key], seen.at[key] = "aborted", native.now()
+      if node.kind == "action" then note(node, record, "%s was stopped: " .. reason) end
+    end
+    abort(agent, nodes, reason)
+  end
+  node.tick = tick
+    and function(agent, nodes)
+      local record, was_running = world.record, nodes[key]
+
+      local status = tick(agent, nodes)
+      if was_running and status == "running" then return status end
+      local seen = trace.of(record)
+      seen.status[key], seen.at[key] = status, native.now()
+      if node.kind ~= "action" or status == "failure" and not was_running then return status end
+      local text = was_running and ENDINGS[status]
+        or status == "running" and "%s started"
+        or "%s was done at once"
+      note(node, record, text, not was_running and passed_for(node, record) or nil)
+      return status
+    end
+end
+
+return explain
