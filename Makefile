@@ -51,7 +51,7 @@ setup-lint:
 FIRST := $(filter setup,$(MAKECMDGOALS))
 
 $(BUILD)/bindings/%.o $(BUILD)/scripts.o: PACKAGES = $(LUA_PACKAGE)
-$(BUILD)/demo/%.o: PACKAGES = $(SDL_PACKAGES)
+$(BUILD)/demo/%.o: PACKAGES = $(SDL_PACKAGES) jansson
 
 $(BUILD)/%.o: %.c Makefile | $(FIRST) $(BUILD)/paths.h
 	@mkdir -p $(@D)
@@ -80,7 +80,7 @@ $(BUILD)/picket.so: $(BUILD)/bindings/module.o $(LIBRARY)
 	$(LINK) -shared $^ -lm -o $@
 
 $(BUILD)/picket: $(DEMO) $(BUILD)/libpicket.a
-	$(LINK) $^ $(call libs,$(LUA_PACKAGE) $(SDL_PACKAGES)) -lm -o $@
+	$(LINK) $^ $(call libs,$(LUA_PACKAGE) $(SDL_PACKAGES) jansson) -lm -o $@
 
 $(BUILD)/spec/kernel/%_test: $(BUILD)/spec/kernel/%_test.o $(BUILD)/spec/kernel/scene.o $(CORE)
 	$(LINK) $^ $(call libs,cmocka) -lm -o $@

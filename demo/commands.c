@@ -19,18 +19,27 @@ static bool require_folder(const char *path) {
   return !problem;
 }
 
+bool require_packs(const options *options) {
+  for (size_t i = 0; i < options->pack_count; i++)
+    if (!require_folder(options->packs[i])) return false;
+  return true;
+}
+
+pk_config world_config(const options *options) {
+  return (pk_config){.packs = options->packs,
+                     .pack_count = options->pack_count,
+                     .level = options->level,
+                     .seed = options->seed,
+                     .threads = options->threads,
+                     .log = log_message};
+}
+
 exit_status open_world(const options *options, bool watch, pk_world **world, bool *loaded) {
   *world = NULL;
   *loaded = false;
-  for (size_t i = 0; i < options->pack_count; i++)
-    if (!require_folder(options->packs[i])) return STATUS_USAGE;
-  pk_config config = {.packs = options->packs,
-                      .pack_count = options->pack_count,
-                      .level = options->level,
-                      .seed = options->seed,
-                      .watch = watch,
-                      .threads = options->threads,
-                      .log = log_message};
+  if (!require_packs(options)) return STATUS_USAGE;
+  pk_config config = world_config(options);
+  config.watch = watch;
   pk_result result = pk_world_create(&config, world);
   *loaded = result == PK_SUCCESS;
   if (*loaded || result == PK_ERROR_PACK) return STATUS_FINE;
@@ -43,22 +52,6 @@ exit_status open_world(const options *options, bool watch, pk_world **world, boo
 
 uint32_t ticks_wanted(const options *options, const pk_world *world) {
   return (uint32_t)fmin(round(options->seconds * pk_world_tick_rate(world)), UINT32_MAX);
-}
-
-exit_status command_sim(const options *options) {
-  pk_world *world;
-  bool loaded;
-  exit_status status = open_world(options, false, &world, &loaded);
-  if (!world) return status;
-  if (loaded) {
-    bool failed = pk_world_step(world, ticks_wanted(options, world)) != PK_SUCCESS;
-    status = report_outcome(world, failed ? pk_world_failure(world) : NULL);
-  } else {
-    report_errors(stderr, world);
-    status = STATUS_FAULT;
-  }
-  pk_world_destroy(world);
-  return status;
 }
 
 exit_status command_check(const options *options) {

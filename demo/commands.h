@@ -1,17 +1,20 @@
-// The commands that need no window, and what `play` shares with them.
+// What the commands share, and `check`.
 #ifndef DEMO_COMMANDS_H
 #define DEMO_COMMANDS_H
 
 #include "bindings/picket.h"
 #include "options.h"
 
+// Says on stderr if a pack is no folder.
+bool require_packs(const options *options);
+// Its log goes to stderr.
+pk_config world_config(const options *options);
 // Gives a world, which stands empty unless `*loaded`; or says why not on stderr and sets `*world`
 // to null.
 exit_status open_world(const options *options, bool watch, pk_world **world, bool *loaded);
 // How many ticks `--seconds` asks for.
 uint32_t ticks_wanted(const options *options, const pk_world *world);
 
-exit_status command_sim(const options *options);
 exit_status command_check(const options *options);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include "options.h"
 
-static void *require(void *memory) {
+void *require(void *memory) {
   if (memory) return memory;
   fputs("picket: there is not enough memory\n", stderr);
   exit(STATUS_FAULT);
@@ -16,6 +16,11 @@ void *allocate(size_t count, size_t size) { return require(calloc(count ? count 
 
 void *reallocate(void *items, size_t count, size_t size) {
   return require(count > SIZE_MAX / size ? NULL : realloc(items, count ? count * size : 1));
+}
+
+char *copy_text(const char *text) {
+  size_t size = strlen(text) + 1;
+  return memcpy(allocate(size, 1), text, size);
 }
 
 char *spaced(char *text) {

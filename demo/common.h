@@ -15,8 +15,10 @@
 #endif
 
 // These end the program when memory runs out. `allocate` gives zeroes; `reallocate` does not.
+void *require(void *memory); // for what another allocator gave
 void *allocate(size_t count, size_t size);
 void *reallocate(void *items, size_t count, size_t size);
+char *copy_text(const char *text);
 
 static inline const char *field_text(const pk_value *table, const char *name,
                                      const char *fallback) {

@@ -3,13 +3,17 @@
 
 #include "bindings/picket.h"
 #include "commands.h"
+#include "interrupt.h"
 #include "play.h"
+#include "sim.h"
+#include "summary_files.h"
 
 static exit_status run(const options *options) {
   switch (options->command) {
   case COMMAND_PLAY: return command_play(options);
   case COMMAND_SIM: return command_sim(options);
   case COMMAND_CHECK: return command_check(options);
+  case COMMAND_SUMMARY: return command_summary(options);
   case COMMAND_VERSION: puts("picket " PK_VERSION); break;
   case COMMAND_HELP: options_print_help(); break;
   }
@@ -21,7 +25,10 @@ int main(int count, char **arguments) {
   exit_status status = options_parse(&options, count, arguments);
   if (status == STATUS_FINE) status = run(&options);
   options_release(&options);
-  if (fflush(stdout) == 0 && !ferror(stdout)) return (int)status;
-  fputs("picket: the output could not be written\n", stderr);
-  return STATUS_FAULT;
+  if (fflush(stdout) != 0 || ferror(stdout)) {
+    fputs("picket: the output could not be written\n", stderr);
+    status = STATUS_FAULT;
+  }
+  interrupt_pass_on();
+  return (int)status;
 }

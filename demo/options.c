@@ -12,17 +12,32 @@
 
 #define DEFAULT_PACK PK_DATA_FOLDER "/demo/compound"
 #define MAX_THREADS 64
+#define MAX_RUNS 1000000000
 // Long enough for a pack to show its hint, and for heads to turn.
 #define SCREENSHOT_SECONDS 2
 // The ticks of the longest run fit in the world's 32-bit counter.
 #define MAX_SECONDS 1e7
 
-typedef enum { LEVEL, SEED, MOD, SECONDS, THREADS, SCREENSHOT, OVERLAYS } flag;
+typedef enum {
+  LEVEL,
+  SEED,
+  MOD,
+  SET,
+  SECONDS,
+  SEEDS,
+  JOBS,
+  CSV,
+  THREADS,
+  SCREENSHOT,
+  OVERLAYS
+} flag;
 
 enum { PLAY = 1 << COMMAND_PLAY, SIM = 1 << COMMAND_SIM, CHECK = 1 << COMMAND_CHECK };
 
-static const char *const command_names[] = {
-    [COMMAND_PLAY] = "play", [COMMAND_SIM] = "sim", [COMMAND_CHECK] = "check"};
+static const char *const command_names[] = {[COMMAND_PLAY] = "play",
+                                            [COMMAND_SIM] = "sim",
+                                            [COMMAND_CHECK] = "check",
+                                            [COMMAND_SUMMARY] = "summary"};
 
 static const struct {
   const char *name, *value; // no value for a switch
@@ -32,7 +47,12 @@ static const struct {
     [LEVEL] = {"--level", "NAME", PLAY | SIM | CHECK, "the level to start"},
     [SEED] = {"--seed", "N", PLAY | SIM | CHECK, "the random seed (default 0)"},
     [MOD] = {"--mod", "DIR", PLAY | SIM | CHECK, "a mod to load; may be repeated"},
+    [SET] = {"--set", "NAME=VALUE", PLAY | SIM | CHECK,
+             "override a definition's field; may be repeated"},
     [SECONDS] = {"--seconds", "N", PLAY | SIM, "play, sim: stop after this much game time"},
+    [SEEDS] = {"--seeds", "A..B", SIM, "sim: a batch, with a line of JSON for each seed"},
+    [JOBS] = {"--jobs", "N", SIM, "sim: runs of a batch at a time (default: all cores)"},
+    [CSV] = {"--csv", "FILE", SIM, "sim: write a row for each adaptive decision"},
     [THREADS] = {"--threads", "N", SIM, "sim: threads for the kernel (default 1)"},
     [SCREENSHOT] = {"--screenshot", "FILE", PLAY, "play: write a PNG and open no window"},
     [OVERLAYS] = {"--overlays", NULL, PLAY, "play: start with every overlay on"},
@@ -43,6 +63,7 @@ void options_print_help(void) {
        "  picket play [PACK]           play in a window, reloading files as they are saved\n"
        "  picket sim PACK --seconds N  run with no window and print the outcome as JSON\n"
        "  picket check PACK            load and validate, printing file:line: message\n"
+       "  picket summary [FILE...]     summarise the measures in the output of batches\n"
        "  picket --help | --version\n\n"
        "Options:");
   for (size_t i = 0; i < COUNT(flags); i++)
@@ -61,12 +82,18 @@ PRINTF_LIKE(1) static bool refuse(const char *format, ...) {
   return false;
 }
 
-static bool read_whole(flag flag, const char *text, uint64_t least, uint64_t most,
-                       uint64_t *number) {
+// Returns what follows the digits, or null if there are none or too many.
+static const char *read_digits(const char *text, uint64_t *number) {
+  size_t length = strspn(text, "0123456789");
   errno = 0;
   *number = strtoull(text, NULL, 10);
-  if (!text[strspn(text, "0123456789")] && !errno && *number >= least && *number <= most)
-    return true;
+  return length && !errno ? text + length : NULL;
+}
+
+static bool read_whole(flag flag, const char *text, uint64_t least, uint64_t most,
+                       uint64_t *number) {
+  const char *rest = read_digits(text, number);
+  if (rest && !*rest && *number >= least && *number <= most) return true;
   return refuse("%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
                 flags[flag].name, least, most, text);
 }
@@ -79,18 +106,40 @@ static bool read_seconds(const char *text, double *seconds) {
   return refuse("--seconds takes a number from 0 to %.0f, not '%s'", MAX_SECONDS, text);
 }
 
+static bool read_count(flag flag, const char *text, uint32_t most, uint32_t *count) {
+  uint64_t number;
+  if (!read_whole(flag, text, 1, most, &number)) return false;
+  *count = (uint32_t)number;
+  return true;
+}
+
+static bool read_seeds(options *options, const char *text) {
+  const char *rest = read_digits(text, &options->seed);
+  uint64_t last = options->seed;
+  if (rest && strncmp(rest, "..", 2) == 0) rest = read_digits(rest + 2, &last);
+  if (!rest || *rest || last < options->seed)
+    return refuse("--seeds takes a rising range of whole numbers, such as 1..200, not '%s'", text);
+  if (last - options->seed >= MAX_RUNS)
+    return refuse("--seeds takes a range of at most %d seeds, not '%s'", MAX_RUNS, text);
+  options->runs = last - options->seed + 1;
+  return true;
+}
+
 static bool apply(options *options, flag flag, const char *value) {
-  uint64_t threads;
   switch (flag) {
   case LEVEL: options->level = value; break;
   case MOD: options->packs[options->pack_count++] = value; break;
   case SCREENSHOT: options->screenshot = value; break;
   case OVERLAYS: options->overlays = true; break;
-  case SEED: return read_whole(flag, value, 0, UINT64_MAX, &options->seed);
+  case CSV: options->csv = value; break;
+  case SEEDS: return read_seeds(options, value);
+  case SEED: options->seeded = true; return read_whole(flag, value, 0, UINT64_MAX, &options->seed);
   case SECONDS: options->timed = true; return read_seconds(value, &options->seconds);
-  case THREADS:
-    if (!read_whole(flag, value, 1, MAX_THREADS, &threads)) return false;
-    options->threads = (uint32_t)threads;
+  case THREADS: return read_count(flag, value, MAX_THREADS, &options->threads);
+  case JOBS: return read_count(flag, value, MAX_JOBS, &options->jobs);
+  case SET:
+    if (!strchr(value, '=')) return refuse("--set takes a NAME=VALUE, not '%s'", value);
+    options->settings[options->setting_count++] = value;
   }
   return true;
 }
@@ -119,7 +168,7 @@ static bool read_command(options *options, const char *word) {
     options->command = i;
     if (strcmp(word, command_names[i]) == 0) return true;
   }
-  return refuse("unknown command '%s': the commands are play, sim and check", word);
+  return refuse("unknown command '%s': the commands are play, sim, check and summary", word);
 }
 
 static bool read_words(options *options, char **words) {
@@ -128,10 +177,12 @@ static bool read_words(options *options, char **words) {
     options->command = help ? COMMAND_HELP : COMMAND_VERSION;
     if (help || strcmp(*word, "--version") == 0) return true;
   }
-  if (!*words) return refuse("give a command: play, sim or check");
+  if (!*words) return refuse("give a command: play, sim, check or summary");
   if (!read_command(options, *words)) return false;
   for (char **word = words + 1; *word; word++) {
-    if (**word == '-') {
+    if (options->command == COMMAND_SUMMARY && (**word != '-' || strcmp(*word, "-") == 0)) {
+      options->files[options->file_count++] = *word;
+    } else if (**word == '-') {
       if (!read_flag(options, &word)) return false;
     } else if (options->packs[0]) {
       return refuse("unexpected '%s': give one pack, and each mod with --mod", *word);
@@ -139,16 +190,27 @@ static bool read_words(options *options, char **words) {
       options->packs[0] = *word;
     }
   }
+  if (options->command == COMMAND_SUMMARY) return true;
   if (!options->packs[0] && options->command == COMMAND_PLAY) options->packs[0] = DEFAULT_PACK;
   if (!options->packs[0]) return refuse("%s needs a pack's folder", *words);
   if (options->command == COMMAND_SIM && !options->timed) return refuse("sim needs --seconds N");
+  if (options->runs && options->seeded) return refuse("give --seed or --seeds, not both");
+  if (options->jobs && !options->runs) return refuse("--jobs needs --seeds A..B");
   if (options->screenshot && !options->timed) options->seconds = SCREENSHOT_SECONDS;
   return true;
 }
 
 exit_status options_parse(options *parsed, int count, char **arguments) {
-  *parsed = (options){.packs = allocate((size_t)count + 1, sizeof(char *)), .pack_count = 1};
+  size_t most = (size_t)count + 1;
+  *parsed = (options){.packs = allocate(most, sizeof(char *)),
+                      .pack_count = 1,
+                      .settings = allocate(most, sizeof(char *)),
+                      .files = allocate(most, sizeof(char *))};
   return read_words(parsed, arguments + (count > 0)) ? STATUS_FINE : STATUS_USAGE;
 }
 
-void options_release(options *options) { free((void *)options->packs); }
+void options_release(options *options) {
+  free((void *)options->packs);
+  free((void *)options->settings);
+  free((void *)options->files);
+}

@@ -8,16 +8,31 @@
 
 typedef enum { STATUS_FINE, STATUS_FAULT, STATUS_USAGE } exit_status;
 
-typedef enum { COMMAND_PLAY, COMMAND_SIM, COMMAND_CHECK, COMMAND_HELP, COMMAND_VERSION } command;
+typedef enum {
+  COMMAND_PLAY,
+  COMMAND_SIM,
+  COMMAND_CHECK,
+  COMMAND_SUMMARY,
+  COMMAND_HELP,
+  COMMAND_VERSION
+} command;
+
+#define MAX_JOBS 256
 
 // The texts are borrowed from the arguments.
 typedef struct {
   command command;
   const char **packs; // the game, then the mods
   size_t pack_count;
-  const char *level, *screenshot;
-  uint64_t seed;
-  uint32_t threads;
+  const char **settings; // each NAME=VALUE
+  size_t setting_count;
+  const char **files; // to summarise
+  size_t file_count;
+  const char *level, *screenshot, *csv;
+  uint64_t seed; // of a batch, the first
+  uint64_t runs; // of a batch; 0 if there is none
+  bool seeded;   // --seed was given
+  uint32_t threads, jobs;
   double seconds;
   bool timed; // `seconds` was given
   bool overlays;

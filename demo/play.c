@@ -6,6 +6,7 @@
 #include "commands.h"
 #include "common.h"
 #include "game.h"
+#include "outcome.h"
 #include "report.h"
 #include "screenshot.h"
 #include "window.h"
@@ -51,7 +52,7 @@ static exit_status run(game *game, const options *options) {
     run_text_log(game);
   }
   if (!game->started || !written) return STATUS_FAULT;
-  return options->timed ? report_outcome(game->world, game->failure) : STATUS_FINE;
+  return options->timed ? outcome_write(stdout, game->world, game->failure) : STATUS_FINE;
 }
 
 exit_status command_play(const options *options) {

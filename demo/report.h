@@ -1,12 +1,13 @@
-// A world's errors, events and outcome as text.
+// A world's errors and events as text.
 #ifndef DEMO_REPORT_H
 #define DEMO_REPORT_H
 
 #include <stdio.h>
 
 #include "bindings/picket.h"
-#include "options.h"
 
+// For texts that scripts choose, which must not break a line or steer the terminal.
+void report_plain(FILE *file, const char *text);
 // Writes `file:line`, `file` or, for an error with neither, the program's name.
 void report_place(char *place, size_t size, const pk_value *error);
 // One line: `file:line: message`.
@@ -21,7 +22,5 @@ void report_failure(const pk_world *world);
 void report_warning(const char *message);
 // One line on stderr: the time, then the event's name and its fields, or who says what.
 void report_event(double time, const pk_value *event);
-// Prints { ticks, hash, errors, agents }. `failure`, if any, joins the errors.
-exit_status report_outcome(pk_world *world, const char *failure);
 
 #endif

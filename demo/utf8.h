@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #define UTF8_REPLACEMENT 0xFFFD
+#define UTF8_MARK "\xEF\xBB\xBF" // of byte order
 
 // Reads one character of a zero-terminated text and moves past it. A byte that starts no valid
 // character reads as UTF8_REPLACEMENT.

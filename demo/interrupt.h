@@ -1,0 +1,14 @@
+// Ctrl-C, for a command that has something to finish first.
+#ifndef DEMO_INTERRUPT_H
+#define DEMO_INTERRUPT_H
+
+#include <stdbool.h>
+
+// From here on SIGINT and SIGTERM are only noted, and a closed pipe is a failed write.
+void interrupt_catch(void);
+// Any thread may ask.
+bool interrupt_came(void);
+// Ends the program by the signal that was noted, if any, so that a script that runs it stops too.
+void interrupt_pass_on(void);
+
+#endif

@@ -1,0 +1,121 @@
+#include "outcome.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common.h"
+#include "json.h"
+
+#define MAX_FIELDS 8
+// Most tools read JSON numbers as doubles, and would round a greater seed.
+#define GREATEST_EXACT_SEED (UINT64_C(1) << 53)
+
+typedef struct {
+  pk_world *world;
+  char failure[1024];
+  pk_entry fields[MAX_FIELDS];
+  size_t field_count;
+  pk_value *fetched[MAX_FIELDS];
+  size_t fetched_count;
+  pk_value *hash, *errors;
+  const pk_value *measures;
+} outcome;
+
+static const pk_table no_entries = {0};
+
+static pk_value table_value(const pk_table *table) {
+  return (pk_value){PK_TABLE, .as.table = table};
+}
+
+// The first failure is the one reported, since the later ones tend to follow from it.
+static pk_value *fetch(outcome *outcome, pk_result (*get)(pk_world *, pk_value **)) {
+  pk_value *value;
+  if (get(outcome->world, &value) != PK_SUCCESS && !*outcome->failure)
+    snprintf(outcome->failure, sizeof outcome->failure, "%s", pk_world_failure(outcome->world));
+  return outcome->fetched[outcome->fetched_count++] = value;
+}
+
+static void begin(outcome *outcome, pk_world *world, const char *failure) {
+  outcome->world = world;
+  snprintf(outcome->failure, sizeof outcome->failure, "%s", failure ? failure : "");
+  outcome->hash = fetch(outcome, pk_world_hash);
+  outcome->errors = fetch(outcome, pk_world_errors);
+  const pk_value *measures = pk_value_field(fetch(outcome, pk_world_overview), "measures");
+  if (measures && measures->type == PK_TABLE && measures->as.table->count)
+    outcome->measures = measures;
+}
+
+static void add(outcome *outcome, const char *name, const pk_value *value) {
+  outcome->fields[outcome->field_count++] =
+      (pk_entry){pk_text(name), value ? *value : (pk_value){.type = PK_NIL}};
+}
+
+static void add_table(outcome *outcome, const char *name, const pk_table *table) {
+  add(outcome, name, &(pk_value){PK_TABLE, .as.table = table});
+}
+
+// Adds what both forms have, writes the line and frees what was fetched. `agents` may be null.
+static exit_status finish(outcome *outcome, FILE *file, const pk_table *agents) {
+  static const char *const lists[] = {"errors", "agents", "running", NULL};
+  size_t count = pk_value_length(outcome->errors);
+  pk_entry *items = allocate(count + 1, sizeof *items);
+  for (size_t i = 0; i < count; i++) items[i] = outcome->errors->as.table->entries[i];
+  const pk_table added = {&(pk_entry){pk_text("message"), pk_text(outcome->failure)}, 1};
+  items[count] = (pk_entry){integer_value((int64_t)count + 1), table_value(&added)};
+  const pk_table errors = {items, count + (*outcome->failure != 0)};
+  const pk_value ticks = integer_value(pk_world_ticks(outcome->world));
+  add(outcome, "ticks", &ticks);
+  add(outcome, "hash", outcome->hash);
+  add_table(outcome, "errors", &errors);
+  if (agents) add_table(outcome, "agents", agents);
+  if (outcome->measures) add(outcome, "measures", outcome->measures);
+  else if (!agents) add_table(outcome, "measures", &no_entries);
+  const pk_table record = {outcome->fields, outcome->field_count};
+  json_write(file, &(pk_value){PK_TABLE, .as.table = &record}, lists);
+  fputc('\n', file);
+  free(items);
+  for (size_t i = 0; i < outcome->fetched_count; i++) pk_value_free(outcome->fetched[i]);
+  return errors.count ? STATUS_FAULT : STATUS_FINE;
+}
+
+exit_status outcome_write(FILE *file, pk_world *world, const char *failure) {
+  outcome outcome = {0};
+  begin(&outcome, world, failure);
+  const pk_value *agents = fetch(&outcome, pk_world_agents);
+  return finish(&outcome, file, agents ? agents->as.table : &no_entries);
+}
+
+// Of settings of one name the last counts. The entries borrow their texts. Returns how many.
+static size_t split_settings(const pk_config *config, pk_entry *entries) {
+  size_t count = 0;
+  for (size_t i = 0; i < config->setting_count; i++) {
+    const char *setting = config->settings[i];
+    size_t length = strcspn(setting, "="), later = i + 1;
+    while (later < config->setting_count &&
+           strncmp(config->settings[later], setting, length + 1) != 0)
+      later++;
+    if (later == config->setting_count)
+      entries[count++] =
+          (pk_entry){{PK_TEXT, length, .as.text = setting}, pk_text(setting + length + 1)};
+  }
+  return count;
+}
+
+exit_status outcome_write_brief(FILE *file, pk_world *world, const char *failure,
+                                const pk_config *config) {
+  outcome outcome = {0};
+  begin(&outcome, world, failure);
+  char digits[24];
+  snprintf(digits, sizeof digits, "%" PRIu64, config->seed);
+  const pk_value seed =
+      config->seed > GREATEST_EXACT_SEED ? pk_text(digits) : integer_value((int64_t)config->seed);
+  pk_entry *entries = allocate(config->setting_count, sizeof *entries);
+  const pk_table settings = {entries, split_settings(config, entries)};
+  add(&outcome, "seed", &seed);
+  add(&outcome, "level", pk_value_field(fetch(&outcome, pk_world_level), "name"));
+  add_table(&outcome, "settings", &settings);
+  exit_status status = finish(&outcome, file, NULL);
+  free(entries);
+  return status;
+}

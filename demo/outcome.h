@@ -1,0 +1,18 @@
+// How a run ended, as a line of JSON.
+#ifndef DEMO_OUTCOME_H
+#define DEMO_OUTCOME_H
+
+#include <stdio.h>
+
+#include "bindings/picket.h"
+#include "options.h"
+
+// In both, `failure`, if any, joins the errors, and any error is a fault.
+
+// { ticks, hash, errors, agents }, and `measures` if there are any.
+exit_status outcome_write(FILE *file, pk_world *world, const char *failure);
+// For a batch: { seed, level, settings, ticks, hash, errors, measures }.
+exit_status outcome_write_brief(FILE *file, pk_world *world, const char *failure,
+                                const pk_config *config);
+
+#endif

@@ -1,0 +1,25 @@
+// How far a batch has got, on stderr: one line that changes on a terminal, else one for each tenth.
+#ifndef DEMO_PROGRESS_H
+#define DEMO_PROGRESS_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+  uint64_t total, tenths;
+  double start;
+  bool terminal;
+  pthread_mutex_t lock; // for stderr and `shown`
+  int shown;            // the width of the line on the terminal
+} progress;
+
+void progress_begin(progress *progress, uint64_t total);
+void progress_end(progress *progress);
+void progress_show(progress *progress, uint64_t done);
+// Makes way for other output, until the next progress_show.
+void progress_hide(progress *progress);
+// What a run logs. Any thread may call it.
+void progress_log(progress *progress, uint64_t seed, const char *message);
+
+#endif

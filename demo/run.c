@@ -1,0 +1,58 @@
+#include "run.h"
+
+#include "commands.h"
+#include "event_fields.h"
+#include "interrupt.h"
+#include "outcome.h"
+#include "report.h"
+
+#define TICKS_A_STEP 16
+
+static bool must_stop(const run *run) {
+  return interrupt_came() || (run->cancelled && *run->cancelled);
+}
+
+static pk_result take_decisions(const run *run, pk_world *world) {
+  if (!run->decisions) return PK_SUCCESS;
+  pk_value *events;
+  pk_result result = pk_world_events(world, &events);
+  for (size_t i = 0, count = pk_value_length(events); i < count; i++) {
+    const pk_value *event = pk_value_item(events, i);
+    if (event_is(event, "decision")) sheet_add(run->decisions, run->config.seed, event);
+  }
+  pk_value_free(events);
+  return result;
+}
+
+static run_end play_out(const run *run, pk_world *world) {
+  // The world keeps only so many events, so decisions are taken after every tick.
+  uint32_t stride = run->decisions ? 1 : TICKS_A_STEP, left = ticks_wanted(run->options, world);
+  pk_result result = take_decisions(run, world);
+  while (left && result == PK_SUCCESS) {
+    if (must_stop(run)) return RUN_CUT_SHORT;
+    uint32_t ticks = left < stride ? left : stride;
+    left -= ticks;
+    result = pk_world_step(world, ticks);
+    pk_result taken = take_decisions(run, world);
+    if (result == PK_SUCCESS) result = taken;
+  }
+  const char *failure = result == PK_SUCCESS ? NULL : pk_world_failure(world);
+  exit_status status = run->options->runs
+                           ? outcome_write_brief(run->outcome, world, failure, &run->config)
+                           : outcome_write(run->outcome, world, failure);
+  return status == STATUS_FINE ? RUN_FINE : RUN_FAULTY;
+}
+
+run_end run_to_end(const run *run) {
+  if (must_stop(run)) return RUN_CUT_SHORT;
+  pk_world *world;
+  pk_result result = pk_world_create(&run->config, &world);
+  run_end end = RUN_NOT_LOADED;
+  if (result == PK_SUCCESS) end = play_out(run, world);
+  else if (result == PK_ERROR_PACK) report_errors(run->problems, world);
+  else
+    fprintf(run->problems, "picket: %s\n",
+            world ? pk_world_failure(world) : "there is not enough memory");
+  pk_world_destroy(world);
+  return end;
+}

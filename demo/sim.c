@@ -1,0 +1,66 @@
+#undef _XOPEN_SOURCE
+#define _XOPEN_SOURCE 700
+
+#include "sim.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "batch.h"
+#include "commands.h"
+#include "interrupt.h"
+#include "run.h"
+
+// `*ran` is whether there is anything to write to the CSV file.
+static exit_status simulate(const options *options, sheet *decisions, bool *ran) {
+  if (options->runs || decisions) interrupt_catch();
+  if (options->runs) return batch_run(options, decisions, ran);
+  run_end end = run_to_end(&(run){options, world_config(options), stdout, stderr, decisions, NULL});
+  *ran = end != RUN_NOT_LOADED;
+  return end == RUN_FINE ? STATUS_FINE : STATUS_FAULT;
+}
+
+static exit_status refuse_file(const char *path, int problem) {
+  fprintf(stderr, "picket: cannot write '%s': %s\n", path, strerror(problem));
+  return STATUS_FAULT;
+}
+
+// Returns an errno, or 0.
+static int replace_contents(FILE *file, sheet *decisions) {
+  struct stat status;
+  if (fstat(fileno(file), &status) != 0) return errno;
+  if (S_ISREG(status.st_mode) && ftruncate(fileno(file), 0) != 0) return errno;
+  sheet_write(decisions, file);
+  return fflush(file) != 0 || ferror(file) ? errno : 0;
+}
+
+// The file is opened before the run, but what it holds is kept until there is something better.
+static exit_status simulate_to_file(const options *options) {
+  const char *path = options->csv;
+  FILE *file = fopen(path, "wbx");
+  bool created = file != NULL, ran = false;
+  if (!file) file = fopen(path, "ab");
+  if (!file) return refuse_file(path, errno);
+  sheet *decisions = sheet_create();
+  exit_status status = sheet_problem(decisions) ? STATUS_FAULT : simulate(options, decisions, &ran);
+  int problem = ran && !sheet_problem(decisions) ? replace_contents(file, decisions) : 0;
+  if (fclose(file) != 0 && !problem) problem = errno;
+  if (sheet_problem(decisions)) {
+    fprintf(stderr, "picket: cannot keep the rows for '%s' in '%s': %s\n", path, sheet_folder(),
+            strerror(sheet_problem(decisions)));
+    status = STATUS_FAULT;
+    ran = false;
+  }
+  if (problem) status = refuse_file(path, problem);
+  if (created && !ran) remove(path);
+  sheet_destroy(decisions);
+  return status;
+}
+
+exit_status command_sim(const options *options) {
+  if (!require_packs(options)) return STATUS_USAGE;
+  bool ran;
+  return options->csv ? simulate_to_file(options) : simulate(options, NULL, &ran);
+}
