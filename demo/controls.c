@@ -44,14 +44,15 @@ static void step_once(game *game) {
   if (game->started && !game_over(game)) game_tick(game);
 }
 
-// Returns whether the key is one of the window's own. They act only when `pressed`.
+// Returns whether the key is the window's alone. Its commands act only when `pressed`.
 static bool take_command(controls *controls, SDL_Keycode key, bool pressed) {
   game *game = controls->game;
   view *view = controls->view;
   for (int i = 0; i < OVERLAY_COUNT; i++) {
     if (key != overlays[i].key) continue;
     view->overlays[i] ^= pressed;
-    return true;
+    // Packs from before this overlay may read F6 as an input.
+    return i != OVERLAY_DECISIONS;
   }
   switch (key) {
   case SDLK_SPACE: game->paused ^= pressed; break;
@@ -113,6 +114,13 @@ static void take_key(controls *controls, const SDL_KeyboardEvent *event) {
   case SDLK_q:
     controls->aiming |= controls->view->has_pointer;
     inputs_press(inputs, "throw", down);
+    break;
+  // Packs from before these two inputs read their keys by name.
+  case SDLK_v:
+  case SDLK_LCTRL:
+  case SDLK_g:
+    inputs_press(inputs, key == SDLK_g ? "melee" : "dash", down);
+    pass_key(inputs, key, down);
     break;
   default: pass_key(inputs, key, down);
   }

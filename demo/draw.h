@@ -28,6 +28,7 @@ void draw_flash(view *view);
 void draw_speech(view *view);
 // Over the speech, since a report is the player's to stop.
 void draw_reports(view *view);
+void draw_decision(view *view);
 // The state of the most roused compound.
 void draw_badge(view *view);
 // The clock, the player's health and the notices.

@@ -140,11 +140,12 @@ static void draw_label(view *view, const figure *figure) {
   if (!agent->player || agent->health < agent->max_health)
     draw_health_bar(view, box_at((point){at.x - 11, at.y - radius - 10}, 22, 3), agent);
   if (agent->player) return;
+  // With no target it decides nothing, and its last decision no longer holds.
+  const decider *decider = agent->has_target ? deciders_find(&view->deciders, agent->id) : NULL;
+  const char *state = decider ? decider->state : figure->state;
   point below = {at.x, at.y + radius + 12};
-  text_centered(view->text, TEXT_SMALL, plus(below, (point){1, 1}), tint(COLOR_BLACK, 0.7F),
-                figure->state);
-  text_centered(view->text, TEXT_SMALL, below, mix(figure->state_color, COLOR_WHITE, 0.25F),
-                figure->state);
+  text_centered(view->text, TEXT_SMALL, plus(below, (point){1, 1}), tint(COLOR_BLACK, 0.7F), state);
+  text_centered(view->text, TEXT_SMALL, below, mix(figure->state_color, COLOR_WHITE, 0.25F), state);
 }
 
 static void draw_fault(view *view, const figure *figure) {

@@ -6,7 +6,7 @@
 #define BADGE_INDENT 28.0F
 #define WORD_WIDTH 170.0F
 // What the bars in the top corners may take on each side.
-#define CORNER_ROOM 320.0F
+#define CORNER_ROOM 400.0F
 #define FLASH_DEPTH 110.0F
 #define BANNER_PADDING 26.0F
 

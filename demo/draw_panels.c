@@ -11,8 +11,8 @@
 #define MAX_PARAGRAPHS 16
 #define HELP_COLUMN 330.0F
 #define HELP_KEYS_WIDTH 125.0F
-#define HELP_ROW 24.0F
-#define HELP_ROWS 11
+#define HELP_ROW 23.0F
+#define HELP_ROWS 13
 
 typedef struct {
   text_style style;
@@ -66,6 +66,7 @@ static void describe_duty(char *text, size_t size, const pk_value *agent) {
   double number = field_number(agent, "suspicion", 0);
   if (number > 0) snprintf(suspicion, sizeof suspicion, "%.2f", tame(number));
   const char *const rows[][2] = {
+      {"active state", without_pack(field_text(agent, "active_state", ""))},
       {"compound", field_text(agent, "compound", "")},
       {"request", without_pack(field_text(pk_value_field(agent, "request"), "kind", ""))},
       {"suspicion", suspicion}};
@@ -82,7 +83,7 @@ static void describe_duty(char *text, size_t size, const pk_value *agent) {
 static void draw_hovered(view *view, const figure *figure) {
   pk_value id = integer_value(figure->agent.id), *agent;
   pk_world_agent(view->game->world, &id, &agent);
-  char state[128], running[256], threat[32], duty[128], traits[160];
+  char state[128], running[256], threat[32], duty[192], traits[160];
   snprintf(state, sizeof state, "%s, health %g of %g", figure->state, ceil(figure->agent.health),
            figure->agent.max_health);
   join_texts(running, sizeof running, pk_value_field(agent, "running"));
@@ -95,7 +96,7 @@ static void draw_hovered(view *view, const figure *figure) {
       {TEXT_BODY, figure->state_color, 0, 1, state},
       {TEXT_CODE, COLOR_TEXT, 2, 3, running},
       {TEXT_CODE, figure->state_color, 6, 1, threat},
-      {TEXT_CODE, COLOR_TEXT, 0, 3, duty},
+      {TEXT_CODE, COLOR_TEXT, 0, 4, duty},
       {TEXT_CODE, COLOR_MUTED, 0, 5, traits},
       {TEXT_BODY, COLOR_DANGER, 2, 1, figure->agent.faulted ? "stopped by a fault" : ""}};
   point at = on_screen(view, figure->at);
@@ -139,11 +140,13 @@ static void draw_errors(view *view) {
 }
 
 static void draw_help(view *view) {
-  static const char *const rows[2 * HELP_ROWS][2] = {
+  static const char *const rows[][2] = {
       {"W A S D", "move"},
       {"Shift, C", "crouch, while held"},
       {"Mouse", "aim; inspect an agent"},
       {"Left button", "fire"},
+      {"G", "melee"},
+      {"V, Left Ctrl", "dash"},
       {"Q", "throw a noise at the pointer"},
       {"E", "use a door"},
       {"Right drag", "pan"},
@@ -161,6 +164,7 @@ static void draw_help(view *view) {
       {"F3", "paths"},
       {"F4", "routes"},
       {"F5", "reload now"},
+      {"F6", "adaptive decisions"},
       {"Escape", "close this help, then quit"},
   };
   point size = {2 * HELP_COLUMN + 40, HELP_ROWS * HELP_ROW + 112};
@@ -168,7 +172,7 @@ static void draw_help(view *view) {
   canvas_rectangle(&view->canvas, (box){{0, 0}, view->canvas.size}, tint(COLOR_BACKGROUND, 0.6F));
   draw_plate(view, box_at(corner, size.x, size.y), 1);
   text_draw(view->text, TEXT_TITLE, at, solid(COLOR_TEXT), "Picket");
-  for (int i = 0; i < 2 * HELP_ROWS; i++) {
+  for (int i = 0; i < (int)COUNT(rows); i++) {
     point row = {at.x + (i < HELP_ROWS ? 0 : HELP_COLUMN + 10),
                  at.y + 40 + (float)(i % HELP_ROWS) * HELP_ROW};
     text_draw(view->text, TEXT_STRONG, row, solid(COLOR_CALM), rows[i][0]);

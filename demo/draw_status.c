@@ -77,9 +77,11 @@ static void draw_switches(view *view) {
   char labels[OVERLAY_COUNT][32];
   word words[OVERLAY_COUNT + 1] = {{TEXT_SMALL, COLOR_TEXT, "F1 help"}};
   for (int i = 0; i < OVERLAY_COUNT; i++) {
+    bool offered = i != OVERLAY_DECISIONS || view->overlays[i] || view->deciders.count;
     snprintf(labels[i], sizeof labels[i], "%s %s", SDL_GetKeyName(overlays[i].key),
              overlays[i].name);
-    words[i + 1] = (word){TEXT_SMALL, view->overlays[i] ? COLOR_CALM : COLOR_HIGH_WALL, labels[i]};
+    words[i + 1] = (word){TEXT_SMALL, view->overlays[i] ? COLOR_CALM : COLOR_HIGH_WALL,
+                          offered ? labels[i] : ""};
   }
   draw_bar(view, (point){view->canvas.size.x - SCREEN_EDGE, SCREEN_EDGE}, 1, 0, words,
            view->portrait.shown ? 1 : COUNT(words));

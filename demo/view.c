@@ -12,9 +12,10 @@
 #define HOVER_REACH 8.0F
 
 const overlay overlays[OVERLAY_COUNT] = {
-    [OVERLAY_CONES] = {"cones", SDLK_F2, draw_cones},
-    [OVERLAY_PATHS] = {"paths", SDLK_F3, draw_paths},
-    [OVERLAY_ROUTES] = {"routes", SDLK_F4, draw_routes},
+    [OVERLAY_CONES] = {"cones", SDLK_F2, draw_cones, false},
+    [OVERLAY_PATHS] = {"paths", SDLK_F3, draw_paths, false},
+    [OVERLAY_ROUTES] = {"routes", SDLK_F4, draw_routes, false},
+    [OVERLAY_DECISIONS] = {"decisions", SDLK_F6, draw_decision, true},
 };
 
 view *view_create(const game *game, SDL_Renderer *renderer, bool all_overlays) {
@@ -34,6 +35,7 @@ void view_destroy(view *view) {
   text_destroy(view->text);
   level_release(&view->level);
   cast_release(&view->cast);
+  deciders_release(&view->deciders);
   portrait_release(&view->portrait);
   free(view);
 }
@@ -50,13 +52,21 @@ static void forget(view *view) {
   memset(&view->tasks, 0, sizeof view->tasks);
   memset(&view->sites, 0, sizeof view->sites);
   memset(&view->mission, 0, sizeof view->mission);
+  deciders_release(&view->deciders);
   view->cues.count = 0;
   view->notices.banner.seconds_left = 0;
   view->notices.hint[0] = view->notices.status[0] = 0;
   view->portrait.agent = 0;
 }
 
+static void switch_overlay(view *view, const pk_value *event) {
+  for (int i = 0; i < OVERLAY_COUNT; i++)
+    if (strcmp(field_text(event, "overlay", ""), overlays[i].name) == 0)
+      view->overlays[i] = !event_has(event, "on") || pk_value_true(pk_value_field(event, "on"));
+}
+
 void view_take_event(view *view, const pk_value *event) {
+  if (event_is(event, "overlay")) switch_overlay(view, event);
   if (event_is(event, "start")) forget(view);
   if (event_is(event, "start") || event_is(event, "reloaded"))
     mission_read_compounds(&view->mission, view->game->world);
@@ -66,6 +76,7 @@ void view_take_event(view *view, const pk_value *event) {
   tasks_take_event(&view->tasks, event, now, &view->cues);
   sites_take_event(&view->sites, event, now);
   mission_take_event(&view->mission, event, &view->cues);
+  deciders_take_event(&view->deciders, event);
   cues_take_event(&view->cues, event);
   notices_take_event(&view->notices, event);
   portrait_take_event(&view->portrait, event);
@@ -90,12 +101,19 @@ void view_update(view *view, float seconds) {
   if (!view->framed) read_agents(view);
   view->framed = true;
   view->cues.listener = view->camera.center;
+  if (view->overlays[OVERLAY_DECISIONS])
+    deciders_choose(&view->deciders, view->game->world, view_hovered(view),
+                    view->cast.has_player ? view->cast.player.at : view->camera.center);
+}
+
+static void draw_overlays(view *view, bool on_top) {
+  for (int i = 0; i < OVERLAY_COUNT; i++)
+    if (view->overlays[i] && overlays[i].on_top == on_top) overlays[i].draw(view);
 }
 
 static void draw_map(view *view) {
   draw_floor(view);
-  for (int i = 0; i < OVERLAY_COUNT; i++)
-    if (view->overlays[i]) overlays[i].draw(view);
+  draw_overlays(view, false);
   draw_obstacles(view);
   draw_landing_places(view);
   draw_agents(view);
@@ -112,6 +130,7 @@ void view_draw(view *view) {
   draw_flash(view);
   draw_speech(view);
   if (!view->portrait.shown) draw_reports(view);
+  if (!view->portrait.shown) draw_overlays(view, true);
   draw_badge(view);
   draw_status(view);
   draw_outcome(view);

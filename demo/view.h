@@ -5,6 +5,7 @@
 #include "camera.h"
 #include "canvas.h"
 #include "cast.h"
+#include "deciders.h"
 #include "effects.h"
 #include "game.h"
 #include "level.h"
@@ -19,7 +20,13 @@
 #define VIEW_WIDTH 1280
 #define VIEW_HEIGHT 720
 
-typedef enum { OVERLAY_CONES, OVERLAY_PATHS, OVERLAY_ROUTES, OVERLAY_COUNT } overlay_index;
+typedef enum {
+  OVERLAY_CONES,
+  OVERLAY_PATHS,
+  OVERLAY_ROUTES,
+  OVERLAY_DECISIONS,
+  OVERLAY_COUNT
+} overlay_index;
 
 typedef struct {
   const game *game;
@@ -28,6 +35,7 @@ typedef struct {
   camera camera;
   level level;
   cast cast;
+  deciders deciders;
   effects effects;
   speech speech;
   tasks tasks;
@@ -47,7 +55,8 @@ typedef struct {
 typedef struct {
   const char *name;
   SDL_Keycode key;
-  void (*draw)(view *view); // on the floor, under the obstacles
+  void (*draw)(view *view);
+  bool on_top; // of the map; otherwise on the floor, under the obstacles
 } overlay;
 
 extern const overlay overlays[OVERLAY_COUNT];
