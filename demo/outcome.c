@@ -87,15 +87,15 @@ exit_status outcome_write(FILE *file, pk_world *world, const char *failure) {
 }
 
 // Of settings of one name the last counts. The entries borrow their texts. Returns how many.
-static size_t split_settings(const pk_config *config, pk_entry *entries) {
+static size_t split_settings(const options *options, pk_entry *entries) {
   size_t count = 0;
-  for (size_t i = 0; i < config->setting_count; i++) {
-    const char *setting = config->settings[i];
+  for (size_t i = 0; i < options->setting_count; i++) {
+    const char *setting = options->settings[i];
     size_t length = strcspn(setting, "="), later = i + 1;
-    while (later < config->setting_count &&
-           strncmp(config->settings[later], setting, length + 1) != 0)
+    while (later < options->setting_count &&
+           strncmp(options->settings[later], setting, length + 1) != 0)
       later++;
-    if (later == config->setting_count)
+    if (later == options->setting_count)
       entries[count++] =
           (pk_entry){{PK_TEXT, length, .as.text = setting}, pk_text(setting + length + 1)};
   }
@@ -103,16 +103,16 @@ static size_t split_settings(const pk_config *config, pk_entry *entries) {
 }
 
 exit_status outcome_write_brief(FILE *file, pk_world *world, const char *failure,
-                                const pk_config *config) {
+                                const options *options, uint64_t seed) {
   outcome outcome = {0};
   begin(&outcome, world, failure);
   char digits[24];
-  snprintf(digits, sizeof digits, "%" PRIu64, config->seed);
-  const pk_value seed =
-      config->seed > GREATEST_EXACT_SEED ? pk_text(digits) : integer_value((int64_t)config->seed);
-  pk_entry *entries = allocate(config->setting_count, sizeof *entries);
-  const pk_table settings = {entries, split_settings(config, entries)};
-  add(&outcome, "seed", &seed);
+  snprintf(digits, sizeof digits, "%" PRIu64, seed);
+  const pk_value exact_seed =
+      seed > GREATEST_EXACT_SEED ? pk_text(digits) : integer_value((int64_t)seed);
+  pk_entry *entries = allocate(options->setting_count, sizeof *entries);
+  const pk_table settings = {entries, split_settings(options, entries)};
+  add(&outcome, "seed", &exact_seed);
   add(&outcome, "level", pk_value_field(fetch(&outcome, pk_world_level), "name"));
   add_table(&outcome, "settings", &settings);
   exit_status status = finish(&outcome, file, NULL);

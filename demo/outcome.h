@@ -13,6 +13,6 @@
 exit_status outcome_write(FILE *file, pk_world *world, const char *failure);
 // For a batch: { seed, level, settings, ticks, hash, errors, measures }.
 exit_status outcome_write_brief(FILE *file, pk_world *world, const char *failure,
-                                const pk_config *config);
+                                const options *options, uint64_t seed);
 
 #endif

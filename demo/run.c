@@ -37,9 +37,9 @@ static run_end play_out(const run *run, pk_world *world) {
     if (result == PK_SUCCESS) result = taken;
   }
   const char *failure = result == PK_SUCCESS ? NULL : pk_world_failure(world);
-  exit_status status = run->options->runs
-                           ? outcome_write_brief(run->outcome, world, failure, &run->config)
-                           : outcome_write(run->outcome, world, failure);
+  exit_status status = run->options->runs ? outcome_write_brief(run->outcome, world, failure,
+                                                                run->options, run->config.seed)
+                                          : outcome_write(run->outcome, world, failure);
   return status == STATUS_FINE ? RUN_FINE : RUN_FAULTY;
 }
 
