@@ -62,7 +62,7 @@ describe("sim --csv", function()
       { "\t=1", '"\'\t=1"' },
       { "\r=1", '"\'\r=1"' },
       { "a;=1", '"a;=1"' },
-      { "a\255\0b", "a\u{FFFD}\u{FFFD}b" },
+      { "a\255\0b", '"a\u{FFFD}\u{FFFD}b"' },
     }
     for text in
       ("=1+1|+1|-1|@a|007|1e5|1/2| 5|.5|(5)|$5|€5|＝1|#N/A|'a|Mar 1|SEPT2|True"):gmatch "[^|]+"
