@@ -12,10 +12,10 @@
 #define HOVER_REACH 8.0F
 
 const overlay overlays[OVERLAY_COUNT] = {
-    [OVERLAY_CONES] = {"cones", SDLK_F2, draw_cones, false},
-    [OVERLAY_PATHS] = {"paths", SDLK_F3, draw_paths, false},
-    [OVERLAY_ROUTES] = {"routes", SDLK_F4, draw_routes, false},
-    [OVERLAY_DECISIONS] = {"decisions", SDLK_F6, draw_decision, true},
+    [OVERLAY_CONES] = {"cones", SDLK_F2, false, draw_cones},
+    [OVERLAY_PATHS] = {"paths", SDLK_F3, false, draw_paths},
+    [OVERLAY_ROUTES] = {"routes", SDLK_F4, false, draw_routes},
+    [OVERLAY_DECISIONS] = {"decisions", SDLK_F6, true, draw_decision},
 };
 
 view *view_create(const game *game, SDL_Renderer *renderer, bool all_overlays) {

@@ -55,8 +55,8 @@ typedef struct {
 typedef struct {
   const char *name;
   SDL_Keycode key;
-  void (*draw)(view *view);
   bool on_top; // of the map; otherwise on the floor, under the obstacles
+  void (*draw)(view *view);
 } overlay;
 
 extern const overlay overlays[OVERLAY_COUNT];
