@@ -31,6 +31,8 @@ pk_config world_config(const options *options) {
                      .level = options->level,
                      .seed = options->seed,
                      .threads = options->threads,
+                     .settings = options->settings,
+                     .setting_count = options->setting_count,
                      .log = log_message};
 }
 
