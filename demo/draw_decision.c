@@ -6,10 +6,10 @@
 #include "common.h"
 #include "draw.h"
 
-#define WIDTH 336.0F
+#define WIDTH 356.0F
 #define PADDING 12.0F
 #define INNER (WIDTH - 2 * PADDING)
-#define COLUMN 43.0F
+#define COLUMN 47.0F
 #define LINE 19.0F
 #define HEADING 22.0F
 #define FACTOR_ROW 16.0F
@@ -235,7 +235,9 @@ static void draw_mark(view *view, box area, point subject, float radius) {
   radius += 8;
   canvas_dashes(canvas, start, along(subject, unit(minus(start, subject)), radius), 1,
                 tint(COLOR_BEACON, 0.4F));
-  canvas_ring(canvas, subject, radius, 2, solid(COLOR_BEACON));
+  // Brackets, since a ring would cross the health bar and the label.
+  canvas_arc(canvas, subject, radius, -TURN / 8, TURN / 4, 2.5F, solid(COLOR_BEACON));
+  canvas_arc(canvas, subject, radius, 3 * TURN / 8, TURN / 4, 2.5F, solid(COLOR_BEACON));
 }
 
 static void draw_panel(view *view, const pk_value *decision, point subject, float radius) {

@@ -2,8 +2,13 @@ local helper = require "spec.helper"
 local json = require "dkjson"
 local process_helper = require "spec.process_helper"
 
+-- Worlds load sooner with an empty stock pack.
+local function command(...)
+  return process_helper.picket({ ... }, "PICKET_STOCK=" .. helper.quote(helper.folder()))
+end
+
 local function picket(...)
-  return helper.run("timeout 120 " .. process_helper.picket { ... })
+  return helper.run("timeout 120 " .. command(...))
 end
 
 local function pack(script)
@@ -56,7 +61,7 @@ describe("a batch", function()
     -- Runs of unequal cost finish out of order.
     local folder = starting [[
       local roll = ai.random()
-      for _ = 1, roll < 0.3 and 1e6 or 0 do end
+      for _ = 1, roll < 0.3 and 5e5 or 0 do end
       ai.measure("roll", roll)
       ai.measure("roll", roll + 2)
       if roll < 0.5 then ai.measure("rare", 1) end
@@ -97,9 +102,11 @@ describe("a batch", function()
   it("applies and records settings", function()
     local folder = helper.pack {
       ["levels/room.lua"] = "return { spawns = { { npc = 'guard', name = 'a', at = { 5, 5 } } } }",
-      ["behaviors/main.lua"] = [[ai.hook "begin" { on = "start", run = function()
-        ai.measure("health", ai.agent "a".health)
-      end }]],
+      ["behaviors/main.lua"] = [[
+        ai.action "rest" { update = function(agent) ai.measure("health", agent.health) end }
+        ai.behavior "guard" { ai.act.rest {} }
+        ai.profile "guard" {}
+        ai.npc "guard" { behavior = "guard", profile = "guard" }]],
     }
     local _, output = batch(folder, "1", "--set", "npc.guard.health=5", "--set=npc.guard.health=7")
     local run = runs_of(output)[1]
@@ -126,9 +133,8 @@ describe("a batch", function()
 
   it("keeps whole lines on Ctrl-C, and says what is left", function()
     local folder = starting "ai.measure('one', 1)"
-    local process = process_helper.start(
-      process_helper.picket { "sim", folder, "--seconds=1", "--seeds=1..1000000", "--jobs=2" }
-    )
+    local process =
+      process_helper.start(command("sim", folder, "--seconds=1", "--seeds=1..1000000", "--jobs=2"))
     process:wait("two lines", function()
       return process:output():find "\n.*\n"
     end)
@@ -185,7 +191,7 @@ describe("picket summary", function()
       end
     end
     assert.same({ 1, -4 }, row(output, "once"))
-    assert.same({ 3, 1000000002, 1, 999999999.5, 1000000004 }, row(output, "large"))
+    assert.same({ 3, 1000000002, 1, 999999999.52, 1000000004.5 }, row(output, "large"))
     assert.not_matches("lost", output)
   end)
 

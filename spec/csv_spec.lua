@@ -16,8 +16,15 @@ local function pack(on, body)
   }
 end
 
+-- Worlds load sooner with an empty stock pack.
+local function picket(...)
+  return helper.run(
+    process_helper.picket({ ... }, "PICKET_STOCK=" .. helper.quote(helper.folder()))
+  )
+end
+
 local function sim(folder, path, ...)
-  return helper.run(process_helper.picket { "sim", folder, "--seconds=0.5", "--csv", path, ... })
+  return picket("sim", folder, "--seconds=0.5", "--csv", path, ...)
 end
 
 -- The file that a good run writes, after its byte order mark.
@@ -106,7 +113,7 @@ describe("sim --csv", function()
       count = count + 1
     end
     assert.equal(120, count)
-    local _, plain = helper.run(process_helper.picket { "sim", folder, "--seconds=0.5" })
+    local _, plain = picket("sim", folder, "--seconds=0.5")
     assert.equal(plain, (select(2, sim(folder, "/dev/null"))))
   end)
 
