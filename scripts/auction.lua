@@ -17,6 +17,7 @@ local world = require "scripts.world"
 local ROUND_SECONDS = 0.5 -- between auctions while nothing has changed
 local START_SECONDS = 1 -- for a winner to get to its `bt.request`, beyond one think
 local MOST_DETOURS = 32 -- paths tried for a request in one auction, beyond its capacity
+local STRANDED_SECONDS = 5 -- for which a crowd with no way there makes room for other bidders
 
 ---@param record Record
 ---@param posting Posting
@@ -93,9 +94,10 @@ end
 
 ---@param record Record
 ---@param posting Posting
+---@param ceiling number above which a bid is of no use
 ---@param slot? integer
 ---@return Bid?
-local function bid_of(record, posting, slot)
+local function bid_of(record, posting, ceiling, slot)
   local kind, npc, agent =
     world.registry.request[posting.kind], world.registry.npc[record.npc], record.agent
   local costs, factor = kind.costs, npc.requests[kind.name]
@@ -104,14 +106,15 @@ local function bid_of(record, posting, slot)
     distance = math.min(distance, posting.slots[slot].distance)
     posting.slots[slot].distance = distance
   end
+  local cost = factor * (costs.base + costs.distance * distance)
+  if cost > ceiling and not kind.bid then return nil end
   local weapon = world.registry.weapon[record.weapon]
   local spent = weapon and weapon.ammo and 1 - math.min(agent.ammo / math.max(weapon.ammo, 1), 1)
     or 0
   local wounds = 1 - record.health / npc.health
-  local cost = factor
-    * (costs.base + costs.distance * distance + costs.wounds * wounds + costs.ammo * spent)
+  cost = cost + factor * (costs.wounds * wounds + costs.ammo * spent)
   if kind.bid then cost = faults.ask(kind, ask_kind, kind, agent, requests.view(posting), cost) end
-  if not cost or cost > kind.most then return nil end
+  if not cost or cost > ceiling then return nil end
   return {
     record = record,
     cost = slot and cost - kind.margin * math.abs(cost) or cost,
@@ -122,31 +125,78 @@ local function bid_of(record, posting, slot)
   }
 end
 
----@param posting Posting
----@param records Record[]
----@return Bid[]
-local function bids_for(posting, records)
-  local kind, _, priority = world.registry.request[posting.kind], requests.terms(posting)
-  local bids, held, finished = {}, {}, {}
-  for slot, holding in next, posting.slots do
-    (holding.done and finished or held)[holding.agent] = slot
-  end
-  for _, record in ipairs(records) do
-    local agent, other = record.agent, world.state.requests[record.job]
-    local free = not (finished[agent] or posting.barred[agent.id])
-      and (not other or select(2, requests.terms(other)) < priority)
-    if agent.valid and (held[agent] or free and is_able(record, posting, kind)) then
-      bids[#bids + 1] = bid_of(record, posting, held[agent])
-    end
-  end
-  return bids
-end
-
 ---@param a Bid
 ---@param b Bid
 ---@return boolean
 local function is_cheaper(a, b)
   return a.cost < b.cost
+end
+
+---A kind's `bid` can end any job, so each slot is looked up afresh.
+---@param posting Posting
+---@return Bid[]
+local function holders_bids(posting)
+  local bids, most = {}, world.registry.request[posting.kind].most
+  for _, slot in ipairs(native.keys(posting.slots)) do
+    local holding = posting.slots[slot]
+    local record = holding and not holding.done and world.state.agents[holding.agent.id]
+    if record then bids[#bids + 1] = bid_of(record, posting, most, slot) end
+  end
+  return bids
+end
+
+---The cheapest of those who hold no slot: at least as many as can have their paths tried.
+---@param posting Posting
+---@param records Record[]
+---@param ceiling number
+---@param wanted integer
+---@return Bid[]
+local function newcomers_bids(posting, records, ceiling, wanted)
+  local kind, _, priority = world.registry.request[posting.kind], requests.terms(posting)
+  local bids, placed, open = {}, {}, world.state.requests
+  for _, holding in next, posting.slots do
+    placed[holding.agent] = true
+  end
+  for _, record in ipairs(records) do
+    if not open[posting.id] then break end -- a `bid` has cancelled it
+    local agent, other = record.agent, open[record.job]
+    if
+      not placed[agent]
+      and (not other or select(2, requests.terms(other)) < priority)
+      and agent.valid
+      and is_able(record, posting, kind)
+      and not posting.barred[agent.id]
+    then
+      bids[#bids + 1] = bid_of(record, posting, ceiling)
+    end
+    if #bids == 2 * wanted then
+      native.sort(bids, is_cheaper)
+      bids, ceiling = table.move(bids, 1, wanted, 1, {}), bids[wanted].cost
+    end
+  end
+  return bids
+end
+
+---@param posting Posting
+---@return integer room the slots that are not done
+---@return integer held
+local function room_in(posting)
+  local room, held = requests.terms(posting), 0
+  for _, holding in next, posting.slots do
+    room, held = room - (holding.done and 1 or 0), held + (holding.done and 0 or 1)
+  end
+  return room, held
+end
+
+---@param posting Posting
+---@param records Record[]
+---@return Bid[]
+local function bids_for(posting, records)
+  local bids, room = holders_bids(posting), math.max((room_in(posting)), 1)
+  native.sort(bids, is_cheaper)
+  local ceiling = bids[room] and bids[room].cost or world.registry.request[posting.kind].most
+  local others = newcomers_bids(posting, records, ceiling, room + MOST_DETOURS)
+  return table.move(others, 1, #others, #bids + 1, bids)
 end
 
 ---A path only ever raises a bid, so it is found only for one that is the cheapest so far.
@@ -155,7 +205,7 @@ end
 ---@param room integer
 ---@return Bid[]
 local function winners_of(posting, bids, room)
-  local winners, paths = {}, room + MOST_DETOURS
+  local winners, stranded, paths = {}, {}, room + MOST_DETOURS
   native.sort(bids, is_cheaper)
   while bids[1] and #winners < room do
     local bid = table.remove(bids, 1)
@@ -172,8 +222,13 @@ local function winners_of(posting, bids, room)
       end
       if points and bid.cost <= world.registry.request[posting.kind].most then
         table.insert(bids, place, bid)
+      else
+        stranded[#stranded + 1] = bid.record.agent
       end
     end
+  end
+  for _, agent in ipairs(paths == 0 and stranded or {}) do
+    posting.barred[agent.id] = native.now() + STRANDED_SECONDS
   end
   return winners
 end
@@ -181,12 +236,9 @@ end
 ---@param posting Posting
 ---@param records Record[]
 local function award(posting, records)
-  local bids, room, kept = bids_for(posting, records), requests.terms(posting), {}
+  local bids, kept = bids_for(posting, records), {}
   if not world.state.requests[posting.id] then return end -- a `bid` has cancelled it
-  for _, holding in next, posting.slots do
-    room = room - (holding.done and 1 or 0)
-  end
-  local winners = winners_of(posting, bids, room)
+  local winners = winners_of(posting, bids, (room_in(posting)))
   for _, bid in ipairs(winners) do
     kept[bid.record.agent] = true
   end
@@ -220,23 +272,41 @@ local function in_order()
   return postings
 end
 
-return function()
-  local state = world.state
-  local due = state.auction
-    or native.ticks() % math.ceil(ROUND_SECONDS * world.settings.tick_rate) == 0
-  for _, posting in next, state.requests do
-    due = due or needs_review(posting)
+---@return Record[]
+local function all_bidders()
+  local bidders = {}
+  for _, record in ipairs(world.records()) do
+    if next(world.registry.npc[record.npc].requests) then bidders[#bidders + 1] = record end
   end
-  if due and next(state.requests) then
-    local postings, bidders = in_order(), {}
+  return bidders
+end
+
+---Requests with open slots are auctioned together, so that the most urgent chooses first. Those
+---that are full take turns, so that no one tick has them all.
+---@param posting Posting
+---@return boolean
+local function is_due(posting)
+  local round = math.ceil(ROUND_SECONDS * world.settings.tick_rate)
+  local room, held = room_in(posting)
+  if held == room and room > 0 then return (native.ticks() + posting.id) % round == 0 end
+  return world.state.auction or native.ticks() % round == 0
+end
+
+return function()
+  local state, due = world.state, false
+  for _, posting in next, state.requests do
+    due = due or is_due(posting) or needs_review(posting)
+  end
+  if due then
+    local postings, bidders = in_order(), nil
     for _, posting in ipairs(postings) do
-      review(posting)
-    end
-    for _, record in ipairs(world.records()) do
-      if next(world.registry.npc[record.npc].requests) then bidders[#bidders + 1] = record end
+      if is_due(posting) or needs_review(posting) then review(posting) end
     end
     for _, posting in ipairs(postings) do
-      if state.requests[posting.id] then award(posting, bidders) end
+      if state.requests[posting.id] and is_due(posting) then
+        bidders = bidders or all_bidders()
+        award(posting, bidders)
+      end
     end
   end
   state.auction = nil

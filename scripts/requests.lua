@@ -200,10 +200,10 @@ function requests.change(posting, changes)
       holding.distance = holding.distance + (tonumber(moved) or 0)
       brief(posting, slot)
     elseif moved and moved ~= 0 then
-      posting.slots[slot] = nil
+      posting.slots[slot], world.state.auction = nil, true
     end
   end
-  world.state.auction = true
+  if changes.capacity or changes.priority then world.state.auction = true end
 end
 
 ---Drops what the definitions no longer have a place for, after a reload or a restore.

@@ -179,6 +179,44 @@ describe("a request", function()
     assert.equal(1, #world:errors())
   end)
 
+  it("survives a bid that cancels it, ends its jobs or removes its bidders", function()
+    for _, deed in ipairs {
+      "ai.requests.cancel(request.id)",
+      "for _, each in ipairs(ai.agents()) do each:finish_request 'failure' end",
+      "for _, each in ipairs(ai.agents()) do ai.remove(each) end",
+    } do
+      local world = open(
+        {},
+        ([[
+        ai.request "odd" { capacity = 3, bid = function(_, request) if ai.memory.go then %s end end }
+        ai.npc "bidder" { extends = "worker", requests = { odd = 1 } }]]):format(deed)
+      )
+      for index = 1, 5 do
+        world:spawn { npc = "bidder", name = tostring(index), at = { 10 + index, 50 } }
+      end
+      post(world, "kind = 'odd'")
+      assert.equal("123", holders(world, "odd"))
+      world:eval "ai.memory.go = true"
+      world:step(1)
+      assert.same({}, world:errors())
+      assert.is_true(world:restore(world:save()))
+    end
+  end)
+
+  it("finds the cheapest in a crowd, and one behind a crowd that has no way there", function()
+    for wall, winner in pairs { [""] = "near", ["{ from = { 11, 0 }, to = { 12, 100 } }"] = "far" } do
+      local world = open({}, "", ("{ size = { 100, 100 }, walls = { %s } }"):format(wall))
+      for index = 99, 0, -1 do
+        local at = { 13 + index // 10, 50 + index % 10 }
+        world:spawn { npc = "worker", name = index == 0 and "near" or nil, at = at }
+      end
+      world:spawn { npc = "worker", name = "far", at = { 5, 5 } }
+      post(world)
+      world:step(2)
+      assert.equal(winner, holders(world))
+    end
+  end)
+
   it(
     "keeps its holders across a reload and a restore, and is cancelled if its kind goes",
     function()
