@@ -17,6 +17,7 @@ local reports = {}
 ---@field due number
 
 local MOST_THREATS, MOST_PENDING = 64, 16 -- of a compound; and of one reporter
+local LEAD_SECONDS = 2 -- for which the lead stays with a subject that is no longer reported
 
 ---@param list (Threat|Pending)[]
 ---@param report Pending
@@ -44,6 +45,25 @@ local function announce(site, name, threat, event)
   events.emit(event)
 end
 
+---Whether the requests are following a subject other than this threat's. If each report moved them,
+---two intruders would keep everyone running between them.
+---@param garrison Garrison
+---@param threat Threat
+---@return boolean
+local function follows_another(garrison, threat)
+  for _, other in ipairs(threat.subject and garrison.threats or {}) do
+    if
+      other.position == garrison.lead
+      and other.subject
+      and other.subject ~= threat.subject
+      and native.now() - other.time < LEAD_SECONDS
+    then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param site Site
 ---@param report Pending
 local function arrive(site, report)
@@ -53,6 +73,7 @@ local function arrive(site, report)
   local known = find_same(threats, report, rule)
   local threat = known and table.remove(threats, known)
     or { kind = report.kind, subject = report.subject, count = 0 }
+  local led = known and threat.position == garrison.lead
   if not known and #threats == MOST_THREATS then
     announce(site, "threat.forgotten", table.remove(threats, 1), {})
   end
@@ -67,9 +88,10 @@ local function arrive(site, report)
   end
   local wanted, present = rules.states[rule.state], rules.states[garrison.state]
   if not wanted or wanted.rank < present.rank then return end
-  if wanted ~= present or not repeated then garrison.lead = threat.position end
+  local leads = wanted ~= present or led or not (repeated or follows_another(garrison, threat))
+  if leads then garrison.lead = threat.position end
   compounds.enter(site, rule.state, report.agent)
-  if wanted == present and not repeated then compounds.direct(site) end
+  if wanted == present and leads and not repeated then compounds.direct(site) end
 end
 
 ---@param site Site
@@ -89,6 +111,7 @@ function reports.send(site, report, delay)
   local witness = world.state.agents[reporter]
   if news and rule.callout and not world.registry.npc[witness.npc].sensor then
     callouts.say(witness, world.registry.callout[rule.callout])
+    if not report.agent.alive then return end -- its `when` is a script
   end
   if delay == 0 then return arrive(site, report) end
   if #queue == MOST_PENDING then

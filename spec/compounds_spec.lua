@@ -275,6 +275,32 @@ describe("a report", function()
     end
   end)
 
+  it("of a second intruder does not pull the requests to and fro", function()
+    local world = open()
+    for index, x in ipairs { 10, 60 } do
+      world:spawn { npc = "camera", at = { x, 10 } }
+      world:spawn { npc = "dummy", name = "intruder" .. index, at = { x + 5, 10 } }
+      world:step(0.25)
+    end
+    world:step(3)
+    for _ = 1, 120 do
+      world:step(1 / 60)
+      assert.equal(15, world:eval "return ai.compounds.get('west').lead.x")
+    end
+    world:eval "ai.remove(ai.agent 'intruder1')"
+    world:step(5)
+    assert.equal(65, world:eval "return ai.compounds.get('west').lead.x")
+  end)
+
+  it("is not sent by a witness whom its callout's `when` has killed", function()
+    local world = open [[
+      ai.callout "last_words" { lines = { "Oh" }, when = function(agent) agent.health = 0 end }
+      ai.compound "garrison" { extends = "garrison", threats = { sighting = { callout = "last_words" } } }]]
+    world:spawn { npc = "dummy", at = { 75, 30 } }
+    world:step(5)
+    assert.equal("at_ease", state_of(world))
+  end)
+
   it("merges with others of the same thing, and is forgotten with age", function()
     local world = open()
     report(world, "noise", "{ 90, 10 }")
