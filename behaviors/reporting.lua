@@ -1,9 +1,14 @@
 -- What members of a compound report, and what they make of others' reports.
 
 local LOOK_SECONDS = 0.5 -- between looks for bodies, and between reports of someone still in sight
+local WATCHERS_A_TICK = 40 -- a crowd's reports take turns, to stay within a hook's budget
 local BODY_RANGE, BODY_HEIGHT = 30, ai.vector(0, 0, 0.3)
 local MOST_BODIES = 64 -- undiscovered ones; older ones are given up on
 local EXPLOSION_RANGE = 50
+local RESTED = { noise = "next_noise", gunfire = "next_gunfire" } -- in an agent's memory
+local REST_SECONDS = 1 -- for which more noises of a kind are nothing new to one who has had enough
+local MOST_BROADCASTS = 8 -- between two looks: an agent holds no more contacts than this
+local NEARBY = { radius = 60, count = 32 } -- who is told of any more
 
 ---@param agent Agent
 ---@param report table
@@ -53,14 +58,29 @@ local function look_for(body)
   end
 end
 
+---@param memory table
+local function take_turns(memory)
+  for _ = 1, math.min(#memory.turns, WATCHERS_A_TICK) do
+    local agent = table.remove(memory.turns, 1)
+    if not (agent.alive and report_sightings(agent)) then memory.watchers[agent] = nil end
+  end
+  if memory.turns[1] then return end
+  memory.turns, memory.watchers = nil, next(memory.watchers) and memory.watchers
+end
+
 ai.hook "keep_watch" {
   on = "tick",
   run = function()
     local memory = ai.memory
+    if memory.turns then return take_turns(memory) end
     if not (memory.watchers or memory.bodies) or ai.now() < (memory.next_look or 0) then return end
     memory.next_look = ai.now() + LOOK_SECONDS
-    for agent in pairs(memory.watchers or {}) do
-      if not (agent.alive and report_sightings(agent)) then memory.watchers[agent] = nil end
+    if memory.watchers then
+      memory.turns = {}
+      for agent in pairs(memory.watchers) do
+        table.insert(memory.turns, agent)
+      end
+      take_turns(memory)
     end
     local bodies = {}
     for _, body in ipairs(memory.bodies or {}) do
@@ -69,7 +89,6 @@ ai.hook "keep_watch" {
         look_for(body)
       end
     end
-    memory.watchers = memory.watchers and next(memory.watchers) and memory.watchers
     memory.bodies = bodies[1] and bodies
   end,
 }
@@ -99,12 +118,15 @@ ai.hook "grow_suspicious" {
   run = function(event)
     local agent = event.agent
     if not (agent.compound and agent.alive) then return end
-    local profile, kind =
-      ai.definition("profile", agent.profile), event.alarm and "gunfire" or "noise"
+    local kind = event.alarm and "gunfire" or "noise"
+    if ai.now() < (agent.memory[RESTED[kind]] or 0) then return end
+    local profile = ai.definition("profile", agent.profile)
     local rule = profile and profile.suspicion or USUAL_SUSPICION
     local amount = (event.alarm and rule.alarm or rule.noise) * (1 + event.strength) / 2
     local total = agent:add_suspicion { kind = kind, at = event.position, amount = amount }
-    if total >= rule.enough and not (agent.target and agent.target.visible) then
+    if total < rule.enough then return end
+    agent.memory[RESTED[kind]] = ai.now() + REST_SECONDS
+    if not (agent.target and agent.target.visible) then
       report_by(agent, { kind = kind, at = event.position })
     end
   end,
@@ -155,6 +177,23 @@ local function stand_down(name)
   end
 end
 
+---@param event Event
+---@return Agent[]
+local function listeners_to(event)
+  local round = ai.now() // LOOK_SECONDS
+  if ai.memory.round ~= round then
+    ai.memory.round, ai.memory.broadcasts = round, {}
+  end
+  local counts, name = ai.memory.broadcasts, event.compound
+  counts[name] = (counts[name] or 0) + 1
+  if counts[name] <= MOST_BROADCASTS then return ai.compounds.members(name) end
+  return ai.near(
+    event.position,
+    NEARBY.radius,
+    { hostile_to = event.subject, limit = NEARBY.count }
+  )
+end
+
 ai.hook "hear_report" {
   on = "threat.reported",
   run = function(event)
@@ -166,8 +205,10 @@ ai.hook "hear_report" {
     elseif event.kind == "kill" then
       stand_down(event.compound)
     elseif subject and ai.agent(subject.id) == subject and subject.alive then
-      for _, member in ipairs(ai.compounds.members(event.compound)) do
-        if member.radio and member:is_hostile_to(subject) then pass_on(member, event) end
+      for _, member in ipairs(listeners_to(event)) do
+        if member.compound == event.compound and member.radio and member:is_hostile_to(subject) then
+          pass_on(member, event)
+        end
       end
     end
   end,

@@ -220,7 +220,6 @@ local function run(what, query)
     if not own then prepare(what, test, origin, body) end
     table.insert(own and functions or tests, test)
   end
-  if query.wait and native.owe(0) then return nil, "busy" end
 
   local limit = functions[1] and MOST_CANDIDATES or query.limit
   local places, work = native.query(
@@ -247,10 +246,18 @@ local function run(what, query)
   return places[1] and not places[1].lost and places[1] or nil, places
 end
 
+---Checking a query costs more than running most, so a crowd that must wait is spared it.
+---@param query any
+---@return boolean
+local function must_wait(query)
+  return type(query) == "table" and rawget(native.thaw(query), "wait") == true and native.owe(0)
+end
+
 ---@param query any
 ---@return Candidate? best
 ---@return Candidate[]|string places
 function queries.run(query)
+  if must_wait(query) then return nil, "busy" end
   query = validate.argument("ai.query", QUERY, query)
   return run("ai.query", query)
 end
@@ -293,6 +300,7 @@ end
 ---@return Candidate[]|string places
 function queries.find_cover(agent, options)
   native.check_agent(agent)
+  if must_wait(options) then return nil, "busy" end
   local search = validate.argument("find_cover", SEARCH, options == nil and {} or options)
   local threats, weights, tests = search.threats or known_hostiles(agent), search.weights, {}
   if type(threats) ~= "table" or next(native.thaw(threats)) ~= nil then

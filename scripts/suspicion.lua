@@ -24,16 +24,23 @@ function suspicion.of(record)
   return left, total
 end
 
+---It makes no table, since a gunshot can add to a whole crowd's.
 ---@param record Record
 ---@param entry Suspicion
 ---@return number total
 function suspicion.add(record, entry)
-  local left, entries = #suspicion.of(record), record.suspicions or {}
-  entry.time = native.now()
-  record.suspicions =
-    table.move(entries, #entries - math.min(left, MOST_ENTRIES - 1) + 1, #entries, 1, {})
-  table.insert(record.suspicions, entry)
-  return (select(2, suspicion.of(record)))
+  local seconds, now = world.registry.npc[record.npc].character.suspicion.seconds, native.now()
+  local entries, total = record.suspicions or {}, 0.0
+  while entries[1] and (#entries >= MOST_ENTRIES or now - entries[1].time >= seconds) do
+    table.remove(entries, 1)
+  end
+  record.suspicions, entries[#entries + 1], entry.time = entries, entry, now
+  for _, each in ipairs(entries) do
+    if now - each.time < seconds then
+      total = total + each.amount * (1 - (now - each.time) / seconds)
+    end
+  end
+  return total
 end
 
 return suspicion

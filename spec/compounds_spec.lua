@@ -229,6 +229,22 @@ describe("a report", function()
     assert.near(75, threats_of(world)[1].position.x, 0.01)
   end)
 
+  it("goes on coming from a crowd that watches a crowd", function()
+    local world = helper.scene(
+      "{ size = { 60, 60 } }",
+      "ai.profile 'wide' { extends = 'camera', senses = { sight = 30 } } ai.npc 'eye' { extends = 'camera', profile = 'wide' }"
+    )
+    for index = 0, 599 do
+      world:spawn { npc = "eye", at = { 10 + index // 30 * 0.1, 28 + index % 30 * 0.1 } }
+    end
+    for index = 1, 12 do
+      world:spawn { npc = "dummy", at = { 17 + index % 3, 27 + index // 3 } }
+    end
+    world:step(6)
+    assert.same({}, world:errors())
+    assert.is_true(world:overview().compounds[1].threats[1].time > 5)
+  end)
+
   it("is made of a body only once it is seen, and only once", function()
     local world = open()
     world:eval "ai.spawn { npc = 'shooter', name = 'body', at = { 62, 30 } }.health = 0"
