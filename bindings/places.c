@@ -143,6 +143,12 @@ static void push_candidate(lua_State *state, const pk_candidate *candidate) {
   lua_setfield(state, -2, "lost");
 }
 
+// More than the running script has left, so that a query which gives up has also stopped it.
+static uint32_t affordable_work(const pk_vm *vm) {
+  int64_t work = vm->budget.instructions / SEARCH_STEP_COST + 1;
+  return !vm->max_instructions || work > INT32_MAX ? 0 : work < 1 ? 1 : (uint32_t)work;
+}
+
 // Gives the chosen, the best first; with ALL, the others after them.
 static int query(lua_State *state) {
   enum { AGENT = 1, ORIGIN, RADIUS, KEYS, SOURCES, TESTS, SNAP, LIMIT, ALL, ITEM };
@@ -156,7 +162,8 @@ static int query(lua_State *state) {
       (float)luaL_checknumber(state, SNAP),
       tests,
       .limit = (uint32_t)luaL_checkinteger(state, LIMIT),
-      .thorough = lua_toboolean(state, ALL)};
+      .thorough = lua_toboolean(state, ALL),
+      .most_work = affordable_work(&world->vm)};
   for (; asked.test_count < PK_MAX_TESTS && lua_rawgeti(state, TESTS, asked.test_count + 1);
        lua_settop(state, ALL))
     read_test(state, ITEM, &tests[asked.test_count++]);
@@ -171,7 +178,7 @@ static int query(lua_State *state) {
   pk_search_mark begun = pk_begin_search(state);
   pk_status status = pk_places_rank(&world->places, &world->kernel, &asked, &chosen, &work);
   pk_end_search(state, begun);
-  pk_charge(state, (int64_t)work * SEARCH_STEP_COST + world->kernel.slots / 8);
+  pk_spend(state, (int64_t)work * SEARCH_STEP_COST + world->kernel.slots / 8);
   pk_check_status(state, status);
   uint32_t count = asked.thorough ? world->places.candidates.count : chosen;
   lua_createtable(state, (int)count, 0);

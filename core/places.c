@@ -21,6 +21,14 @@ typedef struct {
   uint32_t rays, steps;
 } judging;
 
+static uint32_t work_of(const judging *judging) {
+  return judging->steps + judging->rays / RAYS_A_STEP + 1;
+}
+
+static bool is_spent(const judging *judging) {
+  return judging->query->most_work && work_of(judging) > judging->query->most_work;
+}
+
 static bool overlaps(const pk_claim *claim, vec3s place, float radius) {
   float apart = claim->radius + radius;
   return glms_vec3_distance2(claim->place, place) < apart * apart;
@@ -237,7 +245,7 @@ static pk_status choose(judging *judging, uint32_t *chosen) {
       each->verdict = PK_OUTSCORED;
       continue;
     }
-    pk_status status = walk(judging, each, measured);
+    pk_status status = is_spent(judging) ? PK_LIMIT : walk(judging, each, measured);
     if (status) return status;
     if (each->verdict != PK_UNJUDGED) continue;
     pk_candidate newcomer = *each;
@@ -300,7 +308,7 @@ pk_status pk_places_rank(pk_places *places, pk_kernel *kernel, const pk_place_qu
                                          2 * PK_MAX_RADIUS, &judging.start);
   if (!find_room(&judging)) return PK_NO_MEMORY;
   for (pk_test_kind kind = 0; kind < PK_TEST_PATH; kind++)
-    for (uint32_t i = 0; i < query->test_count; i++)
+    for (uint32_t i = 0; i < query->test_count && !is_spent(&judging); i++)
       if (query->tests[i].kind == kind && !run_test(&judging, &query->tests[i]))
         return PK_NO_MEMORY;
   for (pk_candidate *each = list; each < judging.end; each++) {
@@ -308,7 +316,7 @@ pk_status pk_places_rank(pk_places *places, pk_kernel *kernel, const pk_place_qu
     if (each->verdict == PK_UNJUDGED) raise_hopes(&judging, each);
   }
   qsort(list, places->candidates.count, sizeof *list, by_hope);
-  pk_status status = choose(&judging, chosen);
-  *work = judging.steps + judging.rays / RAYS_A_STEP + 1;
+  pk_status status = is_spent(&judging) ? PK_LIMIT : choose(&judging, chosen);
+  *work = work_of(&judging);
   return status;
 }

@@ -62,8 +62,9 @@ typedef struct {
   float snap; // how far a candidate may be moved onto walkable ground
   const pk_test *tests;
   uint32_t test_count;
-  uint32_t limit; // how many to choose
-  bool thorough;  // find the paths of those that cannot win too
+  uint32_t limit;     // how many to choose
+  bool thorough;      // find the paths of those that cannot win too
+  uint32_t most_work; // past which it gives up with PK_LIMIT; 0 for no limit
 } pk_place_query;
 
 void pk_places_release(pk_places *places);
