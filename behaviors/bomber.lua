@@ -8,7 +8,7 @@ ai.npc "bomber" {
   weapon = "knife",
   health = 130,
   garrison = true,
-  memory = { grenades = 4, grenade = false },
+  memory = { grenades = 4, live_grenade = false },
   requests = { charge = 0.3, flush_out = 0.5, investigate = 1.5, search = 1.5, defuse = 1.5 },
   color = "#f08a3c",
 }

@@ -3,6 +3,7 @@
 
 local CHECK_SECONDS = 0.4
 local SQUAD_RANGE = 16
+local SAME_PLACE = 0.3 -- metres
 local QUIET_SECONDS = 1.5 -- without being shot at, before it leaves good cover
 local PINNED = 1.3 -- seconds of being shaken, beyond which it keeps its head down
 
@@ -58,11 +59,18 @@ local function check_place(agent, run)
     local there = agent:distance_to(held.position) < 1
     return (there or agent.target.visible) and agent:release()
   end
-  local search =
-    { around = held.position, radius = 0.3, clearance = 2, exposure = run.exposure, tests = {} }
-  search.tests[1] = { test = "sight", to = agent.target, stance = "crouching", max = 0 }
-  search.tests[2] = { test = "peek", to = agent.target }
-  local still = agent:find_cover(search)
+  -- A wide body stands off from the point itself, by less than its radius.
+  local still = agent:find_cover {
+    around = held.position,
+    radius = math.max(SAME_PLACE, agent.radius),
+    clearance = 2,
+    exposure = run.exposure,
+    tests = {
+      { test = "distance", to = held.position, max = SAME_PLACE },
+      { test = "sight", to = agent.target, stance = "crouching", max = 0 },
+      { test = "peek", to = agent.target },
+    },
+  }
   if still then
     run.stale = not still.peek or still.position:distance(agent.target) > range_of(agent)
     return still.peek ~= held.peek and agent:claim(still)

@@ -42,12 +42,22 @@ local function is_wired(prop)
   return false
 end
 
+---Any pack can raise these events, with any fields.
+---@param prop any
+---@return table?
+local function memory_of(prop)
+  local known, memory = pcall(function()
+    return prop.memory
+  end)
+  return known and type(memory) == "table" and memory or nil
+end
+
 ai.hook "tick_explosive" {
   on = "explosive.ticking",
   run = function(event)
     local prop = event.prop
-    local memory = prop.memory
-    if not memory or memory.planted ~= event.planted then return end
+    local memory = memory_of(prop)
+    if not (memory and memory.planted) or memory.planted ~= event.planted then return end
     local burnt = ai.now() - memory.planted + 1e-6
     if burnt >= memory.fuse then return go_off(prop) end
     ai.after(
@@ -73,8 +83,10 @@ ai.hook "send_defuser" {
   on = "threat.reported",
   run = function(event)
     local prop = event.kind == "explosive" and event.subject
-    local memory = prop and prop.memory
-    if not (memory and memory.planted) or memory.reported == memory.planted then return end
+    local memory = memory_of(prop)
+    if not (memory and memory.planted and memory.fuse) or memory.reported == memory.planted then
+      return
+    end
     memory.reported = memory.planted
     ai.post {
       kind = "defuse",

@@ -93,19 +93,31 @@ ai.hook "keep_watch" {
   end,
 }
 
--- The nearest two report it, so that one shot does not keep it quiet.
+---Any pack can raise the events that are not built in, with any fields.
+---@param value any
+---@return Agent?
+local function as_agent(value)
+  local known, id = pcall(function()
+    return value.id
+  end)
+  return known and type(id) == "number" and ai.agent(id) == value and value or nil
+end
+
+-- The nearest two of each compound report it, so that one shot does not keep it quiet.
 ai.hook "report_explosion" {
   on = "blast",
   run = function(event)
     if not ai.is_position(event.position) then return end
-    local maker, reports = event.agent, 0
+    local maker, reports = as_agent(event.agent), {}
     for _, agent in ipairs(ai.near(event.position, EXPLOSION_RANGE)) do
-      local profile = agent.compound and ai.definition("profile", agent.profile)
-      local hears = agent.compound and (not profile or profile.senses.hearing > 0)
-      if hears and not (maker and maker.team == agent.team) then
-        reports = reports
-          + (report_by(agent, { kind = "explosion", at = event.position }) and 1 or 0)
-        if reports == 2 then return end
+      local name = agent.compound
+      local sent = name and (reports[name] or 0)
+      if sent and sent < 2 and not (maker and maker.team == agent.team) then
+        local profile = ai.definition("profile", agent.profile)
+        local hears = not profile or profile.senses.hearing > 0
+        if hears and report_by(agent, { kind = "explosion", at = event.position }) then
+          reports[name] = sent + 1
+        end
       end
     end
   end,
@@ -138,7 +150,7 @@ ai.hook "grow_suspicious" {
 local function pass_on(member, event)
   for _, contact in ipairs(member:contacts()) do
     local own = contact.visible
-      or contact.time >= event.sensed and contact.time ~= member.memory.searched
+      or contact.time >= (event.sensed or event.time) and contact.time ~= member.memory.searched
     if own and contact.agent == event.subject then return end
   end
   member:inform(event.subject, event.position)
@@ -197,14 +209,15 @@ end
 ai.hook "hear_report" {
   on = "threat.reported",
   run = function(event)
-    local subject = event.subject
+    local subject = as_agent(event.subject)
+    if not ai.compounds.get(event.compound) then return end
     if event.kind == "body" then
       for index, body in ipairs(ai.memory.bodies or {}) do
         if body == subject then table.remove(ai.memory.bodies, index) end
       end
     elseif event.kind == "kill" then
       stand_down(event.compound)
-    elseif subject and ai.agent(subject.id) == subject and subject.alive then
+    elseif subject and subject.alive and ai.is_position(event.position) then
       for _, member in ipairs(listeners_to(event)) do
         if member.compound == event.compound and member.radio and member:is_hostile_to(subject) then
           pass_on(member, event)

@@ -40,7 +40,8 @@ end
 ---@param run table
 ---@return boolean ready
 local function list_spots(agent, request, run)
-  local at, data = request.at or agent.post, request.data
+  local data = request.data
+  local at = request.at or data.origin or agent.post
   if data.origin == at then return true end
   local _, places = ai.query {
     agent = agent,

@@ -8,7 +8,7 @@ ai.npc "sniper" {
   weapon = "sniper_rifle",
   health = 60,
   garrison = true,
-  memory = { grenade = false },
+  memory = { live_grenade = false },
   requests = { defuse = 3 },
   color = "#b565d8",
 }

@@ -267,6 +267,17 @@ describe("a report", function()
     end
   end)
 
+  it("of an explosion goes to each compound that hears it", function()
+    local world = open()
+    for x = 95, 97 do
+      world:spawn { npc = "shooter", at = { x, 30 } }
+    end
+    world:spawn { npc = "shooter", at = { 145, 30 } }
+    world:eval "ai.emit('blast', { position = { 110, 30 } })"
+    world:step(2)
+    assert.same({ "searching", "searching" }, { state_of(world), state_of(world, "east") })
+  end)
+
   it("comes from a camera, which says nothing", function()
     local world = open()
     world:spawn { npc = "camera", at = { 30, 10 } }

@@ -104,6 +104,57 @@ describe("a shooter", function()
     assert.is_true(world:agent("s").health > 70)
   end)
 
+  it("fights with a weapon of any range, and dodges a blast of any size", function()
+    local world = helper.scene(
+      [[{ spawns = { { npc = "marksman", name = "s", at = { 20, 20 } }, { npc = "dummy", name = "d", at = { 29, 20 } } } }]],
+      [[ai.weapon "long" { extends = "carbine", range = 1000 }
+        ai.weapon "cap" { extends = "grenade", radius = 0.8, spread = 0 }
+        ai.npc "marksman" { extends = "shooter", weapon = "long" }]]
+    )
+    world:step(3)
+    world:eval "ai.agent('d'):attack('cap', ai.agent 's')"
+    until_running(world, 3, "s", "dodge")
+    world:step(2)
+    assert.same({}, world:errors())
+  end)
+
+  it("that is wide keeps its cover, and does not say that it is flanked", function()
+    local world = helper.scene(
+      [[{ props = { { prefab = "barrier", at = { 20, 20 }, angle = 90 } },
+      spawns = { { npc = "giant", at = { 18, 22.5 } }, { npc = "dummy", at = { 29, 20 } } } }]],
+      "ai.npc 'giant' { extends = 'shooter', radius = 1.2 }"
+    )
+    world:step(10)
+    assert.is_table(world:agents()[1].place)
+    assert.is_nil(said(world:events(), "flanked"))
+  end)
+
+  it("is the only kind whose memory a grenade changes", function()
+    local world = helper.scene("{}", "ai.npc 'old' { extends = 'dummy', memory = { grenade = 2 } }")
+    world:spawn { npc = "old", name = "o", at = { 10, 10 } }
+    world:eval "ai.agent('o'):attack('grenade', { 18, 10 })"
+    world:step(1)
+    assert.same({ grenade = 2 }, world:agent("o").memory)
+  end)
+
+  it("is not upset by another pack's events that lack fields, or have odd ones", function()
+    local world = dug_in "barrier"
+    world:eval [[
+      for _, name in ipairs { "launched", "blast", "explosive.ticking", "threat.reported" } do
+        for _, odd in ipairs { false, 5, "x", ai.vector(1, 1), ai.prop "cover", ai.agent "d" } do
+          for _, kind in ipairs { "kill", "explosive", "sighting" } do
+            for _, compound in ipairs { false, "compound" } do
+              ai.emit(name, { kind = kind, weapon = "grenade", compound = compound or nil })
+              ai.emit(name, { kind = kind, weapon = "grenade", compound = compound or nil, seconds = 1,
+                to = { 20, 20 }, position = { 20, 20 }, from = odd, agent = odd, subject = odd, prop = odd })
+            end
+          end
+        end
+      end]]
+    world:step(3)
+    assert.same({}, world:errors())
+  end)
+
   it("can be built on as the manual's grenadier is", function()
     local world = helper.scene(
       "{ walls = { { from = { 28, 15 }, to = { 28.5, 25 }, height = 1.2 } } }",
@@ -203,6 +254,16 @@ describe("a search", function()
         return helper.events(world, "seen")[1]
       end)
     end
+  end)
+
+  it("that is given no place is made around the first searcher's post, and ends", function()
+    local world = helper.scene "{ size = { 60, 60 } }"
+    for index = 1, 4 do
+      world:spawn { npc = "shooter", at = { 20 + 2 * index, 20 } }
+    end
+    world:eval "ai.post { kind = 'search' }"
+    world:step(40)
+    assert.same({ "done" }, helper.pluck(helper.events(world, "request.closed"), "reason"))
   end)
 
   it("spreads out, goes to no spot twice, and ends when all are clear", function()
