@@ -107,7 +107,9 @@ function compounds.direct(site, only_new)
     local at = terms and (terms.at == "headquarters" and site.headquarters or garrison.lead)
     local posting = world.state.requests[id]
     if at and posting then
-      posting.capacity, posting.priority = terms.capacity, terms.priority
+      if not posting.amended then
+        posting.capacity, posting.priority = terms.capacity, terms.priority
+      end
       if not only_new then requests.change(posting, { at = at }) end
     elseif at and (not id or terms.at == "threat" and not only_new) and requests.has_room() then
       garrison.posted[kind] = requests.post {

@@ -50,6 +50,7 @@ local STATE = {
       capacity = "integer?",
       priority = "number?",
       seconds = "number?",
+      amended = "boolean?",
       since = "number",
       compound = "string?",
       team = "string?",

@@ -13,6 +13,7 @@ local requests = {}
 ---@field capacity? integer in place of its kind's
 ---@field priority? number in place of its kind's
 ---@field seconds? number in place of its kind's
+---@field amended? boolean whether a script has changed its terms, which a state then leaves alone
 ---@field since number
 ---@field compound? string
 ---@field team? string
@@ -203,7 +204,9 @@ function requests.change(posting, changes)
       posting.slots[slot], world.state.auction = nil, true
     end
   end
-  if changes.capacity or changes.priority then world.state.auction = true end
+  if changes.capacity or changes.priority then
+    posting.amended, world.state.auction = true, true
+  end
 end
 
 ---Drops what the definitions no longer have a place for, after a reload or a restore.

@@ -159,6 +159,18 @@ describe("a compound", function()
     assert.same({ "west", "east" }, world:eval "return ai.memory")
   end)
 
+  it("leaves a script's change to one of its requests, also across a restore", function()
+    local world = open()
+    report(world, "noise")
+    world:eval "ai.requests.change(ai.requests.all()[1].id, { capacity = 7 })"
+    world:step(1)
+    local hash = world:hash()
+    assert.is_true(world:restore(world:save()))
+    assert.equal(hash, world:hash())
+    report(world, "noise")
+    assert.equal(7, world:overview().requests[1].capacity)
+  end)
+
   it("goes on in its state under edited timings, and calms down if that state is gone", function()
     local world, folder = open(
       "ai.compound 'own' { extends = 'garrison', states = { red = { rank = 7, seconds = 100 } } }",
