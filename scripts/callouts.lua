@@ -11,6 +11,14 @@ local callouts = {}
 ---@field ends number
 ---@field priority number
 
+---The stock pack finds its own callouts first, so this is how a game changes what it says.
+---@param callout Callout
+---@return Callout
+local function in_force(callout)
+  local registry, name = world.registry, string.match(callout.name, "^stock:(.*)$")
+  return name and registry.game and registry.callout[registry.game.name .. ":" .. name] or callout
+end
+
 ---@param callout Callout
 ---@param last? integer
 ---@return integer
@@ -57,6 +65,7 @@ end
 ---@return boolean said
 ---@return string? reason
 function callouts.say(record, callout)
+  callout = in_force(callout)
   local reason = record.state == "dead" and "dead" or refusal(callout, record.agent, record.speech)
   if reason then return false, reason end
   local speaker = record.name or string.match(record.npc, "[^:]*$")
@@ -72,6 +81,7 @@ end
 ---@return string? reason
 function callouts.broadcast(speaker, callout, compound)
   local voices = world.state.voices
+  callout = in_force(callout)
   local reason = refusal(callout, nil, not compound and voices[speaker] or nil)
   if reason then return false, reason end
   voices[speaker] = speak(callout, { speaker = speaker, radio = true, compound = compound })

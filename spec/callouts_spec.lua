@@ -36,6 +36,15 @@ describe("a callout", function()
     end
   )
 
+  it("of a game takes the place of the stock one of its name", function()
+    local world = open [[
+      ai.callout "contact" { extends = "contact", lines = { "Halt!" } }
+      ai.callout "hq_combat" { lines = { "Get them." } }]]
+    world:spawn { npc = "shooter", at = { 1, 5 } }
+    world:step(2.5)
+    assert.same({ "Halt!", "Get them." }, helper.pluck(helper.events(world, "callout"), "text"))
+  end)
+
   it("has one cooldown for everyone", function()
     local world = open()
     assert.is_true(say(world, "a", "chat"))
