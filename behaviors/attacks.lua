@@ -144,7 +144,10 @@ local function land(strike, place)
   ai.emit("impact", { id = strike.id, position = place })
   if weapon.impact_loudness > 0 then ai.noise { at = ground, loudness = weapon.impact_loudness } end
   if weapon.radius == 0 then return end
-  ai.emit("blast", { position = ground, radius = weapon.radius, agent = strike.agent })
+  ai.emit(
+    "blast",
+    { position = ground, radius = weapon.radius, damage = weapon.damage, agent = strike.agent }
+  )
   -- On top of a crate, if that is where it landed.
   local top = ai.raycast(ground + { 0, 0, THROW_HEIGHT }, ground, { agents = false })
   local centre = weapon.kind == "blast" and (top and top.position or ground) + { 0, 0, 0.3 }
@@ -154,10 +157,23 @@ local function land(strike, place)
       wound(strike, victim, 1 - victim:distance_to(ground) / weapon.radius)
     end
   end
-  for _, prop in ipairs(ai.props { near = ground, radius = weapon.radius }) do
-    prop:damage(weapon.damage * (1 - ground:distance(prop) / weapon.radius))
-  end
 end
+
+-- Listing props is dear in a large level, so each blast does it under a budget of its own.
+ai.hook "break_props" {
+  on = "blast",
+  run = function(event)
+    local at, radius, damage = event.position, event.radius, event.damage
+    if not (ai.is_position(at) and type(radius) == "number" and type(damage) == "number") then
+      return
+    end
+    for _, prop in
+      ipairs(radius > 0 and damage > 0 and ai.props { near = at, radius = radius } or {})
+    do
+      prop:damage(damage * math.max(0, 1 - prop.position:distance(at) / radius))
+    end
+  end,
+}
 
 ---@param strike Strike
 ---@param dt number

@@ -171,6 +171,20 @@ describe("cover", function()
     assert.is_true(places[1].peek.y < 14)
   end)
 
+  it("is broken by a volley of grenades among ten thousand props", function()
+    local world = helper.scene [[(function()
+      local props = { { prefab = "planks", name = "planks", at = { 10, 1.5 } } }
+      for index = 0, 9999 do
+        props[#props + 1] = { prefab = "crate", at = { 5 + index % 100 * 4, 9 + index // 100 * 4 } }
+      end
+      return { size = { 420, 420 }, props = props }
+    end)()]]
+    world:eval "for _ = 1, 12 do ai.spawn { npc = 'dummy', at = { 3, 3 } }:attack('grenade', { 10, 3 }) end"
+    world:step(4)
+    assert.same({}, world:errors())
+    assert.equal(0, world:eval "return ai.prop('planks').intact")
+  end)
+
   it("takes one agent a point, until its action ends or it dies", function()
     local ask, world = asker(
       "{ cover = { { at = { 22, 20 }, normal = { -1, 0 } }, { at = { 30, 20 }, normal = { -1, 0 } } } }",
