@@ -55,6 +55,28 @@ function sites.check_rules(rules, report)
   end
 end
 
+---@param volumes Volume[]
+---@param registry Registry
+---@param report Report
+local function check_music(volumes, registry, report)
+  local known = { any = true }
+  for _, rules in next, registry.compound do
+    for name in next, rules.states do
+      known[name] = true
+    end
+  end
+  for _, volume in ipairs(volumes) do
+    for _, name in ipairs(native.keys(volume.music or {})) do
+      if not known[name] then
+        report(
+          { "volumes" },
+          "a volume has music for '" .. name .. "', which is no state" .. text.hint(name, known)
+        )
+      end
+    end
+  end
+end
+
 ---A level that draws no compound is one, for the npcs that always belong to one.
 ---@param built Level
 ---@param drawn table[]
@@ -63,6 +85,7 @@ end
 function sites.build(built, drawn, registry, report)
   local usual = registry:find("compound", "garrison", registry.game)
   built.compounds, built.compound_names = {}, {}
+  check_music(built.volumes, registry, report)
   if #drawn > MOST_COMPOUNDS then
     return report({ "compounds" }, "a level can have at most 100 compounds")
   end

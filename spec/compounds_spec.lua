@@ -413,6 +413,12 @@ end)
 describe("music", function()
   after_each(helper.clean)
 
+  it("for a misspelt state is refused", function()
+    assert.error_matches(function()
+      helper.scene "{ volumes = { { from = { 1, 1 }, to = { 9, 9 }, music = { combt = 'drums' } } } }"
+    end, "did you mean 'combat'")
+  end)
+
   it("follows the state, unless the innermost volume with a track for it says otherwise", function()
     local world = helper.scene [[{ compounds = { { name = "base" } },
       volumes = { { from = { 10, 10 }, to = { 40, 40 }, music = { at_ease = "hall", combat = "hall_fight" } },
