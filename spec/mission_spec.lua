@@ -99,6 +99,15 @@ describe("the compound demo", function()
     assert.is_nil(events.outcome)
   end)
 
+  it("gives no more directions once it is lost", function()
+    local world = open(0)
+    plant(world)
+    world:eval "ai.agent('player').health = 0"
+    world:step(35)
+    local hints = helper.events(world, "hint")
+    assert.matches("play again", hints[#hints].text)
+  end)
+
   it("is lost by one who stands in the gate, and the pods come down", function()
     local world = open(0)
     walk(world, false, { 9, 6.5 }, { 12, 8 })

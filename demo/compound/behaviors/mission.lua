@@ -7,6 +7,7 @@ local CAMP = ai.vector(3.3, 2.8)
 ---@param goal? Vector
 ---@param label? string
 local function direct(hint, goal, label)
+  if ai.memory.outcome then return end
   ai.emit("hint", { text = hint })
   ai.emit("beacon", { id = "goal", position = goal, text = label })
 end
@@ -22,9 +23,9 @@ end
 ---@param detail string
 local function finish(won, text, detail)
   if ai.memory.outcome then return end
+  direct "Press R to play again, or edit profiles/garrison.lua and save."
   ai.memory.outcome = { won = won, unseen = not ai.memory.seen }
   ai.emit("outcome", { won = won, text = text, detail = detail })
-  direct "Press R to play again, or edit profiles/garrison.lua and save."
 end
 
 ai.hook "briefing" {
