@@ -66,7 +66,7 @@ ai.behavior "clerk" {
   bt.use "person",
 }
 
-ai.npc "sweeping_camera" { extends = "camera", behavior = "sweep" }
+ai.npc "sweeping_camera" { extends = "camera", behavior = "sweep", garrison = true }
 
 ai.behavior "sweep" {
   bt.when(function(agent)

@@ -27,7 +27,6 @@ ai.npc "infiltrator" {
 
 ai.npc "camera" {
   sensor = true,
-  garrison = true,
   profile = "camera",
   radius = 0.2,
   height = 2.6,

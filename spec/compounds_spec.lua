@@ -244,7 +244,7 @@ describe("a report", function()
   it("goes on coming from a crowd that watches a crowd", function()
     local world = helper.scene(
       "{ size = { 60, 60 } }",
-      "ai.profile 'wide' { extends = 'camera', senses = { sight = 30 } } ai.npc 'eye' { extends = 'camera', profile = 'wide' }"
+      "ai.profile 'wide' { extends = 'camera', senses = { sight = 30 } } ai.npc 'eye' { extends = 'camera', profile = 'wide', garrison = true }"
     )
     for index = 0, 599 do
       world:spawn { npc = "eye", at = { 10 + index // 30 * 0.1, 28 + index % 30 * 0.1 } }
@@ -297,6 +297,14 @@ describe("a report", function()
     world:step(4)
     assert.equal("combat", state_of(world))
     assert.equal("stock:hq_combat", helper.events(world, "callout")[1].callout)
+  end)
+
+  it("does not come from a plain camera in a level that draws no compound", function()
+    local world = helper.scene [[{ spawns = { { npc = "camera", at = { 10, 10 } },
+      { npc = "camera", name = "far", at = { 80, 80 } }, { npc = "dummy", at = { 14, 10 } } } }]]
+    world:step(4)
+    assert.is_nil(world:agent("far").target)
+    assert.same({}, world:overview().compounds)
   end)
 
   it("comes from a panel that a clerk runs to, unless its wires are cut", function()
