@@ -111,8 +111,8 @@ ai.hook "report_explosion" {
     local maker, reports = as_agent(event.agent), {}
     for _, agent in ipairs(ai.near(event.position, EXPLOSION_RANGE)) do
       local name = agent.compound
-      local sent = name and (reports[name] or 0)
-      if sent and sent < 2 and not (maker and maker.team == agent.team) then
+      local sent = reports[name] or 0
+      if name and sent < 2 and not (maker and maker.team == agent.team) then
         local profile = ai.definition("profile", agent.profile)
         local hears = not profile or profile.senses.hearing > 0
         if hears and report_by(agent, { kind = "explosion", at = event.position }) then

@@ -202,12 +202,9 @@ local damage = native.expose(function(prop, amount, at)
   if not placed.prefab.pieces then return false end
   local state, struck, broken = world.state.props[placed.id], {}, {}
   for index, piece in ipairs(placed.pieces) do
-    local rival = at and placed.pieces[struck[1]]
-    if
-      piece.obstacle and not (rival and rival.middle:distance(at) <= piece.middle:distance(at))
-    then
-      struck[at and 1 or #struck + 1] = index
-    end
+    local rival = placed.pieces[struck[1]]
+    local beaten = at and rival and rival.middle:distance(at) <= piece.middle:distance(at)
+    if piece.obstacle and not beaten then struck[at and 1 or #struck + 1] = index end
   end
   state.damage = state.damage or {}
   for _, index in ipairs(struck) do
