@@ -60,7 +60,7 @@ static int write_log(lua_State *state) {
   const pk_world *world = pk_world_of(state);
   const char *message = luaL_checkstring(state, 1);
   pk_charge(state, 2000 + (int64_t)lua_rawlen(state, 1));
-  if (world->log) world->log(world->log_user, message);
+  if (world->log && !lua_toboolean(state, 2)) world->log(world->log_user, message);
   return 0;
 }
 

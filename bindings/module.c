@@ -65,6 +65,9 @@ static int save(lua_State *state) { return get(state, pk_world_save); }
 static int level(lua_State *state) { return get(state, pk_world_level); }
 static int overview(lua_State *state) { return get(state, pk_world_overview); }
 static int stats(lua_State *state) { return get(state, pk_world_stats); }
+static int recording(lua_State *state) { return get(state, pk_world_recording); }
+static int profile(lua_State *state) { return get(state, pk_world_profile); }
+static int timeline(lua_State *state) { return get_for(state, pk_world_timeline); }
 static int spawn(lua_State *state) { return get_for(state, pk_world_spawn); }
 static int agent(lua_State *state) { return get_for(state, pk_world_agent); }
 static int inspect(lua_State *state) { return get_for(state, pk_world_inspect); }
@@ -124,15 +127,66 @@ static int restart(lua_State *state) {
   return check_result(state, handle, pk_world_restart(handle->world));
 }
 
-static int restore(lua_State *state) {
+static int start_from(lua_State *state, pk_result (*function)(pk_world *, const void *, size_t)) {
   handle *handle = check_world(state);
   size_t size;
   const char *bytes = luaL_checklstring(state, 2, &size);
-  pk_result result = pk_world_restore(handle->world, bytes, size);
+  pk_result result = function(handle->world, bytes, size);
   if (!result) handle->owed = 0;
   lua_pushboolean(state, !result);
   if (result) lua_pushstring(state, pk_world_failure(handle->world));
   return result ? 2 : 1;
+}
+
+static int restore(lua_State *state) { return start_from(state, pk_world_restore); }
+static int replay(lua_State *state) { return start_from(state, pk_world_replay); }
+
+static uint32_t check_tick(lua_State *state, int index) {
+  lua_Integer tick = luaL_optinteger(state, index, 0);
+  return (uint32_t)(tick < 0 ? 0 : tick > UINT32_MAX ? UINT32_MAX : tick);
+}
+
+static int seek(lua_State *state) {
+  handle *handle = check_world(state);
+  return check_result(state, handle, pk_world_seek(handle->world, check_tick(state, 2)));
+}
+
+static int loop(lua_State *state) {
+  handle *handle = check_world(state);
+  return check_result(state, handle,
+                      pk_world_loop(handle->world, check_tick(state, 2), check_tick(state, 3)));
+}
+
+static int take_over(lua_State *state) {
+  handle *handle = check_world(state);
+  return check_result(state, handle, pk_world_take_over(handle->world));
+}
+
+static int breakpoint(lua_State *state) {
+  handle *handle = check_world(state);
+  const char *key = luaL_checkstring(state, 2);
+  return check_result(state, handle,
+                      pk_world_breakpoint(handle->world, key, argument(state, handle, 3)));
+}
+
+static int get_with_text(lua_State *state, pk_result (*function)(pk_world *, const char *,
+                                                                 const pk_value *, pk_value **)) {
+  handle *handle = check_world(state);
+  pk_value *value;
+  const char *text = luaL_checkstring(state, 2);
+  pk_result result = function(handle->world, text, argument(state, handle, 3), &value);
+  return give(state, handle, result, value);
+}
+
+static int debug_draw(lua_State *state) { return get_with_text(state, pk_world_debug_draw); }
+static int console(lua_State *state) { return get_with_text(state, pk_world_console); }
+static int edit(lua_State *state) { return get_with_text(state, pk_world_edit); }
+
+static int complete(lua_State *state) {
+  handle *handle = check_world(state);
+  pk_value *value;
+  pk_result result = pk_world_complete(handle->world, luaL_checkstring(state, 2), &value);
+  return give(state, handle, result, value);
 }
 
 static int close_world(lua_State *state) {
@@ -206,6 +260,9 @@ static pk_config read_options(lua_State *state) {
   config.skip_broken_mods = flag_option(state, "skip_broken_mods", false);
   config.inspect = flag_option(state, "inspect", false);
   config.trace = flag_option(state, "trace", false);
+  config.record = flag_option(state, "record", false);
+  config.history_seconds = (uint32_t)whole_option(state, "history_seconds", 0, 86400);
+  config.history_megabytes = (uint32_t)whole_option(state, "history_megabytes", 1, 1 << 20);
   config.trusted = flag_option(state, "trusted", false);
   config.log = flag_option(state, "log", true) ? log_to_stderr : NULL;
   config.tick_rate = (uint32_t)whole_option(state, "tick_rate", 1, 1000);
@@ -260,6 +317,18 @@ PK_API int luaopen_picket(lua_State *state) {
                                      {"level", level},
                                      {"overview", overview},
                                      {"inspect", inspect},
+                                     {"timeline", timeline},
+                                     {"seek", seek},
+                                     {"loop", loop},
+                                     {"take_over", take_over},
+                                     {"recording", recording},
+                                     {"replay", replay},
+                                     {"breakpoint", breakpoint},
+                                     {"profile", profile},
+                                     {"debug_draw", debug_draw},
+                                     {"console", console},
+                                     {"complete", complete},
+                                     {"edit", edit},
                                      {"definition", definition},
                                      {"stats", stats},
                                      {"close", close_world},

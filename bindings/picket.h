@@ -114,6 +114,9 @@ typedef struct {
   bool skip_broken_mods;
   bool inspect; // keep what pk_world_inspect gives. Thinking is slower, and the run is the same
   bool trace;   // that, and each decision also leaves as a `trace` event
+  bool record;  // keep what pk_world_recording gives
+  uint32_t history_seconds;   // how far back pk_world_seek can go; 0 for no history
+  uint32_t history_megabytes; // 48: past that, it keeps fewer saves and seeks more slowly
 } pk_config;
 
 PK_API pk_result pk_world_create_sized(const pk_config *config, size_t config_size,
@@ -165,17 +168,6 @@ PK_API pk_result pk_world_agents(pk_world *world, pk_value **agents);
 // Replaces an agent with a new one as it was spawned, and gives the new id.
 PK_API pk_result pk_world_reset_agent(pk_world *world, const pk_value *which, pk_value **id);
 
-// Why an agent does what it does, or nil if there is no such agent: { agent, nodes, decisions,
-// contacts, noise, suspicions, thresholds, bids }. docs/inspecting.md has the fields. It needs
-// pk_config's `inspect`.
-PK_API pk_result pk_world_inspect(pk_world *world, const pk_value *which, pk_value **inspection);
-
-// A definition as resolved: { kind, name, file, line, fields }. Each field is { field, value, file,
-// line }, with its value as it might be written, and no file if it is a default. A behavior's are
-// its nodes, each with its id as `field` and a `depth`.
-PK_API pk_result pk_world_definition(pk_world *world, const char *kind, const char *name,
-                                     pk_value **definition);
-
 // What lies above single agents: { music, compounds, requests }, as ai.music, ai.compounds.all and
 // ai.requests.all give them, and `measures`: { count, sum, mean } for each name in ai.measure.
 PK_API pk_result pk_world_overview(pk_world *world, pk_value **overview);
@@ -188,6 +180,77 @@ PK_API pk_result pk_world_hash(pk_world *world, pk_value **hash);
 PK_API pk_result pk_world_save(pk_world *world, pk_value **save);
 // On failure the world is as it was. What had to be dropped leaves as `warning` events.
 PK_API pk_result pk_world_restore(pk_world *world, const void *save, size_t size);
+
+// Going back. docs/inspecting.md explains these, and the rest of the tools below.
+
+// { mode, first, last, now, loop = { from, to }, marks, bytes, diverged, problem }, in ticks.
+// `mode` is "live", "viewing" or "replaying". A mark is { tick, kind, text, agent }, of the kind
+// "callout", "compound", "died" or "reload"; or "state", for the agent `which`, which may be null.
+// `diverged` is a tick at which a replay or a seek did not give what really happened.
+PK_API pk_result pk_world_timeline(pk_world *world, const pk_value *which, pk_value **timeline);
+// Shows the world as it was at a tick of its history, or the nearest, under the code of that time,
+// and raises `rewound`. Until it is next stepped it is viewing: a reload waits, and it can seek
+// either way. A step goes on from there under the current code, and replays what the host did
+// (inputs, spawns, resets, evals) up to where it had got to. That ends with `replay_ended`.
+PK_API pk_result pk_world_seek(pk_world *world, uint32_t tick);
+// Seeks to `from`. Steps then replay up to `to` again and again, and a reload starts them over;
+// each time raises `rewound`. With `to` 0 it stops looping. So does a seek, or taking over.
+PK_API pk_result pk_world_loop(pk_world *world, uint32_t from, uint32_t to);
+// Drops what is left to be replayed. pk_world_input does so too.
+PK_API pk_result pk_world_take_over(pk_world *world);
+
+// A text of bytes that reproduces the run since the start, or since the last restart, restore or
+// reload: a save, and what the host did.
+PK_API pk_result pk_world_recording(pk_world *world, pk_value **recording);
+// Restores its start; steps then replay the rest. A `warning` event says if the packs differ, or
+// when the run diverges.
+PK_API pk_result pk_world_replay(pk_world *world, const void *recording, size_t size);
+// { packs, settings, first, last }: what it was made with, and its ticks. Any world will do.
+PK_API pk_result pk_recording_describe(pk_world *world, const void *recording, size_t size,
+                                       pk_value **description);
+
+// Inspecting. None of this changes the run, but for what is typed into the console.
+
+// Why an agent does what it does, or nil if there is no such agent: { agent, nodes, decisions,
+// contacts, noise, suspicions, thresholds, bids }. docs/inspecting.md has the fields. It needs
+// pk_config's `inspect`.
+PK_API pk_result pk_world_inspect(pk_world *world, const pk_value *which, pk_value **inspection);
+
+// A definition as resolved: { kind, name, file, line, fields }. Each field is { field, value, file,
+// line }, with its value as it might be written, and no file if it is a default. A behavior's are
+// its nodes, each with its id as `field` and a `depth`.
+PK_API pk_result pk_world_definition(pk_world *world, const char *kind, const char *name,
+                                     pk_value **definition);
+
+// Has the event `breakpoint { agent, node }` raised when that agent enters the node with this key.
+// With a null `which` it is for any agent, and with `which` false it is cleared.
+PK_API pk_result pk_world_breakpoint(pk_world *world, const char *key, const pk_value *which);
+// { behaviors, hooks }, each a list of { name, calls, seconds } since the last call, the dearest
+// first. It needs `inspect`. pk_world_stats has the phases.
+PK_API pk_result pk_world_profile(pk_world *world, pk_value **profile);
+// A list of shapes for the layers named, separated by spaces: senses, paths, routes, cover,
+// queries, requests, reports. They are for the agent `which`, or for all if that is null; `queries`
+// needs one, and `inspect`. Each has a `layer`, a `color` (0xRRGGBB) and a `shape`: "line" with
+// `points`; "circle" with `at` and `radius`; "cone" with `facing` and `width` too; or "text" with
+// `at`, `text`.
+PK_API pk_result pk_world_debug_draw(pk_world *world, const char *layers, const pk_value *which,
+                                     pk_value **shapes);
+
+// Runs a line of Lua, in which `it` is the agent `which`, or a pack's /command. Gives { ok, text }.
+PK_API pk_result pk_world_console(pk_world *world, const char *line, const pk_value *which,
+                                  pk_value **answer);
+// A list of the ways to finish a line's last word, each as a whole line.
+PK_API pk_result pk_world_complete(pk_world *world, const char *line, pk_value **lines);
+
+// Edits the level in play. Edits lie over the level's file, which is never written. The verbs:
+//   "apply"  makes `edit`, or is refused if the level would not be sound. docs/editing.md lists
+//   them "drag"   the same, but a move that goes on from the last one takes its place "undo",
+//   "redo", "list" "saved"  says that `text` has been written to `file`
+// Each gives { items, npcs, prefabs, file, text, unsaved, by_hand, can_undo, can_redo }. An item is
+// { list, at, nth, label }: a handle that an edit can name. `by_hand` is true if `file` now holds
+// something that the editor did not write, which the host should keep a copy of.
+PK_API pk_result pk_world_edit(pk_world *world, const char *verb, const pk_value *edit,
+                               pk_value **result);
 
 // Posture. Body space is X forward, Y left and Z up. A yaw turns left and a pitch looks up.
 

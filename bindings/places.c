@@ -146,7 +146,9 @@ static void push_candidate(lua_State *state, const pk_candidate *candidate) {
 // More than the running script has left, so that a query which gives up has also stopped it.
 static uint32_t affordable_work(const pk_vm *vm) {
   int64_t work = vm->budget.instructions / SEARCH_STEP_COST + 1;
-  return !vm->max_instructions || work > INT32_MAX ? 0 : work < 1 ? 1 : (uint32_t)work;
+  return !vm->max_instructions || !vm->depth || work > INT32_MAX ? 0
+         : work < 1                                              ? 1
+                                                                 : (uint32_t)work;
 }
 
 // Gives the chosen, the best first; with ALL, the others after them.

@@ -69,6 +69,11 @@ static pk_result ask(pk_world *world, const char *name, const pk_value *argument
   return call(world, (request){name, argument, .result = result, .mode = PK_LENIENT});
 }
 
+pk_result pk_ask(pk_world *world, const char *name, const pk_value *first, const pk_value *second,
+                 pk_value **result) {
+  return call(world, (request){name, first, second, result, .mode = PK_LENIENT});
+}
+
 static void set_texts(lua_State *state, const char *name, const char *const *texts, size_t count) {
   lua_newtable(state);
   for (size_t i = 0; i < count; i++) {
@@ -104,6 +109,9 @@ static int configure(lua_State *state) {
   set_flag(state, "lenient", config->skip_broken_mods);
   set_flag(state, "inspect", config->inspect || config->trace);
   set_flag(state, "trace", config->trace);
+  set_flag(state, "record", config->record);
+  set_whole(state, "history_seconds", config->history_seconds);
+  set_whole(state, "history_bytes", (lua_Integer)config->history_megabytes << 20);
   lua_call(state, 1, 0);
   return 1;
 }
@@ -123,6 +131,7 @@ static const char *fill_defaults(pk_config *config) {
   if (!config->max_agents) config->max_agents = 20000;
   if (!config->max_instructions) config->max_instructions = 2000000;
   if (!config->path_budget) config->path_budget = 4000;
+  if (!config->history_megabytes) config->history_megabytes = 48;
   if (config->tick_rate > 1000) return "tick_rate must be from 1 to 1000";
   if (config->threads > PK_MAX_THREADS) return "threads must be from 1 to 64";
   if (config->max_agents > 1000000) return "max_agents must be from 1 to 1000000";
@@ -136,6 +145,7 @@ static pk_result start(pk_world *world, const pk_config *config) {
   if (config->threads > 1) world->pool = pk_pool_create(config->threads);
   if (!made) return PK_ERROR_MEMORY;
   world->watching = config->watch;
+  world->keeps_time = config->record || config->history_seconds;
   world->places.heap = &world->heap;
   world->log = config->log;
   world->log_user = config->log_user;
@@ -163,8 +173,10 @@ pk_result pk_world_create_sized(const pk_config *given, size_t config_size, pk_w
   pk_world *world = calloc(1, sizeof *world);
   if (world) pk_poses_init(&world->poses, &world->heap);
   pk_result result = PK_ERROR_MEMORY;
-  if (world && pk_vm_open(&world->vm, config.trusted ? 0 : config.max_instructions,
-                          BASE_HEAP + HEAP_AN_AGENT * config.max_agents))
+  if (world &&
+      pk_vm_open(&world->vm, config.trusted ? 0 : config.max_instructions,
+                 BASE_HEAP + HEAP_AN_AGENT * config.max_agents +
+                     (config.history_seconds ? (size_t)config.history_megabytes << 20 : 0)))
     result = problem ? fail(world, PK_ERROR_REFUSED, problem) : start(world, &config);
   if (result == PK_ERROR_MEMORY) pk_world_destroy(world);
   *made = result == PK_ERROR_MEMORY ? NULL : world;
@@ -194,7 +206,7 @@ static void lap(pk_world *world, int phase, double *mark) {
 }
 
 // A phase that fails does not cut the tick short, so the world is always left between two ticks.
-static pk_result tick(pk_world *world) {
+static pk_result run_phases(pk_world *world) {
   pk_kernel *kernel = &world->kernel;
   double mark = pk_clock();
   pk_kernel_index(kernel);
@@ -218,11 +230,20 @@ static pk_result tick(pk_world *world) {
   return starved ? out_of_memory(world) : events ? events : think;
 }
 
+pk_result pk_tick(pk_world *world) {
+  if (!world->keeps_time) return run_phases(world);
+  pk_result result = ask(world, "before_tick", NULL, NULL);
+  if (result) return result;
+  result = run_phases(world);
+  pk_result after = ask(world, "after_tick", NULL, NULL);
+  return result ? result : after;
+}
+
 pk_result pk_world_step(pk_world *world, uint32_t ticks) {
   pk_result result = PK_SUCCESS;
   if (world->watching && pk_watch_poll(&world->watch, world->folders.items, world->folders.count))
     result = call(world, (request){.name = "files_changed"});
-  while (!result && world->started && ticks--) result = tick(world);
+  while (!result && world->started && ticks--) result = pk_tick(world);
   double mark = pk_clock();
   if (!pk_poses_publish(&world->poses, &world->kernel) && !result) result = out_of_memory(world);
   lap(world, PK_POSTURE, &mark);
@@ -262,17 +283,8 @@ pk_result pk_world_spawn(pk_world *world, const pk_value *spawn, pk_value **id) 
 pk_result pk_world_agent(pk_world *world, const pk_value *which, pk_value **agent) {
   return ask(world, "agent", which, agent);
 }
-pk_result pk_world_inspect(pk_world *world, const pk_value *which, pk_value **inspection) {
-  return ask(world, "inspect", which, inspection);
-}
 pk_result pk_world_reset_agent(pk_world *world, const pk_value *which, pk_value **id) {
   return ask(world, "reset_agent", which, id);
-}
-
-pk_result pk_world_definition(pk_world *world, const char *kind, const char *name,
-                              pk_value **definition) {
-  pk_value first = pk_text(kind), second = pk_text(name);
-  return call(world, (request){"definition", &first, &second, definition, .mode = PK_LENIENT});
 }
 
 pk_result pk_world_input(pk_world *world, const char *name, const pk_value *value) {

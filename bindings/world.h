@@ -28,6 +28,7 @@ struct pk_world {
   pk_places places;
   uint32_t level_revision;
   bool started;
+  bool keeps_time; // scripts/timeline.lua hears of each tick
 
   pk_id thinker;        // whose random stream is in use, or 0 for the world's
   uint64_t file_stream; // the one in use while a file loads
@@ -74,6 +75,11 @@ typedef struct {
 } pk_search_mark;
 pk_search_mark pk_begin_search(lua_State *state);
 void pk_end_search(lua_State *state, pk_search_mark begun);
+
+// Calls a function of scripts/host.lua. The arguments and `result` may be null.
+pk_result pk_ask(pk_world *world, const char *name, const pk_value *first, const pk_value *second,
+                 pk_value **result);
+pk_result pk_tick(pk_world *world);
 
 // Raises unless the kernel said PK_OK.
 void pk_check_status(lua_State *state, pk_status status);

@@ -200,3 +200,13 @@ local sensed = {}
 native.open_sensed(sensed, function(view, field)
   refuse_field(native.describe(view), field, sensed)
 end)
+
+local names = {}
+for _, group in ipairs { members, GETTERS } do
+  for name in next, group do
+    names[name] = true
+  end
+end
+
+---The names of an agent's fields and methods.
+return names

@@ -275,7 +275,7 @@ local function log(...)
   for index = 1, parts.n do
     parts[index] = native.tostring(parts[index])
   end
-  native.log(native.concat(parts, " ", 1, parts.n))
+  native.log(native.concat(parts, " ", 1, parts.n), world.muted)
 end
 
 ---@param pack Pack

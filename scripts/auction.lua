@@ -4,6 +4,7 @@ local faults = require "scripts.faults"
 local native = require "scripts.native"
 local requests = require "scripts.requests"
 local text = require "scripts.text"
+local trace = require "scripts.trace"
 local world = require "scripts.world"
 
 ---@class Bid
@@ -238,9 +239,15 @@ end
 local function award(posting, records)
   local bids, kept = bids_for(posting, records), {}
   if not world.state.requests[posting.id] then return end -- a `bid` has cancelled it
+  local offered = table.move(bids, 1, #bids, 1, {})
   local winners = winners_of(posting, bids, (room_in(posting)))
   for _, bid in ipairs(winners) do
     kept[bid.record.agent] = true
+  end
+  for _, bid in ipairs(world.settings.inspect and offered or {}) do
+    local made = { request = posting.id, kind = posting.kind, cost = bid.cost, time = native.now() }
+    made.won, made.cutoff = kept[bid.record.agent] or false, winners[1] and winners[#winners].cost
+    trace.of(bid.record).bids[posting.id] = made
   end
   for _, slot in ipairs(native.keys(posting.slots)) do
     local holding = posting.slots[slot]

@@ -70,7 +70,12 @@ local function inherit(spec, own, name)
     for field in next, spec.inherits and fields or {} do
       fields[field] = spec.inherits[field] and fields[field] or nil
     end
-    fields = validate.merge(fields, own[line[index]])
+    local child = own[line[index]]
+    -- Cover points fit one shape only.
+    if spec == schemas.prefab and fields.cover and (child.size or child.points) then
+      fields.cover = nil
+    end
+    fields = validate.merge(fields, child)
   end
   return fields
 end

@@ -2,10 +2,15 @@
 
 local faults = require "scripts.faults"
 local native = require "scripts.native"
+local profiler = require "scripts.profiler"
 local text = require "scripts.text"
 local world = require "scripts.world"
 
 local events = {}
+
+---They see each event that the host will.
+---@type fun(event: Event)[]
+events.observers = {}
 
 ---The runtime's own, which scripts can hook but not emit.
 events.BUILT_IN = text.set [[start tick input spawned removed seen lost forgotten heard noise attack
@@ -36,6 +41,10 @@ local tick_event
 ---@param size? integer as native.weigh gives it
 function events.notify(event, size)
   event.time = native.ticks() / world.settings.tick_rate
+  if world.muted then return end
+  for index = 1, #events.observers do
+    events.observers[index](event)
+  end
   newest, weight = newest + 1, weight + (size or USUAL_WEIGHT)
   log[newest], weights[newest] = event, size
   while newest - oldest >= MOST_LOGGED or weight > MOST_WEIGHT do
@@ -46,7 +55,7 @@ end
 
 ---@param message string
 function events.warn(message)
-  native.log("warning: " .. message)
+  if not world.muted then native.log("warning: " .. message) end
   events.notify { name = "warning", message = message }
 end
 
@@ -126,8 +135,10 @@ local function run_hook(hook, event)
   local fired = hook.once and fired_for(hook, event)
   if hook.once and (not fired or fired[hook.name]) then return end
   world.hook = hook
+  local since = world.settings.inspect and native.clock()
   local ran, fault = native.guard_hook(hook.run, event)
   world.hook = nil
+  if since then profiler.add("hooks", hook.name, since) end
   used[hook] = (used[hook] or 0) + native.last_used()
   if ran and used[hook] > HOOK_BUDGETS + native.population() / AGENTS_A_BUDGET then
     ran, fault =

@@ -1,27 +1,34 @@
 -- What bindings/world.c calls. A function returns its result, or raises, or returns nil, a message
 -- and whether the packs are to blame.
 
-local Problems = require "scripts.problems"
+local agent_names = require "scripts.agent_api"
 local agents = require "scripts.agents"
 local api = require "scripts.api"
 local auction = require "scripts.auction"
 local compounds = require "scripts.compounds"
+local console = require "scripts.console"
+local debug_draw = require "scripts.debug_draw"
 local events = require "scripts.events"
 local faults = require "scripts.faults"
+local history = require "scripts.history"
 local inspect = require "scripts.inspect"
 local level = require "scripts.level"
 local listening = require "scripts.listening"
 local measures = require "scripts.measures"
 local music = require "scripts.music"
 local native = require "scripts.native"
+local profiler = require "scripts.profiler"
+local recording = require "scripts.recording"
 local reload = require "scripts.reload"
 local reports = require "scripts.reports"
 local requests = require "scripts.requests"
-local sandbox = require "scripts.sandbox"
+
 local saves = require "scripts.saves"
 local sensing = require "scripts.sensing"
 local show = require "scripts.show"
 local text = require "scripts.text"
+local timeline = require "scripts.timeline"
+local trace = require "scripts.trace"
 local traits = require "scripts.traits"
 local world = require "scripts.world"
 
@@ -29,7 +36,9 @@ local world = require "scripts.world"
 local host = {
   think = require "scripts.think",
   collect = sensing.collect,
-  reload = reload.run,
+  before_tick = timeline.before_tick,
+  after_tick = timeline.after_tick,
+  describe_recording = recording.describe,
   check = reload.check,
   errors = faults.all,
   events = events.take_log,
@@ -37,22 +46,48 @@ local host = {
 }
 
 ---These need a running world.
+---@type table<string, function>
 local running = {
-  restart = reload.restart,
-  restore = saves.restore,
   save = saves.write,
   level = level.describe,
   definition = show.definition,
+  eval = console.eval,
+  console = console.run,
+  profile = profiler.take,
+  recording = recording.write,
+  replay = recording.play,
+  begin_seek = timeline.begin_seek,
+  end_seek = timeline.end_seek,
+  loop = timeline.loop,
+  take_over = timeline.take_over,
 }
+
+---@return true?, string?, true?
+function running.restart()
+  return timeline.begin_anew(reload.restart)
+end
+
+---@param bytes string
+function running.restore(bytes)
+  timeline.begin_anew(saves.restore, bytes)
+end
 
 ---@param settings Settings
 function host.configure(settings)
   world.settings = settings
   world.state = world.new_state()
+  history.clear()
+  if settings.history_seconds > 0 then table.insert(events.observers, history.mark) end
+  if settings.inspect then table.insert(events.observers, trace.observe) end
+end
+
+---@return true?, string?, true?
+function host.reload()
+  return timeline.change_code(reload.run)
 end
 
 function host.files_changed()
-  reload.run(true)
+  timeline.change_code(reload.run, true)
 end
 
 function host.deliver()
@@ -159,20 +194,34 @@ function running.hash()
   return saves.write(true)
 end
 
----A fault here is the host's to hear, and stops nothing in the world.
----@param code string
+---@param which any
 ---@return table
-function running.eval(code)
-  local registry = world.registry
-  local pack = registry.game or registry.packs[1] or error("there is no pack to run this in", 0)
-  local source = { chunk = "@eval", path = "eval", text = code, pack = pack }
-  registry.sources[source.chunk] = source
-  local chunk, fault = sandbox.compile(source, pack.environment)
-  local results = chunk and table.pack(native.guard_load(chunk)) or { false, fault }
-  if results[1] then return table.pack(table.unpack(results, 2, results.n)) end
-  local problems = Problems.new()
-  problems:fault(results[2], registry.sources, { source = source })
-  error(problems:summary(), 0)
+function running.timeline(which)
+  return timeline.describe(find(which))
+end
+
+---@param key string
+---@param which any
+function running.breakpoint(key, which)
+  local record = which and (find(which) or error("there is no agent " .. text.show(which), 0))
+  trace.breakpoints[key] = which == nil or record and record.agent.id or nil
+end
+
+---@param layers string
+---@param which any
+---@return Shape[]
+function running.debug_draw(layers, which)
+  return debug_draw(layers, find(which))
+end
+
+---@param line string
+---@return string[]
+function running.complete(line)
+  return console.complete(line, agent_names)
+end
+
+for _, name in ipairs { "input", "spawn", "reset_agent", "eval", "console" } do
+  running[name] = timeline.journaled(name, running[name])
 end
 
 for name, call in next, running do

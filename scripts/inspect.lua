@@ -45,6 +45,7 @@ local function add_nodes(node, record, depth, rows)
     since = seen.at[node.key],
     why = why_of(node, record),
     score = score or nil,
+    breakpoint = trace.breakpoints[node.key] and true,
     run = type(own) == "table" and next(own) ~= nil and own or nil,
   }
   local level = 0
@@ -82,12 +83,17 @@ return function(record)
   local nodes, bids, noise = {}, {}, agent.noise
   add_nodes(npc.tree.root, record, 0, nodes)
   for _, id in ipairs(native.keys(seen.bids)) do
-    bids[#bids + 1] = world.state.requests[id] and seen.bids[id]
+    seen.bids[id] = world.state.requests[id] and seen.bids[id]
+    bids[#bids + 1] = seen.bids[id]
+  end
+  local decisions = {}
+  for _, entry in ipairs(trace.log_of(record)) do
+    decisions[#decisions + 1] = (not world.latest or entry.time < native.now()) and entry or nil
   end
   local alert, attack, flee = traits.thresholds(record, npc)
   return {
     nodes = nodes,
-    decisions = seen.log,
+    decisions = decisions,
     contacts = contacts_of(agent),
     noise = noise and { position = noise.position, time = noise.time, strength = noise.strength },
     suspicions = suspicion.of(record),

@@ -202,6 +202,35 @@ local function run_functions(what, places, functions, limit)
   end
 end
 
+---By agent, for a host that inspects.
+---@type table<Record, table>
+local last_asked = setmetatable({}, { __mode = "k" })
+
+---@param asked table
+---@param limit integer
+---@param all? boolean
+---@return Candidate[]? places
+---@return integer|string work or what is wrong
+local function rank(asked, limit, all)
+  local body, tests = asked.body, asked.tests
+  local places, work = native.query(
+    asked.agent,
+    asked.origin,
+    body.radius,
+    body.gates,
+    asked.sources,
+    tests,
+    asked.snap,
+    limit,
+    all
+  )
+  for _, place in ipairs(places or {}) do
+    local test = tests[place.lost]
+    if test then place.lost = test.name or test.test end
+  end
+  return places, work
+end
+
 ---@param what string
 ---@param query table a checked one
 ---@return Candidate? best
@@ -221,29 +250,60 @@ local function run(what, query)
     table.insert(own and functions or tests, test)
   end
 
-  local limit = functions[1] and MOST_CANDIDATES or query.limit
-  local places, work = native.query(
-    agent,
-    origin,
-    body.radius,
-    body.gates,
-    sources,
-    tests,
-    query.snap,
-    limit,
-    query.explain
-  )
+  local asked = {
+    agent = agent,
+    origin = origin,
+    body = body,
+    sources = sources,
+    tests = tests,
+    snap = query.snap,
+  }
+  local places, work = rank(asked, functions[1] and MOST_CANDIDATES or query.limit, query.explain)
   if not places then error(what .. ": " .. work, 0) end
   native.owe(work --[[@as integer]])
-  for _, place in ipairs(places) do
-    local test = tests[place.lost]
-    if test then place.lost = test.name or test.test end
-  end
   if functions[1] then run_functions(what, places, functions, query.limit) end
   while not query.explain and places[1] and places[#places].lost do
     places[#places] = nil
   end
-  return places[1] and not places[1].lost and places[1] or nil, places
+  local best = places[1] and not places[1].lost and places[1] or nil
+  -- A look at one spot, as to see that cover still holds, would hide the choice that led there.
+  if
+    agent
+    and world.settings.inspect
+    and (sources[2] or sources[1] and (sources[1].radius or 0) >= 1)
+  then
+    last_asked[world.state.agents[agent.id] or asked], asked.time, asked.winner =
+      asked, native.now(), best and best.position
+  end
+  return best, places
+end
+
+---An agent's last query, run again with every loser kept. Tests that are functions are left out.
+---@param record? Record
+---@return Candidate[] places
+---@return Vector? winner of the real one
+---@return number time
+function queries.explain_last(record)
+  local asked = record and last_asked[record]
+  if not asked or asked.time > native.now() then return {}, nil, 0 end
+  return rank(asked, 1, true) or {}, asked.winner, asked.time
+end
+
+---@param around Vector
+---@param radius number
+---@return Candidate[] points that have room for a body; none if there are too many
+function queries.cover_points(around, radius)
+  local sources, points =
+    { { shape = "cover", around = around, radius = radius, kinds = KINDS.any } }, {}
+  for _, place in
+    ipairs(
+      rank({ origin = around, body = USUAL, sources = sources, tests = {}, snap = 0 }, 1, true)
+        or points
+    )
+  do
+    points[#points + 1] = place.lost ~= "no room" and place or nil
+  end
+  return points
 end
 
 ---Checking a query costs more than running most, so a crowd that must wait is spared it.

@@ -34,6 +34,7 @@ local text = require "scripts.text"
 
 ---@class Callout: Definition, CalloutFields
 ---@class StateKind: Definition, StateFields
+---@class Command: Definition, CommandFields
 ---@class RequestKind: Definition, RequestFields
 ---@field open_to table<string, true> its `states`
 ---@class CompoundRules: Definition, CompoundFields
@@ -60,6 +61,7 @@ local text = require "scripts.text"
 ---@field callout table<string, Callout>
 ---@field state table<string, StateKind>
 ---@field tuning table<string, Tuning>
+---@field command table<string, Command>
 ---@field patches Patch[]
 ---@field patched table<string, Patch> the last to change each field
 ---@field alias_list Alias[]

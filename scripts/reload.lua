@@ -227,7 +227,7 @@ function reload.run(watched)
   local found, texts = packs.read(watched and tried or nil)
   if watched and not differences(tried, texts)[1] then return true end
   tried = texts
-  local running, first = world.registry, attempt(found, texts)
+  local running, first = world.latest or world.registry, attempt(found, texts)
   local good, warnings = first.built and first, {} ---@type Attempt?, string[]
   if not good and world.settings.lenient then
     good, warnings = salvage(first, attempt)
@@ -255,7 +255,9 @@ function reload.run(watched)
       "the level '" .. playing .. "' is gone, so the agents are now in " .. (name or "an empty one")
     )
   end
-  if running then
+  if world.latest then
+    world.latest = registry
+  elseif running then
     swap(registry, built, files[1] ~= nil)
   else
     start(registry, built)
@@ -264,6 +266,20 @@ function reload.run(watched)
     events.notify { name = "reloaded", files = running and files or {} }
   end
   return true
+end
+
+---Swaps in code that has loaded already, unless it is what is running.
+---@param registry Registry
+---@param level_only? boolean whether the scripts are the same, so that failed branches stay failed
+---@return boolean swapped
+---@return Problems? problems why not
+function reload.adopt(registry, level_only)
+  if not differences(world.registry.texts, registry.texts)[1] then return false end
+  local problems = Problems.new()
+  local name = registry:find("level", world.state.level or "") or level.first(registry, problems)
+  local built = level.build(registry, name, problems)
+  if built then swap(registry, built, not level_only) end
+  return built ~= nil, problems
 end
 
 ---@return true?, string?, true?

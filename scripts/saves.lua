@@ -222,15 +222,14 @@ end
 
 ---Files can draw random numbers as they load, so under another seed they are run again.
 ---@param state State
+---@param code Registry
 ---@return Registry
 ---@return Level
-local function prepare(state)
-  local problems, registry = Problems.new(), world.registry ---@type Problems, Registry?
+local function prepare(state, code)
+  local problems, registry = Problems.new(), code ---@type Problems, Registry?
   local same_seed = state.seed == native.seed()
   native.seed(state.seed)
-  if not same_seed then
-    registry = loader.load(world.registry.found, world.registry.texts, problems)
-  end
+  if not same_seed then registry = loader.load(code.found, code.texts, problems) end
   if registry then
     aliases.migrate(registry, state)
     state.level = registry.aliases.level[state.level] or state.level
@@ -249,11 +248,12 @@ local function prepare(state)
 end
 
 ---@param bytes string
-function saves.restore(bytes)
+---@param code? Registry in place of the running one
+function saves.restore(bytes, code)
   local state, dead = native.stage_save(bytes)
   check_state(state, dead)
   local seed = native.seed()
-  local prepared, registry, built = pcall(prepare, state)
+  local prepared, registry, built = pcall(prepare, state, code or world.registry)
   native.seed(seed)
   if not prepared then error(registry, 0) end
 

@@ -115,6 +115,17 @@ schemas.hook = definition("hook", "Code that runs on an event.", {
   ),
 })
 
+schemas.command = definition(
+  "command",
+  "Something to type in the [console](inspecting.md#the-console), as `/NAME`.",
+  {
+    help = spec("string", "One line for `/help`.", { default = "" }),
+    run = required(
+      callback("fun(words: (string|number)[], selected?: Agent): any", "What it returns is shown.")
+    ),
+  }
+)
+
 schemas.weapon = definition("weapon", "What `agent:attack` uses.", {
   kind = spec("choice", "How the stock pack resolves it. A blast is thrown to a place.", {
     values = { "hitscan", "projectile", "melee", "blast" },
@@ -328,6 +339,7 @@ schemas.definitions = {
   "callout",
   "state",
   "tuning",
+  "command",
 }
 
 return schemas

@@ -2,6 +2,7 @@
 
 local agents = require "scripts.agents"
 local native = require "scripts.native"
+local profiler = require "scripts.profiler"
 local reaction = require "scripts.reaction"
 local world = require "scripts.world"
 
@@ -16,14 +17,16 @@ local function think(record, npc)
 end
 
 return function()
-  local records, npcs = world.state.agents, world.registry.npc
+  local records, npcs, inspecting = world.state.agents, world.registry.npc, world.settings.inspect
   world.now = native.now()
   for index = 1, native.due(due) do
     -- An earlier thinker may have removed or killed it.
     local record = records[due[index]]
     if record and not record.faulted and record.state ~= "dead" then
       world.dt = native.begin_think(record.agent)
-      agents.think(record, think, npcs[record.npc])
+      local npc, since = npcs[record.npc], inspecting and native.clock()
+      agents.think(record, think, npc)
+      if since then profiler.add("behaviors", npc.behavior or npc.name, since) end
     end
   end
 end

@@ -11,10 +11,19 @@ local trace = {}
 ---@field status table<string, Status|"aborted"> by node: how it last ended, or that it runs
 ---@field at table<string, number> by node: since when
 ---@field value table<string, any> by node: what its condition or its score last gave
----@field log table[] the oldest first
+
 ---@field bids table<integer, table> by request
 
-local MOST_KEPT = 40
+local MOST_KEPT = 100
+local SWEEP_EVERY, KEPT_SECONDS = 1000, 120 -- new logs; and how long one outlasts its agent
+
+---By id, since going back in time makes new records. The oldest entry is first.
+---@type table<integer, table[]>
+local logs, logs_made = {}, 0
+
+---By a node's key: true for any agent, or one's id.
+---@type table<string, true|integer>
+trace.breakpoints = {}
 
 ---@type table<Record, Trace>
 local traces = setmetatable({}, { __mode = "k" })
@@ -22,30 +31,97 @@ local traces = setmetatable({}, { __mode = "k" })
 ---@param record Record
 ---@return Trace
 function trace.of(record)
-  traces[record] = traces[record] or { status = {}, at = {}, value = {}, log = {}, bids = {} }
+  traces[record] = traces[record] or { status = {}, at = {}, value = {}, bids = {} }
   return traces[record]
 end
 
----Logs a decision. One that repeats the last is counted in its place.
 ---@param record Record
+---@return table[]
+function trace.log_of(record)
+  local id = record.agent.id
+  if logs[id] then return logs[id] end
+  logs_made = logs_made + 1
+  for other, log in next, logs_made % SWEEP_EVERY == 0 and logs or {} do
+    local stale = not log[1] or log[#log].time < native.now() - KEPT_SECONDS
+    if stale and not world.state.agents[other] then logs[other] = nil end
+  end
+  logs[id] = {}
+  return logs[id]
+end
+
+---@param time number
+function trace.forget_after(time)
+  for _, log in next, logs do
+    while log[1] and log[#log].time >= time do
+      log[#log] = nil
+    end
+  end
+end
+
+---@param record Record
+---@param key string of a node that it has entered
+function trace.entered(record, key)
+  local wanted = trace.breakpoints[key]
+  if wanted == true or wanted == record.agent.id then
+    events.notify { name = "breakpoint", agent = record.agent, node = key }
+  end
+end
+
+---Logs a decision. One that repeats the last is counted in its place.
+---@param record? Record
 ---@param subsystem string
 ---@param text string
 ---@param more? table
 function trace.note(record, subsystem, text, more)
-  if not world.settings.inspect then return end
-  local log, entry = trace.of(record).log, more or {}
+  if not world.settings.inspect or world.muted then return end
+  local log, entry = record and trace.log_of(record) or {}, more or {}
   local last = log[#log]
   entry.subsystem, entry.text, entry.time = subsystem, text, native.now()
   if last and last.text == text and last.line == entry.line then
-    entry.count, log[#log] = (last.count or 1) + 1, nil
+    entry.count, entry.time, log[#log] = (last.count or 1) + 1, last.time, nil
   end
   if #log == MOST_KEPT then table.remove(log, 1) end
   log[#log + 1] = entry
   if world.settings.trace then
     local event = native.copy(entry)
-    event.name, event.agent, event.label = "trace", record.agent, record.name or record.npc
+    event.name, event.agent, event.label =
+      "trace", record and record.agent, record and (record.name or record.npc)
     events.notify(event, native.weigh(event))
   end
+end
+
+---@param agent any
+---@return string
+local function label_of(agent)
+  return native.kind_of(agent) == "agent" and (agent.name or agent.npc) or "someone"
+end
+
+---How each event reads in a log: its subsystem, a format, and the fields that go in it.
+local TOLD = {
+  seen = { "senses", "saw %s", "subject" },
+  lost = { "senses", "lost sight of %s", "subject" },
+  forgotten = { "senses", "forgot %s", "subject" },
+  heard = { "senses", "heard %s", "subject" },
+  hurt = { "senses", "was hurt by %s", "attacker" },
+  callout = { "callouts", '%s said "%s"', "speaker", "text" },
+  ["request.won"] = { "requests", "won %s", "kind" },
+  ["request.ended"] = { "requests", "%s ended: %s", "kind", "outcome" },
+  ["threat.reporting"] = { "compound", "began to report: %s", "kind" },
+  ["compound.changed"] = { "compound", "%s is now %s", "compound", "state" },
+}
+
+---@param event Event
+function trace.observe(event)
+  local told = TOLD[event.name]
+  if not told then return end
+  local function word(field)
+    return type(event[field]) == "string" and event[field] or label_of(event[field])
+  end
+  trace.note(
+    world.state.agents[native.id_of(event.agent)],
+    told[1],
+    string.format(told[2], word(told[3]), word(told[4] or ""))
+  )
 end
 
 ---Has what a node's condition or score gives remembered.

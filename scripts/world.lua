@@ -80,6 +80,9 @@ local native = require "scripts.native"
 ---@field lenient boolean whether broken mods are left out
 ---@field inspect boolean
 ---@field trace boolean
+---@field record boolean
+---@field history_seconds integer
+---@field history_bytes integer
 
 ---@class World
 ---@field settings Settings
@@ -93,6 +96,8 @@ local native = require "scripts.native"
 ---@field dt number seconds since the running agent's last think
 ---@field now number the time of the running think
 ---@field wary table<string, boolean> by compound
+---@field latest? Registry the current code, while the past is viewed under older code
+---@field muted? true while the past is run again, which the host has heard of already
 ---@field listeners? table<string, Record[]> a cache, by event, of those whose states list it
 local world = { names = {}, wary = {}, dt = 0, now = 0 }
 

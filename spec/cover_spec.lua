@@ -152,6 +152,14 @@ describe("cover", function()
     )
   end)
 
+  it("is generated for a prefab that changes the shape of one with its own points", function()
+    local ask = asker(
+      "{ props = { { prefab = 'big', at = { 25, 20 } } } }",
+      "ai.prefab 'big' { extends = 'barrier', size = { 4, 8 } }"
+    )
+    assert.near(22.5, ask("return me:find_cover { threats = { 40, 20 } }").position.x, 0.01)
+  end)
+
   it("is generated along plain walls that are tall enough, with peeks at the corners", function()
     local ask = asker [[{ walls = { { from = { 22, 14 }, to = { 23, 26 } },
       { from = { 15, 14 }, to = { 16, 26 }, height = 0.5 } } }]]

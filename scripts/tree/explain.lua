@@ -138,6 +138,7 @@ function explain.watch(node)
       if was_running and status == "running" then return status end
       local seen = trace.of(record)
       seen.status[key], seen.at[key] = status, native.now()
+      if not was_running and status ~= "failure" then trace.entered(record, key) end
       if node.kind ~= "action" or status == "failure" and not was_running then return status end
       local text = was_running and ENDINGS[status]
         or status == "running" and "%s started"

@@ -136,6 +136,7 @@ local function transit(node, record, new)
   if world.settings.inspect then
     local place = { node = new.key, file = new.sketch.source.path, line = new.sketch.line }
     trace.note(record, "machine", (previous and previous .. " -> " or "") .. new.name, place)
+    trace.entered(record, new.key)
   end
   events.emit {
     name = "state.changed",

@@ -571,6 +571,16 @@
 ---@field styles table<string, table>
 ---@field weapons TuningFields.weapons
 
+---@class CommandInput
+---@field extends? string Another command to start from. Nested tables merge and lists replace.
+---@field help? string One line for `/help`.
+---@field run? (fun(words: (string|number)[], selected?: Agent): any) What it returns is shown.
+
+---@class CommandFields
+---@field extends? string
+---@field help string
+---@field run (fun(words: (string|number)[], selected?: Agent): any)
+
 ---@class SpawnInput
 ---@field at? Position It starts on the nearest walkable ground.
 ---@field compound? string|false The one it belongs to. Without it, that of its team which it starts in.
@@ -609,7 +619,7 @@
 ---@field prefab string
 ---@field solid? boolean
 
----@alias DefinitionKind "behavior"|"npc"|"profile"|"action"|"hook"|"weapon"|"prefab"|"team"|"compound"|"request"|"callout"|"state"|"tuning"
+---@alias DefinitionKind "behavior"|"npc"|"profile"|"action"|"hook"|"weapon"|"prefab"|"team"|"compound"|"request"|"callout"|"state"|"tuning"|"command"
 
 ---@class Definers
 ---@field patch fun(kind: DefinitionKind, name: string, fields?: table): fun(fields: table)
@@ -625,3 +635,4 @@
 ---@field callout fun(name: string): fun(fields: CalloutInput)
 ---@field state fun(name: string): fun(fields: StateInput)
 ---@field tuning fun(name: string): fun(fields: TuningInput)
+---@field command fun(name: string): fun(fields: CommandInput)

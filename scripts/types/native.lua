@@ -127,9 +127,16 @@
 ---@field scan fun(agent: Agent, width: number, seconds: number)
 ---@field pose fun(agent: Agent): Pose
 ---
+---tools.c
+---@field encode fun(data: table): string
+---@field decode fun(bytes: string): table
+---@field digest fun(): integer
+---@field clock fun(): number
+---@field waypoints fun(agent: Agent): Vector[]
+---
 ---files.c, save.c
 ---@field read_pack fun(folder: string): string?, table<string, PackFile>?
----@field log fun(message: string)
+---@field log fun(message: string, muted?: boolean) a muted one costs a script the same
 ---@field save fun(state: State, only_hash?: boolean): string
 ---@field stage_save fun(bytes: string): State, table<integer, boolean>
 ---@field commit_save fun()

@@ -1,0 +1,141 @@
+-- The file of a recording, as docs/replays.md lays it out.
+
+local events = require "scripts.events"
+local history = require "scripts.history"
+local native = require "scripts.native"
+local specs = require "scripts.specs"
+local text = require "scripts.text"
+local timeline = require "scripts.timeline"
+local validate = require "scripts.validate"
+local world = require "scripts.world"
+
+local recording = {}
+
+local MAGIC, FORMAT, CHECKSUM = "PICKREC\26", 1, "<i8"
+local MOST_NAMED = 5 -- of the files that differ
+
+local TEXT = { type = "row", required = true }
+local TICK = { type = "number", low = 0, high = 2 ^ 32, whole = true, required = true }
+local SHAPE = specs.record("", {
+  save = TEXT,
+  first = TICK,
+  last = TICK,
+  digests = TEXT,
+  packs = specs.list("", TEXT),
+  settings = specs.list("", TEXT),
+  files = { type = "index", key = "string", of = { type = "any" }, required = true },
+  hashes = { type = "index", key = "integer", of = TEXT, required = true },
+  journal = {
+    type = "index",
+    key = "integer",
+    of = specs.list("", { type = "data" }),
+    required = true,
+  },
+})
+
+---A hash of each file, by a name that does not depend on where its pack is.
+---@param registry Registry
+---@return table<string, integer>
+local function fingerprint(registry)
+  local files = {}
+  for _, pack in ipairs(registry.packs) do
+    for relative, source in next, pack.sources do
+      files[pack.name .. "/" .. relative] = native.hash((string.gsub(source.text, "\r\n", "\n")))
+    end
+  end
+  for _, setting in ipairs(world.settings.overrides) do
+    files["the setting " .. setting] = 0
+  end
+  return files
+end
+
+---@return string
+function recording.write()
+  if not world.settings.record then text.fail "the world was not made with `record`" end
+  local last = timeline.settle()
+  local start = history.start or error(history.problem or "nothing has been recorded yet", 0)
+  local journal, hashes, digests = {}, {}, {}
+  for tick = start.tick + 1, last do
+    journal[tick], hashes[tick] = history.journal[tick], tick < last and history.hashes[tick] or nil
+    digests[tick - start.tick] = string.char(history.digests[tick])
+  end
+  local folders = world.settings.folders
+  local bytes = MAGIC
+    .. string.char(FORMAT)
+    .. native.encode {
+      save = start.save,
+      first = start.tick,
+      last = last,
+      packs = table.move(folders, world.settings.stock and 2 or 1, #folders, 1, {}),
+      settings = world.settings.overrides,
+      files = fingerprint(start.registry),
+      journal = native.copy(journal),
+      hashes = hashes,
+      digests = table.concat(digests),
+    }
+  return bytes .. string.pack(CHECKSUM, native.hash(bytes))
+end
+
+---@param bytes string
+---@return table
+local function read(bytes)
+  if string.sub(bytes, 1, #MAGIC) ~= MAGIC then text.fail "this is not a Picket recording" end
+  local format, body = string.byte(bytes, #MAGIC + 1) or 0, string.sub(bytes, 1, -9)
+  if format > FORMAT then
+    text.fail("the recording has format %d, which needs a newer Picket", format)
+  end
+  if #body <= #MAGIC or string.unpack(CHECKSUM, bytes, -8) ~= native.hash(body) then
+    text.fail "the recording is damaged or cut short: its checksum is wrong"
+  end
+  local decoded, data = pcall(native.decode, string.sub(body, #MAGIC + 2))
+  local fields = validate.argument("the recording is damaged", SHAPE, decoded and data)
+  if fields.last - fields.first ~= #fields.digests then
+    text.fail "the recording is damaged: its length is wrong"
+  end
+  return fields
+end
+
+---@param bytes string
+---@return table
+function recording.describe(bytes)
+  local fields = read(bytes)
+  return {
+    packs = fields.packs,
+    settings = fields.settings,
+    first = fields.first,
+    last = fields.last,
+  }
+end
+
+---@param recorded table<string, integer>
+local function warn_of_differences(recorded)
+  local present, differing = fingerprint(world.registry), {}
+  for _, files in ipairs { recorded, present } do
+    for name in next, files do
+      differing[name] = recorded[name] ~= present[name] or nil
+    end
+  end
+  local names = native.keys(differing)
+  if not names[1] then return end
+  local more = #names > MOST_NAMED and " and " .. #names - MOST_NAMED .. " more" or ""
+  events.warn(
+    "the packs differ from the recording's: "
+      .. table.concat(names, ", ", 1, math.min(#names, MOST_NAMED))
+      .. more
+  )
+end
+
+---@param bytes string
+function recording.play(bytes)
+  local fields, digests = read(bytes), {}
+  for index = 1, #fields.digests do
+    digests[fields.first + index] = string.byte(fields.digests, index)
+  end
+  timeline.play(
+    fields.save,
+    { journal = fields.journal, last = fields.last, digests = digests, hashes = fields.hashes }
+  )
+  warn_of_differences(fields.files)
+end
+
+return recording
