@@ -5,6 +5,7 @@ CFLAGS ?= -O2 -g
 LUA ?= lua5.4
 PKG_CONFIG ?= pkg-config
 LUA_PACKAGE ?= lua5.4
+TILED ?= 1
 SDL_PACKAGES = sdl2 SDL2_ttf SDL2_mixer SDL2_image
 
 # These run only when a recipe does, so that `make setup` can come first in the same call.
@@ -17,9 +18,10 @@ ALL_CFLAGS = -std=c11 -Wall -Wextra -fPIC -fvisibility=hidden -ffp-contract=off 
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
-SCRIPTS := $(sort $(wildcard scripts/*.lua scripts/tree/*.lua))
+LEFT_OUT := bindings/module.c $(if $(filter 0,$(TILED)),bindings/tiled_% scripts/tiled/%)
+SCRIPTS := $(filter-out $(LEFT_OUT),$(sort $(wildcard scripts/*.lua scripts/tree/*.lua scripts/tiled/*.lua)))
 CORE := $(call objects,$(wildcard core/*.c))
-LIBRARY := $(CORE) $(call objects,$(filter-out bindings/module.c,$(wildcard bindings/*.c))) \
+LIBRARY := $(CORE) $(call objects,$(filter-out $(LEFT_OUT),$(wildcard bindings/*.c))) \
 	$(BUILD)/scripts.o
 DEMO := $(call objects,$(wildcard demo/*.c))
 C_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard spec/kernel/*_test.c spec/embedding/*_test.c))
@@ -31,7 +33,7 @@ RUN_LUA = PICKET_BUILD='$(BUILD)' LUA_CPATH='$(BUILD)/?.so;;' LD_PRELOAD='$(PREL
 TOOLS = PATH="$$PWD/build/stylua/node_modules/.bin:$$PWD/build/tools/bin:$$PATH"
 
 .PHONY: all library run setup setup-lint test test-c test-lua test-sanitized test-threads \
-	conformance bench reference lint format clean FORCE
+	conformance fuzz-levels bench reference lint format clean FORCE
 .SECONDARY:
 
 all: library $(BUILD)/picket
@@ -51,20 +53,23 @@ setup-lint:
 FIRST := $(filter setup,$(MAKECMDGOALS))
 
 $(BUILD)/bindings/%.o $(BUILD)/scripts.o: PACKAGES = $(LUA_PACKAGE)
+# Only their headers: the libraries are opened when a map needs them.
+$(BUILD)/bindings/tiled_%.o: PACKAGES = $(LUA_PACKAGE) expat jansson zlib libzstd
 $(BUILD)/demo/%.o: PACKAGES = $(SDL_PACKAGES) jansson
 
 $(BUILD)/%.o: %.c Makefile | $(FIRST) $(BUILD)/paths.h
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
 
-# Where the stock pack and the demos are. It is rewritten only when the checkout has moved.
+# Where the stock pack and the demos are, and whether Tiled is in. It is rewritten only on a change.
 $(BUILD)/paths.h: FORCE
 	@mkdir -p $(@D)
 	@printf '#define PK_DATA_FOLDER "%s"\n' "$$(pwd | sed 's/["\\]/\\&/g')" > $@.new
+	@echo '#define PK_TILED $(if $(filter 0,$(TILED)),0,1)' >> $@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
-$(BUILD)/scripts.c: bindings/embed.lua $(SCRIPTS) | $(FIRST) $(BUILD)/paths.h
-	$(LUA) $^ > $@.new && mv $@.new $@
+$(BUILD)/scripts.c: bindings/embed.lua $(SCRIPTS) $(BUILD)/paths.h | $(FIRST)
+	$(LUA) $(filter %.lua,$^) > $@.new && mv $@.new $@
 
 $(BUILD)/scripts.o: $(BUILD)/scripts.c
 	$(CC) $(ALL_CFLAGS) -c $< -o $@
@@ -88,6 +93,11 @@ $(BUILD)/spec/kernel/%_test: $(BUILD)/spec/kernel/%_test.o $(BUILD)/spec/kernel/
 $(BUILD)/spec/embedding/%_test: $(BUILD)/spec/embedding/%_test.o $(BUILD)/libpicket.a
 	$(LINK) $^ $(call libs,cmocka $(LUA_PACKAGE)) -lm -o $@
 
+$(BUILD)/spec/fuzz/%.o: PACKAGES = $(LUA_PACKAGE)
+
+$(BUILD)/spec/fuzz/levels: $(BUILD)/spec/fuzz/levels.o $(BUILD)/libpicket.a
+	$(LINK) -fsanitize=fuzzer $^ $(call libs,$(LUA_PACKAGE)) -lm -o $@
+
 test: test-c test-lua
 
 test-c: $(C_TESTS)
@@ -110,8 +120,18 @@ test-threads:
 	$$(setarch -R true 2>/dev/null && echo setarch -R) build/threads/spec/embedding/pose_test
 
 conformance: library
-	@test -d '$(DATA)' || { echo 'usage: make conformance DATA=FOLDER (which holds movingai/)'; exit 2; }
+	@test -d '$(DATA)' || { echo 'usage: make conformance DATA=FOLDER (which holds movingai/ or tiled/)'; exit 2; }
 	$(RUN_LUA) spec/conformance.lua '$(DATA)'
+
+# What it learns stays in build/fuzz/corpus for the next run, and a finding is written beside that.
+SECONDS ?= 600
+fuzz-levels: library
+	$(MAKE) build/fuzz/spec/fuzz/levels BUILD=build/fuzz CC=clang \
+		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+	$(RUN_LUA) spec/fuzz/seeds.lua build/fuzz/corpus
+	PICKET_FUZZ_PACK=build/fuzz/pack ASAN_OPTIONS=malloc_context_size=2 build/fuzz/spec/fuzz/levels \
+		build/fuzz/corpus -max_len=16384 -entropic_scale_per_exec_time=1 \
+		-max_total_time=$(SECONDS) -timeout=60 -artifact_prefix=build/fuzz/ -print_final_stats=1
 
 bench: library
 	$(RUN_LUA) spec/bench/main.lua

@@ -11,12 +11,14 @@
 // The walk is first written down in C, since a Lua error must not unwind through open folders.
 static void note_file(void *user, const pk_file *file) {
   pk_writer *notes = user;
+  pk_write_text(notes, file->relative, strlen(file->relative));
+  pk_write_count(notes, file->map);
+  if (file->map) return;
   const char *problem = file->problem;
   if (!problem && notes->bytes.count > MAX_PACK_BYTES)
     problem = "the pack's scripts are larger than 64 MB in all";
   size_t size = 0;
   char *text = problem ? NULL : pk_read_file(file->path, &size, &problem);
-  pk_write_text(notes, file->relative, strlen(file->relative));
   pk_write_text(notes, text ? text : problem, text ? size : strlen(problem));
   pk_write_count(notes, text != NULL);
   pk_write_count(notes, fabs(file->age) < PK_YOUNG_FILE);
@@ -26,18 +28,26 @@ static void note_file(void *user, const pk_file *file) {
 static int push_files(lua_State *state) {
   pk_reader *notes = lua_touserdata(state, 1);
   lua_newtable(state);
+  lua_newtable(state);
+  int maps = lua_gettop(state), files = maps - 1;
   while (notes->left) {
-    size_t name_size, size;
-    const char *name = pk_read_text(notes, &name_size), *text = pk_read_text(notes, &size);
-    lua_pushlstring(state, name, name_size);
+    size_t size;
+    const char *text = pk_read_text(notes, &size);
+    lua_pushlstring(state, text, size);
+    if (pk_read_count(notes)) {
+      lua_pushboolean(state, true);
+      lua_rawset(state, maps);
+      continue;
+    }
     lua_newtable(state);
+    text = pk_read_text(notes, &size);
     lua_pushlstring(state, text, size);
     lua_setfield(state, -2, pk_read_count(notes) ? "text" : "problem");
     lua_pushboolean(state, (int)pk_read_count(notes));
     lua_setfield(state, -2, "young");
-    lua_rawset(state, -3);
+    lua_rawset(state, files);
   }
-  return 1;
+  return 2;
 }
 
 static int read_pack(lua_State *state) {
@@ -50,10 +60,56 @@ static int read_pack(lua_State *state) {
   lua_pushcfunction(state, push_files);
   lua_pushlightuserdata(state, &(pk_reader){.bytes = notes.bytes.items,
                                             .left = notes.failed ? 0 : notes.bytes.count});
-  int status = lua_pcall(state, 1, 1, 0);
+  int status = lua_pcall(state, 1, 2, 0);
   pk_free(notes.heap, notes.bytes.items);
   if (status || notes.failed) pk_check_status(state, PK_NO_MEMORY);
+  return 3;
+}
+
+static pk_file check_file(lua_State *state) {
+  return pk_find_file(luaL_optstring(state, 1, ""), luaL_checkstring(state, 2));
+}
+
+// Gives a number that changes with the file, and whether it was written just now.
+static int find_file(lua_State *state) {
+  pk_file file = check_file(state);
+  if (file.problem) return pk_refuse(state, file.problem);
+  lua_pushinteger(state, (lua_Integer)(file.signature >> 1));
+  lua_pushboolean(state, fabs(file.age) < PK_YOUNG_FILE);
   return 2;
+}
+
+static int push_bytes(lua_State *state) {
+  const pk_reader *read = lua_touserdata(state, 1);
+  lua_pushlstring(state, (const char *)read->bytes, read->left);
+  return 1;
+}
+
+static int read_file(lua_State *state) {
+  pk_file file = check_file(state);
+  size_t size = 0;
+  char *bytes = file.problem ? NULL : pk_read_file(file.path, &size, &file.problem);
+  if (!bytes) return pk_refuse(state, file.problem);
+  lua_pushcfunction(state, push_bytes);
+  lua_pushlightuserdata(state, &(pk_reader){.bytes = (const uint8_t *)bytes, .left = size});
+  int status = lua_pcall(state, 1, 1, 0);
+  free(bytes);
+  if (status) pk_check_status(state, PK_NO_MEMORY);
+  return 1;
+}
+
+// Takes the list in the form that pk_watch has. The registry keeps it alive.
+static int watch_files(lua_State *state) {
+  pk_watch *watch = &pk_world_of(state)->watch;
+  size_t size, zeros = 0;
+  const char *linked = luaL_checklstring(state, 1, &size);
+  for (size_t i = 0; i < size; i++) zeros += !linked[i];
+  luaL_argcheck(state, zeros % 2 == 0 && (!size || !linked[size - 1]), 1, "not a list of pairs");
+  lua_settop(state, 1);
+  lua_rawsetp(state, LUA_REGISTRYINDEX, &watch->linked);
+  watch->linked = linked;
+  watch->linked_size = size;
+  return 0;
 }
 
 static int write_log(lua_State *state) {
@@ -64,4 +120,6 @@ static int write_log(lua_State *state) {
   return 0;
 }
 
-const luaL_Reg pk_file_natives[] = {{"read_pack", read_pack}, {"log", write_log}, {NULL, NULL}};
+const luaL_Reg pk_file_natives[] = {{"read_pack", read_pack}, {"find_file", find_file},
+                                    {"read_file", read_file}, {"watch_files", watch_files},
+                                    {"log", write_log},       {NULL, NULL}};

@@ -63,6 +63,7 @@ static int agents(lua_State *state) { return get(state, pk_world_agents); }
 static int hash(lua_State *state) { return get(state, pk_world_hash); }
 static int save(lua_State *state) { return get(state, pk_world_save); }
 static int level(lua_State *state) { return get(state, pk_world_level); }
+static int tiles(lua_State *state) { return get(state, pk_world_tiles); }
 static int overview(lua_State *state) { return get(state, pk_world_overview); }
 static int stats(lua_State *state) { return get(state, pk_world_stats); }
 static int recording(lua_State *state) { return get(state, pk_world_recording); }
@@ -102,6 +103,13 @@ static int eval(lua_State *state) {
   luaL_checkstack(state, count, "too many results");
   for (int i = 1; i <= count; i++) lua_rawgeti(state, list, i);
   return count;
+}
+
+static int read_level(lua_State *state) {
+  handle *handle = check_world(state);
+  pk_value *value;
+  pk_result result = pk_world_read_level(handle->world, luaL_checkstring(state, 2), &value);
+  return give(state, handle, result, value);
 }
 
 static int input(lua_State *state) {
@@ -315,6 +323,8 @@ PK_API int luaopen_picket(lua_State *state) {
                                      {"save", save},
                                      {"restore", restore},
                                      {"level", level},
+                                     {"tiles", tiles},
+                                     {"read_level", read_level},
                                      {"overview", overview},
                                      {"inspect", inspect},
                                      {"timeline", timeline},

@@ -11,6 +11,9 @@ extern const luaL_Reg pk_vm_natives[], pk_sandbox_natives[], pk_order_natives[],
     pk_ground_natives[], pk_file_natives[], pk_save_natives[], pk_plain_natives[],
     pk_network_natives[], pk_posture_natives[], pk_place_natives[], pk_tool_natives[];
 
+// A build with TILED=0 has none of these.
+extern const luaL_Reg pk_document_natives[], pk_encoding_natives[], pk_grid_natives[];
+
 typedef struct {
   const char *name;
   const unsigned char *text;

@@ -143,6 +143,10 @@ PK_API uint32_t pk_world_tick_rate(const pk_world *world);
 PK_API pk_result pk_world_reload(pk_world *world);
 // Loads every level of every pack, not only the one in play, and changes nothing but the errors.
 PK_API pk_result pk_world_check(pk_world *world);
+// Reads a Lua level or a Tiled map from any file, and gives it in the fields of a Lua level. It
+// changes nothing but the errors. Walls are checked, and names stay as they are written. A map in
+// the levels/ of one of the world's packs may read nothing outside that pack.
+PK_API pk_result pk_world_read_level(pk_world *world, const char *path, pk_value **level);
 // Starts the level again, from the same seed.
 PK_API pk_result pk_world_restart(pk_world *world);
 
@@ -341,6 +345,9 @@ PK_API const pk_agent_view *pk_world_next_agent(pk_world *world, uint32_t *curso
 // points, stops }, its points half a metre apart along the curve, and a stop has a `position`.
 // Junctions are positions. A volume is { name, from, to, visibility }.
 PK_API pk_result pk_world_level(pk_world *world, pk_value **level);
+// The picture of a Tiled level, as docs/tiled.md describes it, or nil. pk_world_level has `tiles`,
+// a number that changes with the picture, and `tiled` on each obstacle that the picture shows.
+PK_API pk_result pk_world_tiles(pk_world *world, pk_value **tiles);
 // Changes whenever pk_world_level would give something new.
 PK_API uint32_t pk_world_level_revision(const pk_world *world);
 

@@ -40,8 +40,8 @@ bool pk_real_folder(const char *folder, char real[PK_MAX_PATH]) {
   return realpath(folder, real) && stat(real, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static void report(walk *walk, const struct stat *status, const char *problem) {
-  pk_file file = {walk->path, walk->path + walk->root_length + 1, problem, 0, 0};
+static pk_file describe(const char *path, const struct stat *status, const char *problem) {
+  pk_file file = {.path = path, .problem = problem};
   if (status) {
     double facts[] = {(double)status->st_size, (double)status->st_ino,
                       (double)status->st_mtim.tv_sec, (double)status->st_mtim.tv_nsec,
@@ -49,14 +49,28 @@ static void report(walk *walk, const struct stat *status, const char *problem) {
     file.signature = pk_hash(facts, sizeof facts);
     file.age = read_clock(CLOCK_REALTIME) - seconds(status->st_mtim);
   }
+  return file;
+}
+
+static void report(walk *walk, const struct stat *status, const char *problem) {
+  pk_file file = describe(walk->path, status, problem);
+  file.relative = walk->path + walk->root_length + 1;
   walk->visit(walk->user, &file);
 }
 
-static bool leaves_pack(const walk *walk) {
+static bool leaves(const char *real_folder, const char *path) {
   char real[PK_MAX_PATH];
-  size_t length = strlen(walk->real_root);
-  return !realpath(walk->path, real) || strncmp(real, walk->real_root, length) != 0 ||
-         real[length] != '/';
+  size_t length = strlen(real_folder);
+  return !realpath(path, real) || strncmp(real, real_folder, length) != 0 || real[length] != '/';
+}
+
+static bool leaves_pack(const walk *walk) { return leaves(walk->real_root, walk->path); }
+
+static void report_if_map(walk *walk) {
+  const char *relative = walk->path + walk->root_length + 1, *ending = strrchr(relative, '.');
+  if (ending && strncmp(relative, "levels/", 7) == 0 &&
+      (strcasecmp(ending, ".tmx") == 0 || strcasecmp(ending, ".tmj") == 0))
+    walk->visit(walk->user, &(pk_file){walk->path, relative, .map = true});
 }
 
 static void walk_entry(walk *walk, const char *name, int depth);
@@ -90,6 +104,7 @@ static void walk_entry(walk *walk, const char *name, int depth) {
   else if (found && S_ISDIR(status.st_mode)) walk_folder(walk, depth);
   else if (found && lua)
     report(walk, &status, S_ISREG(status.st_mode) ? NULL : "this is not a regular file");
+  else if (found) report_if_map(walk);
   walk->path[length] = '\0';
 }
 
@@ -101,6 +116,18 @@ bool pk_walk_pack(const char *folder, void (*visit)(void *user, const pk_file *f
   for (size_t i = 0; i < PK_COUNT(parts) && walk.entries <= PK_MAX_PACK_ENTRIES; i++)
     walk_entry(&walk, parts[i], 0);
   return true;
+}
+
+pk_file pk_find_file(const char *folder, const char *path) {
+  char real[PK_MAX_PATH];
+  struct stat status;
+  if (stat(path, &status) != 0)
+    return describe(path, NULL,
+                    errno == EACCES ? "there is no permission to read this file"
+                                    : "there is no such file");
+  if (*folder && (!pk_real_folder(folder, real) || leaves(real, path)))
+    return describe(path, NULL, "this file is outside the pack");
+  return describe(path, &status, S_ISREG(status.st_mode) ? NULL : "this is not a regular file");
 }
 
 char *pk_read_file(const char *path, size_t *size, const char **problem) {

@@ -16,6 +16,7 @@ typedef struct {
   const char *problem;  // why it cannot be used, or null
   uint64_t signature;   // of its size, times and identity
   double age;           // seconds since it was written
+  bool map;             // a Tiled map, which is only listed: it is read if it is played
 } pk_file;
 
 // Seconds on a clock that never goes back.
@@ -24,9 +25,13 @@ double pk_clock(void);
 // False unless `folder` is one.
 bool pk_real_folder(const char *folder, char real[PK_MAX_PATH]);
 
-// Visits the Lua files that a pack loads, in no set order. Hidden files and editors' backups are
-// passed over. False if the folder cannot be read.
+// Visits the Lua files that a pack loads and its maps, in no set order. Hidden files and editors'
+// backups are passed over. False if the folder cannot be read.
 bool pk_walk_pack(const char *folder, void (*visit)(void *user, const pk_file *file), void *user);
+
+// Has a problem unless `path` leads to a regular file inside `folder`, or anywhere if that is
+// empty.
+pk_file pk_find_file(const char *folder, const char *path);
 
 // The bytes of a file, for the caller to free; or null and why.
 char *pk_read_file(const char *path, size_t *size, const char **problem);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "natives.h"
+#include "paths.h"
 
 static int require_module(lua_State *state) {
   const char *name = luaL_checkstring(state, 1);
@@ -37,6 +38,11 @@ int pk_open_runtime(lua_State *state) {
   lua_newtable(state);
   lua_newtable(state);
   for (const luaL_Reg *const *list = natives; *list; list++) luaL_setfuncs(state, *list, 0);
+#if PK_TILED
+  luaL_setfuncs(state, pk_document_natives, 0);
+  luaL_setfuncs(state, pk_encoding_natives, 0);
+  luaL_setfuncs(state, pk_grid_natives, 0);
+#endif
   lua_setfield(state, -2, "scripts.native");
   lua_pushcclosure(state, require_module, 1);
   lua_pushvalue(state, -1);

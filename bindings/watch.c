@@ -19,7 +19,7 @@ typedef struct {
 static void add_file(void *user, const pk_file *file) {
   scan *scan = user;
   uint64_t signature = file->signature + pk_hash(file->path, strlen(file->path));
-  if (!file->problem && fabs(file->age) < PK_YOUNG_FILE) {
+  if (!file->problem && !file->map && fabs(file->age) < PK_YOUNG_FILE) {
     size_t size = 0;
     const char *problem;
     char *bytes = pk_read_file(file->path, &size, &problem);
@@ -30,11 +30,21 @@ static void add_file(void *user, const pk_file *file) {
   scan->files++;
 }
 
+static void add_linked(scan *scan, const pk_watch *watch) {
+  for (size_t at = 0; at < watch->linked_size;) {
+    const char *folder = watch->linked + at, *path = folder + strlen(folder) + 1;
+    pk_file file = pk_find_file(folder, path);
+    if (!file.problem) add_file(scan, &file);
+    at += strlen(folder) + strlen(path) + 2;
+  }
+}
+
 bool pk_watch_poll(pk_watch *watch, char *const *folders, size_t count) {
   double now = pk_clock();
   if (now < watch->next_scan) return false;
   scan scan = {0};
   for (size_t i = 0; i < count; i++) pk_walk_pack(folders[i], add_file, &scan);
+  add_linked(&scan, watch);
   watch->next_scan = now + fmax(SCAN_EVERY, (pk_clock() - now) * SCAN_SHARE);
   if (scan.signature != watch->signature) {
     watch->signature = scan.signature;

@@ -14,6 +14,9 @@ typedef struct {
   int settled_files; // how many there were when it was last quiet
   bool pending;
   double changed, next_scan;
+  // Maps and the files that they name: a pack's folder and a path for each, all ending with a zero.
+  const char *linked;
+  size_t linked_size;
 } pk_watch;
 
 // True once for each burst of changes, when it has ended.

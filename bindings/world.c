@@ -277,6 +277,15 @@ pk_result pk_world_level(pk_world *world, pk_value **level) {
   return ask(world, "level", NULL, level);
 }
 
+pk_result pk_world_tiles(pk_world *world, pk_value **tiles) {
+  return ask(world, "tiles", NULL, tiles);
+}
+
+pk_result pk_world_read_level(pk_world *world, const char *path, pk_value **level) {
+  pk_value text = pk_text(path ? path : "");
+  return ask(world, "read_level", &text, level);
+}
+
 pk_result pk_world_spawn(pk_world *world, const pk_value *spawn, pk_value **id) {
   return ask(world, "spawn", spawn, id);
 }

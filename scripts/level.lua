@@ -2,8 +2,9 @@
 
 local agents = require "scripts.agents"
 local compounds = require "scripts.compounds"
+local events = require "scripts.events"
 local faults = require "scripts.faults"
-local map = require "scripts.map"
+local maps = require "scripts.maps"
 local native = require "scripts.native"
 local props = require "scripts.props"
 local requests = require "scripts.requests"
@@ -14,6 +15,7 @@ local shapes = require "scripts.shapes"
 local sites = require "scripts.sites"
 local text = require "scripts.text"
 local validate = require "scripts.validate"
+local walls = require "scripts.walls"
 local world = require "scripts.world"
 
 local level = {}
@@ -21,7 +23,9 @@ local level = {}
 ---@class Level: Place
 ---@field name? string
 ---@field size Vector
----@field walls { points: Vector[], height: number, color?: integer }[]
+---@field walls { points: Vector[], height: number, color?: integer, tiled?: true }[]
+---@field imported? Imported what else its Tiled map gave
+---@field broken? true
 ---@field props table<integer, Placed>
 ---@field prop_names table<string, Placed>
 ---@field routes Route[]
@@ -39,32 +43,6 @@ local level = {}
 local LARGEST = 2048
 local DEFAULT_SIZE = 100
 local MOST_VOLUMES = 1000
-
----@param built Level
----@param wall table
----@param path any[]
----@param report Report
----@return boolean sound
-local function add_wall(built, wall, path, report)
-  local points, from, to = wall.points, wall.from, wall.to
-  local problem
-  if (from ~= nil and to ~= nil) == (points ~= nil) then
-    problem = "a wall needs either 'from' and 'to', or 'points'"
-  elseif not points and (from.x == to.x or from.y == to.y) then
-    problem = "a wall needs thickness: its corners 'from' and 'to' must differ in both x and y"
-  end
-  if not problem then
-    if not points then
-      local span =
-        { math.min(math.abs(to.x - from.x), 1e5), math.min(math.abs(to.y - from.y), 1e5) }
-      points = native.box_outline((from + to) / 2, span, wall.angle)
-    end
-    problem = select(2, native.add_obstacle(true, points, wall.height, true, 0, 0))
-    table.insert(built.walls, { points = points, height = wall.height, color = wall.color })
-  end
-  if problem then report(path, problem) end
-  return not problem
-end
 
 ---Why a spawn cannot happen in a level, if it cannot.
 ---@param built Level
@@ -139,6 +117,10 @@ local function read_fields(registry, entry, problems)
   if not entry then return validate.argument("level", schemas.level, {}) end
   -- A level is run once a load, since running it again could meet modules in another state.
   if entry.fields then return entry.fields end
+  if entry.map then
+    entry.fields = maps.read(entry, problems, registry)
+    return entry.fields
+  end
   local source = entry.source ---@cast source Source
   local ran, returned =
     sandbox.run(source, entry.pack.environment, registry.sources, problems, true)
@@ -154,29 +136,20 @@ local function read_fields(registry, entry, problems)
   return entry.fields
 end
 
----Builds a level aside, where it stays until the next is built. Gives nothing if anything is wrong.
----@param registry Registry
----@param name? string a full one; nothing for an empty level
+---Stages a level's ground and walls, which need nothing from the packs.
+---@param entry? Entry
+---@param fields table
 ---@param problems Problems
----@return Level?
-function level.build(registry, name, problems)
-  local entry, sound = registry.entries.level[name], true
-  if name and not entry then
-    problems:add {
-      file = (registry.game or registry.packs[1] or { folder = "picket" }).folder,
-      message = select(2, registry:resolve("level", name)),
-    }
-    return nil
-  end
-  local fields = read_fields(registry, entry, problems)
-  if not fields then return nil end
+---@return Level?, Report
+function level.stage(entry, fields, problems)
   local rows = fields.map
   local size = fields.size
     or rows[1] and native.vector(#rows[1], #rows)
     or native.vector(DEFAULT_SIZE, DEFAULT_SIZE)
   local built = {
-    name = name,
+    name = entry and entry.name,
     source = entry and entry.source,
+    imported = entry and entry.imported,
     size = size,
     walls = {},
     props = {},
@@ -190,23 +163,39 @@ function level.build(registry, name, problems)
   }
   ---@type Report
   local function report(path, message)
-    sound = false
+    built.broken = true
     problems:at(built, path, message)
   end
   if
     math.min(size.x, size.y) < 1 or math.max(size.x, size.y, #rows, #(rows[1] or "")) > LARGEST
   then
     report({ fields.size and "size" or "map" }, "a level must be from 1 to 2048 m each way")
-    return nil
+    return nil, report
   end
   native.stage_level(size)
   native.stage_cover(fields.cover_spacing or 0, fields.cover_height)
-  map(rows, report, function(wall, path)
-    return add_wall(built, wall, path, report)
-  end)
-  for index, wall in ipairs(fields.walls) do
-    add_wall(built, wall, { "walls", index }, report)
+  walls(built, fields, report)
+  return built, report
+end
+
+---Builds a level aside, where it stays until the next is built. Gives nothing if anything is wrong.
+---@param registry Registry
+---@param name? string a full one; nothing for an empty level
+---@param problems Problems
+---@return Level?
+function level.build(registry, name, problems)
+  local entry = registry.entries.level[name]
+  if name and not entry then
+    problems:add {
+      file = (registry.game or registry.packs[1] or { folder = "picket" }).folder,
+      message = select(2, registry:resolve("level", name)),
+    }
+    return nil
   end
+  local fields = read_fields(registry, entry, problems)
+  if not fields then return nil end
+  local built, report = level.stage(entry, fields, problems)
+  if not built then return nil end
   for index, placement in ipairs(fields.props) do
     if problems:full() then break end
     local _, problem = props.place(built, registry, props.level_id(built, placement), placement)
@@ -216,7 +205,7 @@ function level.build(registry, name, problems)
     local _, problem = shapes.add_cover(true, point)
     if problem then report({ "cover", index }, problem) end
   end
-  sites.build(built, fields.compounds, registry, report)
+  sites.build(built, fields, registry, report)
   routes.build(built, fields, registry, report)
   if #built.volumes > MOST_VOLUMES then
     report({ "volumes" }, "a level can have at most 1,000 volumes")
@@ -224,11 +213,12 @@ function level.build(registry, name, problems)
   for _, volume in ipairs(built.volumes) do
     if volume.visibility then native.add_volume(volume.from, volume.to, volume.visibility) end
   end
-  if sound then check_places(built, fields, report) end
-  return sound and built or nil
+  if not built.broken then check_places(built, fields, report) end
+  return not built.broken and built or nil
 end
 
 ---The level that a world starts in: the host's, the game's own choice, or the game's first.
+---Scripts come before maps, which may be only the sources of other things.
 ---@param registry Registry
 ---@param problems Problems
 ---@return string?
@@ -240,9 +230,13 @@ function level.first(registry, problems)
     if problem then problems:at(game.manifest, { "level" }, problem) end
     return full
   end
+  local first_map
   for _, name in ipairs(native.keys(registry.entries.level)) do
-    if registry.entries.level[name].pack == game then return name end
+    local entry = registry.entries.level[name]
+    if entry.pack == game and not entry.map then return name end
+    first_map = first_map or entry.pack == game and name or nil
   end
+  return first_map
 end
 
 ---Puts the level that was built last under the agents.
@@ -256,6 +250,9 @@ function level.commit(built)
   props.adopt()
   requests.adopt()
   compounds.adopt()
+  for _, warning in ipairs(built.imported and built.imported.warnings or {}) do
+    events.warn(warning)
+  end
 end
 
 ---Makes the level's spawns that have not happened yet: all at the start, and new ones on a reload.
@@ -286,8 +283,8 @@ end
 function level.describe()
   local built, obstacles, curves = world.level, {}, {}
   for index, wall in ipairs(built.walls) do
-    obstacles[index] =
-      { points = wall.points, height = wall.height, color = wall.color, solid = true }
+    obstacles[index] = native.copy(wall)
+    obstacles[index].solid = true
   end
   for _, id in ipairs(native.keys(built.props)) do
     local placed = built.props[id]
@@ -322,7 +319,13 @@ function level.describe()
     junctions = built.junctions,
     markers = built.markers,
     volumes = built.volumes,
+    tiles = built.imported and built.imported.number,
   }
+end
+
+---@return table? what pk_world_tiles gives
+function level.tiles()
+  return world.level.imported and world.level.imported.tiles
 end
 
 return level

@@ -4,6 +4,7 @@ local Registry = require "scripts.registry"
 local api = require "scripts.api"
 local build = require "scripts.tree.build"
 local definitions = require "scripts.definitions"
+local maps = require "scripts.maps"
 local native = require "scripts.native"
 local packs = require "scripts.packs"
 local sandbox = require "scripts.sandbox"
@@ -246,6 +247,7 @@ function loader.load(found, texts, problems)
   end
   for _, pack in ipairs(ordered) do
     run_pack(load, pack)
+    maps.register(load.registry, pack)
   end
   load.registry.sealed = true
 

@@ -1,5 +1,6 @@
 -- Reading packs from disk, and putting them in order.
 
+local links = require "scripts.links"
 local native = require "scripts.native"
 local sandbox = require "scripts.sandbox"
 local schemas = require "scripts.schemas"
@@ -14,6 +15,8 @@ local packs = {}
 ---@field folder string
 ---@field role "stock"|"game"|"mod"
 ---@field files table<string, PackFile> by path within the pack
+---@field maps table<string, true> its Tiled maps, by path within the pack
+---@field linked table<string, string> the texts that its maps have read, by path
 ---@field missing? boolean
 ---@field sources table<string, Source> by path within the pack
 ---@field depends string[]
@@ -34,13 +37,15 @@ local packs = {}
 function packs.read(settled)
   local found, texts, stock = {}, {}, world.settings.stock and 1 or 0
   for index, folder in ipairs(world.settings.folders) do
-    local real, files = native.read_pack(folder)
+    local real, files, maps = native.read_pack(folder)
     local role = index == stock and "stock" or index == stock + 1 and "game" or "mod"
     found[index] = {
       name = role == "stock" and "stock" or string.match(real or folder, "[^/]*$"),
       folder = folder,
       role = role,
       files = files or {},
+      maps = maps or {},
+      linked = {},
       missing = not real,
     }
     texts[folder] = real and ""
@@ -50,6 +55,7 @@ function packs.read(settled)
       texts[path] = file.text or file.problem
     end
   end
+  links.compare(found, texts, settled)
   return found, texts
 end
 

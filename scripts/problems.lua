@@ -8,6 +8,7 @@ local locate = require "scripts.locate"
 ---@field text string
 ---@field pack Pack
 ---@field tokens? Tokens
+---@field explain? fun(path: any[], message: string): Problem finds a field in a Tiled map
 
 ---@class Place
 ---@field source? Source
@@ -62,6 +63,7 @@ end
 function Problems:at(place, path, message)
   if self:full() then return end
   local source, line = place.source, place.line
+  if source and source.explain then return self:add(source.explain(path or {}, message)) end
   if source and path then line = locate(source, line, path, place.callee) end
   self:add { file = source and source.path or "picket", line = line, message = message }
 end

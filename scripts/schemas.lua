@@ -322,7 +322,7 @@ schemas.pack = record("What `pack.lua` returns.", {
   name = spec("string", "Without it, the folder's."),
   version = spec("string", ""),
   depends = list("Packs that must be there, and whose names it may use bare.", text),
-  level = spec("string", "The level to start in. Without it, the first by name."),
+  level = spec("string", "The level to start in. Without it, the first by name; Lua before Tiled."),
 })
 
 ---The kinds of definition that are a table of fields. A behavior is a tree instead.

@@ -65,11 +65,11 @@ local function check_music(volumes, registry, report)
       known[name] = true
     end
   end
-  for _, volume in ipairs(volumes) do
+  for index, volume in ipairs(volumes) do
     for _, name in ipairs(native.keys(volume.music or {})) do
       if not known[name] then
         report(
-          { "volumes" },
+          { "volumes", index, "music" },
           "a volume has music for '" .. name .. "', which is no state" .. text.hint(name, known)
         )
       end
@@ -79,13 +79,14 @@ end
 
 ---A level that draws no compound is one, for the npcs that always belong to one.
 ---@param built Level
----@param drawn table[]
+---@param given table the level's fields
 ---@param registry Registry
 ---@param report Report
-function sites.build(built, drawn, registry, report)
+function sites.build(built, given, registry, report)
+  local drawn = given.compounds
   local usual = registry:find("compound", "garrison", registry.game)
   built.compounds, built.compound_names = {}, {}
-  check_music(built.volumes, registry, report)
+  check_music(given.volumes, registry, report)
   if #drawn > MOST_COMPOUNDS then
     return report({ "compounds" }, "a level can have at most 100 compounds")
   end

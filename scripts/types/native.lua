@@ -134,8 +134,19 @@
 ---@field clock fun(): number
 ---@field waypoints fun(agent: Agent): Vector[]
 ---
+---tiled_documents.c, tiled_encodings.c, tiled_grids.c; a build with TILED=0 has none
+---@field parse_xml fun(text: string): table?, string?, integer?
+---@field parse_json fun(text: string): table?, string?, integer?
+---@field decode_tiles fun(data: string|table, encoding: string, count: integer): string?, string?
+---@field tile_area fun(chunks: table[]): CellArea
+---@field tile_grid fun(chunks: table[]): Grid?, string?
+---@field tile_boxes fun(grid: Grid, kinds: table<integer, integer>, most: integer): table[]
+---
 ---files.c, save.c
----@field read_pack fun(folder: string): string?, table<string, PackFile>?
+---@field read_pack fun(folder: string): string?, table<string, PackFile>?, table<string, true>?
+---@field find_file fun(within: string?, path: string): integer?, boolean|string
+---@field read_file fun(within: string?, path: string): string?, string?
+---@field watch_files fun(folders_and_paths: string)
 ---@field log fun(message: string, muted?: boolean) a muted one costs a script the same
 ---@field save fun(state: State, only_hash?: boolean): string
 ---@field stage_save fun(bytes: string): State, table<integer, boolean>

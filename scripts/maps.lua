@@ -1,0 +1,80 @@
+-- Tiled maps as levels. scripts/tiled/ reads them, unless the build has left it out.
+
+local links = require "scripts.links"
+local native = require "scripts.native"
+local schemas = require "scripts.schemas"
+local validate = require "scripts.validate"
+
+local maps = {}
+
+local imports = 0
+
+---Makes a level of each of a pack's maps. Of one name, a script comes first, then TMX: the others
+---are most likely its source or its export.
+---@param registry Registry
+---@param pack Pack
+function maps.register(registry, pack)
+  local levels, files = registry.entries.level, native.keys(pack.maps)
+  for _, ending in ipairs { "tmx", "tmj" } do
+    for _, relative in ipairs(files) do
+      local name = pack.name .. ":" .. string.sub(relative, #"levels/" + 1, -#".tmx" - 1)
+      if not levels[name] and string.lower(string.sub(relative, -3)) == ending then
+        local source = { chunk = "", path = pack.folder .. "/" .. relative, text = "", pack = pack }
+        levels[name] = { kind = "level", name = name, pack = pack, source = source, map = true }
+      end
+    end
+  end
+end
+
+---How an import reaches the disk.
+---@class MapFiles
+---@field read fun(path: string): string?, string?
+---@field has_image fun(path: string): boolean
+
+---What is read stays with the pack as it was found, so that its last good version can load again.
+---@param pack? Pack the one that no file may leave
+---@param registry? Registry without it, nothing is kept or watched
+---@return MapFiles
+local function files_of(pack, registry)
+  local folder, kept = pack and pack.folder, {}
+  for _, found in ipairs(registry and registry.found or {}) do
+    if found.folder == folder then kept = found.linked end
+  end
+  local files = {}
+  function files.read(path)
+    if kept[path] then return kept[path] end
+    if folder and registry then links.follow(folder, path) end
+    local text, problem = native.read_file(folder, path)
+    kept[path] = text
+    return text, problem
+  end
+  function files.has_image(path)
+    if folder and registry then links.follow(folder, path, true) end
+    return native.find_file(folder, path) ~= nil
+  end
+  return files
+end
+
+---Gives a map's checked fields, or nothing if anything is wrong.
+---@param entry Entry
+---@param problems Problems
+---@param registry? Registry without it, names stay as they are written
+---@return table?
+function maps.read(entry, problems, registry)
+  local source = entry.source ---@cast source Source
+  if not native.parse_xml then
+    local message = "this is a Tiled map, and this build of Picket was made without Tiled (TILED=0)"
+    return problems:add { file = source.path, message = message }
+  end
+  local import = require "scripts.tiled.import"
+  local imported = import(source.path, files_of(source.pack, registry), problems)
+  links.watch()
+  if not imported then return nil end
+  imports = imports + 1
+  entry.imported, source.explain, imported.number = imported, imported.explain, imports
+  local fields, resolve = imported.fields, registry and registry:resolver(entry.pack)
+  imported.fields = nil
+  return validate.returned(schemas.level, fields, source, problems, resolve)
+end
+
+return maps

@@ -1,0 +1,302 @@
+-- Objects, and the tilesets and templates that they draw on. A tile has objects for its collision
+-- shapes, and a template has a tileset, so the three are read together.
+
+local Node = require "scripts.tiled.node"
+local native = require "scripts.native"
+local properties = require "scripts.tiled.properties"
+local text = require "scripts.text"
+
+local objects = {}
+
+---@class Picture
+---@field name string its path, as written
+---@field transparent? integer the colour that is not drawn
+---@field spot Origin
+
+---@class Tileset
+---@field width integer of a tile, in pixels
+---@field height integer
+---@field count? integer nothing if it does not say, or is a collection of images
+---@field columns integer
+---@field margin integer
+---@field spacing integer
+---@field offset number[]
+---@field anchor number[] of its objects, as shares of their size
+---@field to_grid boolean whether its tiles take the size of the map's
+---@field keeps_aspect boolean
+---@field picture? Picture
+---@field tiles table<integer, Tile>
+
+---@class Tile
+---@field set Tileset
+---@field picture? Picture
+---@field x integer where it is in its picture
+---@field y integer
+---@field width integer
+---@field height integer
+---@field class? string
+---@field properties Properties
+---@field shapes MapObject[]
+
+---@alias Tilesets { first: integer, set: Tileset }[] in the order of their first ids
+
+---@class MapObject
+---@field id integer
+---@field name? string
+---@field borrows_name? boolean from its template
+---@field class? string
+---@field shape "rectangle"|"ellipse"|"capsule"|"point"|"polygon"|"polyline"|"text"
+---@field x number
+---@field y number
+---@field width number
+---@field height number
+---@field rotation number
+---@field opacity number
+---@field visible boolean
+---@field points? number[][]
+---@field tile? Tile
+---@field flips integer
+---@field properties Properties[] its template's, then its own
+---@field spot Origin
+---@field frame Frame from its own pixels, or its tile's, to the map's; only once it is on a layer
+---@field outline number[][] in the map's pixels
+---@field centre number[]
+
+local LAST_ID, LARGEST = 0x0FFFFFFF, 1000000
+local SHAPES = { "ellipse", "capsule", "point", "polygon", "polyline", "text" }
+local ANCHORS = {
+  topleft = { 0, 0 },
+  top = { 0.5, 0 },
+  topright = { 1, 0 },
+  left = { 0, 0.5 },
+  center = { 0.5, 0.5 },
+  right = { 1, 0.5 },
+  bottomleft = { 0, 1 },
+  bottom = { 0.5, 1 },
+  bottomright = { 1, 1 },
+  unspecified = { 0, 1 },
+}
+
+---@param node MapNode
+---@return Picture?
+function objects.picture(node)
+  local name, color = node:text "image", node:color "transparentcolor"
+  return name and { name = name, transparent = color and color & 0xFFFFFF, spot = node.spot }
+end
+
+---@param set Tileset
+---@param id integer
+---@return Tile
+local function plain_tile(set, id)
+  return {
+    set = set,
+    picture = set.picture,
+    x = set.margin + id % set.columns * (set.width + set.spacing),
+    y = set.margin + id // set.columns * (set.height + set.spacing),
+    width = set.width,
+    height = set.height,
+    properties = {},
+    shapes = {},
+  }
+end
+
+---Before Tiled 1.2, JSON had tiles by id, and their properties apart.
+---@param node MapNode
+local function update_old_tiles(node)
+  local tiles, apart = node:child "tiles", node:child "tileproperties"
+  if tiles and tiles.data[1] ~= nil then return end
+  local by_id, list = tiles and tiles.data or {}, {}
+  for id, given in next, apart and apart.data or {} do
+    if type(by_id[id]) ~= "table" then by_id[id] = {} end
+    by_id[id].properties = given
+  end
+  for index, id in ipairs(native.keys(by_id)) do
+    list[index] = by_id[id]
+    if type(by_id[id]) == "table" then by_id[id].id = id end
+  end
+  node.data.tiles = list
+end
+
+---@param reader Reader
+---@param set Tileset
+---@param node MapNode
+local function read_tile(reader, set, node)
+  local id = node:whole("id", 0, LAST_ID)
+  node.spot.what = "tile " .. id .. " of " .. node.spot.what
+  reader:spend("values", 5, node.spot)
+  local tile, picture = plain_tile(set, id), objects.picture(node)
+  if picture then
+    tile.picture, tile.x, tile.y =
+      picture, node:whole("x", 0, LARGEST, 0), node:whole("y", 0, LARGEST, 0)
+    tile.width = node:whole("width", 1, LARGEST, node:whole("imagewidth", 1, LARGEST, set.width))
+    tile.height =
+      node:whole("height", 1, LARGEST, node:whole("imageheight", 1, LARGEST, set.height))
+  end
+  tile.class, tile.properties = node:class(), properties.read(reader, node)
+  local group = node:child "objectgroup"
+  for index, shape in ipairs(group and group:list "objects" or {}) do
+    tile.shapes[index] = objects.read(reader, shape, {})
+  end
+  set.tiles[id] = tile
+end
+
+---@param reader Reader
+---@param node MapNode
+---@return Tileset
+local function read_tileset(reader, node)
+  local external = reader:include(node, "source", "tileset", read_tileset)
+  if external then return external end
+  node.spot.what = "tileset " .. text.show(node:text "name" or "")
+  local offset = node:child "tileoffset" or Node.new({}, node.spot)
+  local set = {
+    width = math.max(1, node:whole("tilewidth", 0, LARGEST)),
+    height = math.max(1, node:whole("tileheight", 0, LARGEST)),
+    margin = node:whole("margin", 0, LARGEST, 0),
+    spacing = node:whole("spacing", 0, LARGEST, 0),
+    offset = { offset:number("x", 0), offset:number("y", 0) },
+    anchor = ANCHORS[node:text "objectalignment" or "unspecified"]
+      or node:expected("objectalignment", "a side or a corner, such as 'bottomleft'"),
+    to_grid = node:text "tilerendersize" == "grid",
+    keeps_aspect = node:text "fillmode" == "preserve-aspect-fit",
+    picture = objects.picture(node),
+    tiles = {},
+  }
+  local room = node:whole("imagewidth", 0, LARGEST, 0) - set.margin + set.spacing
+  local columns, count =
+    node:whole("columns", 0, LARGEST, 0), node:whole("tilecount", 0, LAST_ID, 0)
+  set.columns = math.max(1, columns > 0 and columns or room // (set.width + set.spacing))
+  set.count = set.picture and count > 0 and count or nil
+  update_old_tiles(node)
+  for _, tile in ipairs(node:list "tiles") do
+    read_tile(reader, set, tile)
+  end
+  return set
+end
+
+---@param reader Reader
+---@param nodes MapNode[]
+---@return Tilesets
+function objects.tilesets(reader, nodes)
+  local sets = {}
+  for index, node in ipairs(nodes) do
+    reader:spend("values", 10, node.spot)
+    sets[index] =
+      { first = node:whole("firstgid", 1, LAST_ID, 1), set = read_tileset(reader, node) }
+  end
+  native.sort(sets, function(a, b)
+    return a.first < b.first
+  end)
+  return sets
+end
+
+---@param sets Tilesets
+---@param id integer with its flags
+---@return Tile? tile
+---@return integer flips
+function objects.tile(sets, id)
+  local flips, low, high = id >> 29, 0, #sets
+  id = id & LAST_ID
+  while low < high do
+    local middle = (low + high + 1) // 2
+    if sets[middle].first <= id then
+      low = middle
+    else
+      high = middle - 1
+    end
+  end
+  if low == 0 then return nil, flips end
+  local set, place = sets[low].set, id - sets[low].first
+  local known = place < (set.count or math.huge)
+  return set.tiles[place] or known and plain_tile(set, place) or nil, flips
+end
+
+---@param spot Origin
+---@param id integer
+function objects.refuse_tile(spot, id)
+  Node.fail_at(spot, "the tile id %d is in none of the tilesets", id & LAST_ID)
+end
+
+---@param reader Reader
+---@param node MapNode
+---@param shape string
+---@return number[][]
+local function read_points(reader, node, shape)
+  local points, given = {}, node.data[shape]
+  ---@param point MapNode
+  local function add(point)
+    reader:spend("values", 1, node.spot)
+    points[#points + 1] = { point:number "x", point:number "y" }
+  end
+  for pair in string.gmatch(type(given) == "string" and given or "", "%S+") do
+    local x, y = string.match(pair, "^([^,]*),(.*)$")
+    add(Node.new({ x = x or pair, y = y }, node.spot))
+  end
+  for _, point in ipairs(type(given) ~= "string" and node:list(shape) or {}) do
+    add(point)
+  end
+  if not points[1] then node:fail("its %s has no points", shape) end
+  return points
+end
+
+---@param reader Reader
+---@param root MapNode
+---@return MapObject
+local function read_template(reader, root)
+  local object = root:child "object" or root:expected("object", "an object") --[[@as MapNode]]
+  return objects.read(reader, object, objects.tilesets(reader, { root:child "tileset" }))
+end
+
+local BLANK = { shape = "rectangle", width = 0, height = 0, rotation = 0, flips = 0 }
+BLANK.opacity, BLANK.visible, BLANK.properties = 1, true, {}
+
+---@param reader Reader
+---@param node MapNode
+---@param sets Tilesets those of the file that it is in
+---@return MapObject
+function objects.read(reader, node, sets)
+  reader:spend("objects", 1, node.spot)
+  local id, name = node:whole("id", 0, 0x7FFFFFFF, 0), node:text "name"
+  local words = { "object" }
+  words[#words + 1] = id > 0 and tostring(id) or nil
+  words[#words + 1] = name and text.show(name)
+  words[#words + 1] = node.spot.what and "in " .. node.spot.what
+  node.spot.what = table.concat(words, " ")
+  local base = reader:include(node, "template", "template", read_template) or BLANK
+  local object = {
+    id = id,
+    name = node.data.name == nil and base.name or name,
+    borrows_name = node.data.name == nil,
+    class = node:class() or base.class,
+    shape = base.shape,
+    points = base.points,
+    x = node:number("x", 0),
+    y = node:number("y", 0),
+    width = node:number("width", base.width),
+    height = node:number("height", base.height),
+    rotation = node:number("rotation", base.rotation),
+    opacity = node:number("opacity", base.opacity),
+    visible = node:flag("visible", base.visible),
+    tile = base.tile,
+    flips = base.flips,
+    properties = { table.unpack(base.properties) },
+    spot = node.spot,
+  }
+  table.insert(object.properties, properties.read(reader, node))
+  for _, shape in ipairs(SHAPES) do
+    if node.data[shape] then
+      object.shape = shape
+      object.points = string.find(shape, "^poly") and read_points(reader, node, shape) or nil
+    end
+  end
+  local tile_id = node:whole("gid", 0, 0xFFFFFFFF, 0)
+  if tile_id & LAST_ID > 0 then
+    object.tile, object.flips = objects.tile(sets, tile_id)
+    if not object.tile then objects.refuse_tile(node.spot, tile_id) end
+  end
+  if object.tile then
+    object.shape, object.points = "rectangle", nil
+  end
+  return object --[[@as MapObject]]
+end
+
+return objects

@@ -1,0 +1,139 @@
+-- The files of one import, and its limits. The runtime has no instruction budget, so whatever a
+-- small file could multiply is counted here.
+
+local Node = require "scripts.tiled.node"
+local native = require "scripts.native"
+local text = require "scripts.text"
+local xml = require "scripts.tiled.xml"
+
+---@class Reader
+---@field files MapFiles
+---@field private spent table<string, integer>
+---@field private opened table<string, table<string, any>> by kind and path
+---@field private trail string[] the files that are being read, outermost first
+local Reader = {}
+Reader.__index = Reader
+
+local DEEPEST = 8
+
+local LIMITS = {
+  files = { 2000, "2,000 files, images included" },
+  bytes = { 16 << 20, "16 MB in its files" },
+  layers = { 1000, "1,000 layers" },
+  cells = { 1 << 23, "8,388,608 cells in all its layers" },
+  objects = { 20000, "20,000 objects" },
+  walls = { 50000, "50,000 walls" },
+  values = { 300000, "300,000 points, properties and tile kinds, counted at each use" },
+}
+
+---@param files MapFiles
+---@return Reader
+function Reader.new(files)
+  local opened = { map = {}, tileset = {}, template = {} }
+  return setmetatable({ files = files, spent = {}, opened = opened, trail = {} }, Reader)
+end
+
+---@param limit string
+---@param amount integer
+---@param spot Origin
+---@return integer left
+function Reader:spend(limit, amount, spot)
+  local most, words = table.unpack(LIMITS[limit])
+  self.spent[limit] = (self.spent[limit] or 0) + amount
+  if self.spent[limit] > most then
+    Node.fail_at(spot, "the map is too large: it can have at most %s", words)
+  end
+  return most - self.spent[limit]
+end
+
+---Follows a path from the file that names it. Like Tiled, it takes ".." by the letter.
+---@param name string
+---@param file string
+---@return string? path nothing for an absolute one
+function Reader.resolve(name, file)
+  name = string.gsub(name, "\\", "/")
+  if string.find(name, "^/") or string.find(name, "^%a?:") then return nil end
+  local parts = {}
+  for part in string.gmatch(file, "[^/]*") do
+    parts[#parts + 1] = part
+  end
+  parts[#parts] = nil
+  for part in string.gmatch(name, "[^/]+") do
+    if part == ".." and not string.find(parts[#parts] or "", "^%.?%.?$") then
+      parts[#parts] = nil
+    elseif part ~= "." then
+      parts[#parts + 1] = part
+    end
+  end
+  return table.concat(parts, "/")
+end
+
+---The format is told from the text, since tilesets and templates go by many endings.
+---@param path string
+---@param bytes string
+---@param kind string
+---@return MapNode
+local function parse(path, bytes, kind)
+  bytes = string.gsub(bytes, "^\239\187\191", "")
+  local first = string.match(bytes, "%S")
+  if not first then Node.fail_at({ file = path }, "this file is empty") end
+  if string.find(bytes, "^\255\254[^<]") or string.find(bytes, "^\254\255.[^<]") then
+    Node.fail_at({ file = path, line = 1 }, "this file is UTF-16; save it as UTF-8")
+  end
+  local json = first == "{" or first == "[" or (first ~= "<" and string.find(path, "[jJ]%a*$", -4))
+  local root, problem, line = (json and native.parse_json or native.parse_xml)(bytes)
+  if not root then Node.fail_at({ file = path, line = line }, "%s", problem) end
+  ---@cast root table
+  local node = Node.new(json and root or xml(root), { file = path })
+  local found = node:text "type" or kind
+  if found ~= kind then node:fail("this is not a Tiled %s, but %s", kind, text.show(found)) end
+  return node
+end
+
+---@generic T
+---@param path string
+---@param kind "map"|"tileset"|"template"
+---@param read fun(reader: Reader, root: MapNode): T
+---@param from? Origin what names it
+---@return T
+function Reader:open(path, kind, read, from)
+  local opened, trail, spot = self.opened[kind], self.trail, from or { file = path }
+  if opened[path] then return opened[path] end
+  for index, outer in ipairs(trail) do
+    if outer == path then
+      local ring = table.concat(trail, " -> ", index)
+      Node.fail_at(spot, "the %s includes itself: %s -> %s", kind, ring, path)
+    end
+  end
+  if #trail > DEEPEST then Node.fail_at(spot, "templates and tilesets nest more than 8 deep") end
+  self:spend("files", 1, spot)
+  local bytes, problem = self.files.read(path)
+  if not bytes then
+    Node.fail_at(spot, "%s%s", from and "the " .. kind .. " " .. path .. ": " or "", problem)
+  end
+  ---@cast bytes string
+  self:spend("bytes", #bytes, spot)
+  trail[#trail + 1] = path
+  opened[path] = read(self, parse(path, bytes, kind))
+  trail[#trail] = nil
+  return opened[path]
+end
+
+---Opens the file that a field names, if it names one. Each file is read once.
+---@generic T
+---@param node MapNode
+---@param field string
+---@param kind "tileset"|"template"
+---@param read fun(reader: Reader, root: MapNode): T
+---@return T?
+function Reader:include(node, field, kind, read)
+  local name = node:text(field)
+  if not name then return nil end
+  local path = Reader.resolve(name, node.spot.file)
+  if not path then
+    node:fail("the %s %s needs a path that is relative to this file", kind, text.show(name))
+  end
+  return self:open(path --[[@as string]], kind, read, node.spot)
+end
+
+return Reader

@@ -1,0 +1,260 @@
+-- The walls that solid tiles and objects make.
+
+local geometry = require "scripts.tiled.geometry"
+local native = require "scripts.native"
+local properties = require "scripts.tiled.properties"
+local schemas = require "scripts.schemas"
+local specs = require "scripts.specs"
+local text = require "scripts.text"
+
+local walls = {}
+
+local WALL = schemas.level.fields.walls.of.fields ---@cast WALL table<string, Spec>
+local USUAL_THICKNESS = 0.2
+
+---What a wall's properties may set.
+local FIELDS = {
+  height = WALL.height,
+  color = WALL.color,
+  solid = specs.flag(nil, ""),
+  thickness = specs.number(USUAL_THICKNESS, 0.01, 100, ""),
+}
+
+---@alias AddWall fun(draft: Draft, tiled: boolean)
+
+---A `solid` that is false outweighs one that is true, so either can make an exception.
+---@param layer Layer
+---@param tile? Tile
+---@return boolean
+function walls.solid(layer, tile)
+  local own = tile and properties.solid(tile.properties)
+  return own ~= false and layer.solid ~= false and (own or layer.solid or false)
+end
+
+---@param map Map
+---@param spot Origin
+---@param sources Properties[] the weakest first
+---@return Draft
+local function look_of(map, spot, sources)
+  local look = { item = {}, spot = spot, spots = {} }
+  for _, source in ipairs(sources) do
+    properties.apply(map, look, FIELDS, source)
+  end
+  return look
+end
+
+---@param map Map
+---@param look Draft
+---@return number
+local function thickness_of(map, look)
+  local thickness, spec = look.item.thickness or USUAL_THICKNESS, FIELDS.thickness
+  if type(thickness) == "number" and thickness >= spec.low and thickness <= spec.high then
+    return thickness
+  end
+  map:report(
+    look.spots.thickness,
+    "'thickness' must be from 0.01 to 100, not " .. text.show(thickness)
+  )
+  return USUAL_THICKNESS
+end
+
+---A box along each stretch of a line. They reach past their ends, to close the corners.
+---@param line number[][]
+---@param thickness number
+---@return number[][][]
+local function thicken(line, thickness)
+  local outlines = {}
+  for index = 2, #line do
+    local a, b = line[index - 1], line[index]
+    local length = math.sqrt((b[1] - a[1]) ^ 2 + (b[2] - a[2]) ^ 2)
+    if length > 1e-6 then
+      local x, y = (b[1] - a[1]) / length * thickness / 2, (b[2] - a[2]) / length * thickness / 2
+      outlines[#outlines + 1] = {
+        { a[1] - x + y, a[2] - y - x },
+        { b[1] + x + y, b[2] + y - x },
+        { b[1] + x - y, b[2] + y + x },
+        { a[1] - x - y, a[2] - y + x },
+      }
+    end
+  end
+  return outlines
+end
+
+---@type Frame
+local function round(x, y)
+  return geometry.round(x), geometry.round(y)
+end
+
+---@class Slab
+---@field outline number[][] in metres
+---@field look Draft
+
+---@param map Map
+---@param slabs Slab[] to add to
+---@param object MapObject
+---@param frame Frame from its own pixels to metres
+---@param look Draft
+local function add_slabs(map, slabs, object, frame, look)
+  local points = geometry.through(frame, geometry.outline(object))
+  local outlines = object.shape == "polyline" and thicken(points, thickness_of(map, look))
+  map.reader:spend("values", #points * (outlines and 4 or 1), look.spot)
+  for _, outline in ipairs(outlines or { points }) do
+    slabs[#slabs + 1] = { outline = geometry.through(round, outline), look = look }
+  end
+end
+
+---Whether an object is something that can be bumped into.
+---@param object MapObject
+---@return boolean
+function walls.has_body(object)
+  if object.tile then return true end
+  if object.points then return #object.points > (object.shape == "polygon" and 2 or 1) end
+  return object.shape ~= "point" and object.shape ~= "text" and object.width * object.height ~= 0
+end
+
+---A tile's own collision shapes; none if it has none.
+---@param map Map
+---@param layer Layer
+---@param tile Tile
+---@param frame Frame from the tile's pixels to metres
+---@param object? MapObject the one that shows the tile, whose properties come last
+---@return Slab[]
+local function shapes_of(map, layer, tile, frame, object)
+  local slabs = {}
+  for _, shape in ipairs(tile.shapes) do
+    local spot = object and object.spot or layer.spot
+    map.reader:spend("values", 1, spot)
+    if walls.has_body(shape) then
+      local sources = { layer.look, tile.properties, table.unpack(shape.properties) }
+      local last = object and object.properties or {}
+      local look = look_of(map, spot, table.move(last, 1, #last, #sources + 1, sources))
+      add_slabs(map, slabs, shape, geometry.within(frame, geometry.object_frame(shape)), look)
+    end
+  end
+  return slabs
+end
+
+---@param outline number[][]
+---@param look Draft
+---@param spot Origin
+---@return Draft
+local function draft_of(outline, look, spot)
+  local wall = { height = look.item.height, color = look.item.color }
+  if geometry.upright(outline) then
+    wall.from, wall.to = geometry.bounds(outline)
+  else
+    wall.points = outline
+  end
+  return { item = wall, spot = spot, spots = look.spots }
+end
+
+---@param map Map
+---@param layer Layer
+---@param object MapObject
+---@param add AddWall
+function walls.of_object(map, layer, object, add)
+  if not walls.has_body(object) then
+    return map:report(object.spot, "a wall needs a shape with an area, or a polyline")
+  end
+  local tile = object.tile
+  local frame = geometry.within(function(x, y)
+    return map:in_metres(x, y)
+  end, object.frame)
+  local look = look_of(map, object.spot, { layer.look, tile and tile.properties })
+  for _, own in ipairs(object.properties) do
+    properties.apply(map, look, FIELDS, own, object.class == "wall")
+  end
+  local slabs = tile and shapes_of(map, layer, tile, frame, object) or {}
+  if not slabs[1] then add_slabs(map, slabs, object, frame, look) end
+  local tiled = tile ~= nil and object.visible and object.opacity * layer.tint[4] > 0
+  for _, slab in ipairs(slabs) do
+    add(draft_of(slab.outline, slab.look, object.spot), tiled)
+  end
+end
+
+---The same for tiles that make the same walls, so that their cells merge.
+---@param slabs Slab[]
+---@return string
+local function signature_of(slabs)
+  local parts = {}
+  for _, slab in ipairs(slabs) do
+    local outline, look = slab.outline, slab.look.item
+    local height = look.height or WALL.height.default
+    parts[#parts + 1] = text.show(type(height) == "number" and height + 0.0 or height)
+    parts[#parts + 1] = text.show(look.color or "")
+    for _, point in ipairs(geometry.upright(outline) and { geometry.bounds(outline) } or outline) do
+      parts[#parts + 1] = point[1] .. "," .. point[2]
+    end
+  end
+  return table.concat(parts, " ")
+end
+
+---@param map Map
+---@param layer Layer
+---@return table<integer, integer> kinds by place in the grid's ids
+---@return Slab[][] slabs by kind, in metres from the south-west corner of a cell
+local function kinds_of(map, layer)
+  local kinds, slabs_of, known, side = {}, {}, {}, geometry.round(map.metres)
+  for index, used in ipairs(layer.tiles) do
+    local tile = used.tile
+    if walls.solid(layer, tile) then
+      local slabs = shapes_of(map, layer, tile, map:cell_frame(tile, used.flips))
+      slabs[1] = slabs[1]
+        or {
+          outline = { { 0.0, 0.0 }, { side, 0.0 }, { side, side }, { 0.0, side } },
+          look = look_of(map, layer.spot, { layer.look, tile.properties }),
+        }
+      local signature = signature_of(slabs)
+      if not known[signature] then
+        known[signature], slabs_of[#slabs_of + 1] = #slabs_of + 1, slabs
+      end
+      kinds[index] = known[signature]
+    end
+  end
+  return kinds, slabs_of
+end
+
+---Repeats a slab over a box of cells. One that spans its cell is stretched that way instead.
+---@param map Map
+---@param layer Layer
+---@param box CellArea
+---@param slab Slab
+---@param add AddWall
+local function fill(map, layer, box, slab, add)
+  local side, counts, stretch = map.metres, { box.columns, box.rows }, { 1, 1 }
+  local low, high = geometry.bounds(slab.outline)
+  for axis = 1, geometry.upright(slab.outline) and 2 or 0 do
+    if low[axis] == 0 and high[axis] == geometry.round(side) then
+      counts[axis], stretch[axis] = 1, counts[axis] * side / high[axis]
+    end
+  end
+  local west, south = map:in_metres(map:corner(layer, box))
+  local spot = map.spot_of(layer, box)
+  for row = 0, counts[2] - 1 do
+    for column = 0, counts[1] - 1 do
+      map.reader:spend("values", #slab.outline, spot)
+      local outline = geometry.through(function(x, y)
+        return round(west + column * side + x * stretch[1], south + row * side + y * stretch[2])
+      end, slab.outline)
+      add(draft_of(outline, slab.look, spot), layer.tint[4] > 0)
+    end
+  end
+end
+
+---@param map Map
+---@param layer Layer
+---@param add AddWall
+function walls.of_tiles(map, layer, add)
+  local kinds, slabs_of = kinds_of(map, layer)
+  if not slabs_of[1] then return end
+  local left = map.reader:spend("walls", 0, layer.spot)
+  local boxes = native.tile_boxes(layer.grid, kinds, left + 1)
+  if #boxes > left then map.reader:spend("walls", #boxes, layer.spot) end
+  for _, box in ipairs(boxes) do
+    for _, slab in ipairs(slabs_of[box.kind]) do
+      fill(map, layer, box, slab, add)
+    end
+  end
+end
+
+return walls
