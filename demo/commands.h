@@ -16,5 +16,6 @@ exit_status open_world(const options *options, bool watch, pk_world **world, boo
 uint32_t ticks_wanted(const options *options, const pk_world *world);
 
 exit_status command_check(const options *options);
+exit_status command_level(const options *options);
 
 #endif

@@ -10,6 +10,8 @@
 #define BAR_HEIGHT 30.0F
 
 void draw_floor(view *view);
+// Part of the floor. False unless the whole picture was drawn.
+bool draw_tiles(view *view);
 void draw_cones(view *view);
 void draw_paths(view *view);
 void draw_routes(view *view);

@@ -1,4 +1,6 @@
 // The ground, and what is painted on it.
+#include <string.h>
+
 #include "common.h"
 #include "draw.h"
 #include "event_fields.h"
@@ -74,11 +76,13 @@ static void draw_volume(view *view, const pk_value *volume) {
 static void draw_markers(view *view, const pk_value *markers) {
   for (size_t i = 0; markers && markers->type == PK_TABLE && i < markers->as.table->count; i++) {
     const pk_entry *marker = &markers->as.table->entries[i];
+    const char *name = pk_value_text(&marker->key, "");
+    // Every ornament on a Tiled map is a marker, under its id.
+    if (view->level.tiles_shown && !name[strspn(name, "#0123456789")]) continue;
     point at = on_screen(view, flatten(pk_value_vector(&marker->value)));
     point corners[] = {{at.x, at.y - 5}, {at.x + 5, at.y}, {at.x, at.y + 5}, {at.x - 5, at.y}};
     canvas_outline(&view->canvas, corners, COUNT(corners), 1, tint(COLOR_MUTED, 0.55F));
-    text_centered(view->text, TEXT_SMALL, (point){at.x, at.y + 15}, tint(COLOR_MUTED, 0.6F),
-                  pk_value_text(&marker->key, ""));
+    text_centered(view->text, TEXT_SMALL, (point){at.x, at.y + 15}, tint(COLOR_MUTED, 0.6F), name);
   }
 }
 
@@ -93,8 +97,11 @@ void draw_floor(view *view) {
     if (level->obstacles[i].solid && boxes_meet(level->obstacles[i].bounds, shown))
       draw_shadow(view, &level->obstacles[i]);
   draw_edge(view, floor);
-  draw_grid(view, floor, 1, 0.04F);
-  draw_grid(view, floor, 10, 0.06F);
+  view->level.tiles_shown = draw_tiles(view);
+  if (!level->tiles_shown) {
+    draw_grid(view, floor, 1, 0.04F);
+    draw_grid(view, floor, 10, 0.06F);
+  }
   const pk_value *volumes = pk_value_field(level->data, "volumes");
   for (size_t i = 0; i < pk_value_length(volumes); i++)
     draw_volume(view, pk_value_item(volumes, i));

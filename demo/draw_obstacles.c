@@ -65,17 +65,21 @@ static void draw_lid(view *view, const obstacle *obstacle) {
   canvas_convex(&view->canvas, corners, 4, tint(COLOR_BLACK, 0.17F));
 }
 
+static bool needs_drawing(const view *view, const obstacle *obstacle, box shown) {
+  return boxes_meet(obstacle->bounds, shown) && !(obstacle->tiled && view->level.tiles_shown);
+}
+
 // Obstacles of one height are drawn together, so that those that touch look like one.
 static void draw_storey(view *view, const obstacle *first, const obstacle *end) {
   box shown = box_grown(camera_ground(&view->camera), 1);
   bool detailed = view->camera.zoom >= DETAILED_ZOOM;
   for (const obstacle *obstacle = first; obstacle < end; obstacle++) {
-    if (!boxes_meet(obstacle->bounds, shown)) continue;
+    if (!needs_drawing(view, obstacle, shown)) continue;
     if (!obstacle->solid) draw_ghost(view, obstacle);
     else if (detailed) draw_rim(view, obstacle);
   }
   for (const obstacle *obstacle = first; obstacle < end; obstacle++) {
-    if (!obstacle->solid || !boxes_meet(obstacle->bounds, shown)) continue;
+    if (!obstacle->solid || !needs_drawing(view, obstacle, shown)) continue;
     draw_top(view, obstacle, top_color(obstacle));
     if (detailed && obstacle->prop) draw_lid(view, obstacle);
   }

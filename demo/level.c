@@ -22,6 +22,7 @@ static obstacle read_obstacle(const pk_value *data) {
                     .color = field_integer(data, "color", -1),
                     .solid = pk_value_true(pk_value_field(data, "solid")),
                     .door = pk_value_true(pk_value_field(data, "door")),
+                    .tiled = pk_value_true(pk_value_field(data, "tiled")),
                     .prop = field_text(data, "prefab", NULL) != NULL};
 }
 
@@ -30,12 +31,19 @@ static int lower_first(const void *first, const void *second) {
   return (difference > 0) - (difference < 0);
 }
 
+static void release_obstacles(level *level) {
+  for (size_t i = 0; i < level->obstacle_count; i++) free(level->obstacles[i].corners);
+  free(level->obstacles);
+  pk_value_free(level->data);
+}
+
 void level_update(level *level, pk_world *world) {
   uint32_t revision = pk_world_level_revision(world);
   pk_value *data;
   if ((level->data && level->revision == revision) || pk_world_level(world, &data) != PK_SUCCESS)
     return;
-  level_release(level);
+  release_obstacles(level);
+  tiles_update(&level->tiles, world, field_integer(data, "tiles", 0));
   const pk_value *obstacles = pk_value_field(data, "obstacles");
   level->data = data;
   level->revision = revision;
@@ -48,7 +56,6 @@ void level_update(level *level, pk_world *world) {
 }
 
 void level_release(level *level) {
-  for (size_t i = 0; i < level->obstacle_count; i++) free(level->obstacles[i].corners);
-  free(level->obstacles);
-  pk_value_free(level->data);
+  release_obstacles(level);
+  tiles_release(&level->tiles);
 }

@@ -3,6 +3,7 @@
 #define DEMO_LEVEL_H
 
 #include "geometry.h"
+#include "tiles.h"
 
 typedef struct {
   point *corners; // anticlockwise
@@ -12,6 +13,7 @@ typedef struct {
   float height;
   int64_t color; // 0xRRGGBB, or negative for none
   bool solid, door, prop;
+  bool tiled; // the level's tiles show it
 } obstacle;
 
 typedef struct {
@@ -20,6 +22,8 @@ typedef struct {
   point size;
   obstacle *obstacles; // lowest first
   size_t obstacle_count;
+  tiles tiles;
+  bool tiles_shown; // all of them, in this frame, so the walls that they show need no drawing
 } level;
 
 // Reads the level again if it has changed. A zeroed level is an empty one.

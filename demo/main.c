@@ -14,6 +14,7 @@ static exit_status run(const options *options) {
   case COMMAND_SIM: return command_sim(options);
   case COMMAND_CHECK: return command_check(options);
   case COMMAND_SUMMARY: return command_summary(options);
+  case COMMAND_LEVEL: return command_level(options);
   case COMMAND_VERSION: puts("picket " PK_VERSION); break;
   case COMMAND_HELP: options_print_help(); break;
   }

@@ -37,7 +37,8 @@ enum { PLAY = 1 << COMMAND_PLAY, SIM = 1 << COMMAND_SIM, CHECK = 1 << COMMAND_CH
 static const char *const command_names[] = {[COMMAND_PLAY] = "play",
                                             [COMMAND_SIM] = "sim",
                                             [COMMAND_CHECK] = "check",
-                                            [COMMAND_SUMMARY] = "summary"};
+                                            [COMMAND_SUMMARY] = "summary",
+                                            [COMMAND_LEVEL] = "level"};
 
 static const struct {
   const char *name, *value; // no value for a switch
@@ -64,6 +65,7 @@ void options_print_help(void) {
        "  picket sim PACK --seconds N  run with no window and print the outcome as JSON\n"
        "  picket check PACK            load and validate, printing file:line: message\n"
        "  picket summary [FILE...]     summarise the measures in the output of batches\n"
+       "  picket level FILE            print a Lua level or a Tiled map as JSON\n"
        "  picket --help | --version\n\n"
        "Options:");
   for (size_t i = 0; i < COUNT(flags); i++)
@@ -168,7 +170,7 @@ static bool read_command(options *options, const char *word) {
     options->command = i;
     if (strcmp(word, command_names[i]) == 0) return true;
   }
-  return refuse("unknown command '%s': the commands are play, sim, check and summary", word);
+  return refuse("unknown command '%s': the commands are play, sim, check, level and summary", word);
 }
 
 static bool read_words(options *options, char **words) {
@@ -177,13 +179,15 @@ static bool read_words(options *options, char **words) {
     options->command = help ? COMMAND_HELP : COMMAND_VERSION;
     if (help || strcmp(*word, "--version") == 0) return true;
   }
-  if (!*words) return refuse("give a command: play, sim, check or summary");
+  if (!*words) return refuse("give a command: play, sim, check, level or summary");
   if (!read_command(options, *words)) return false;
   for (char **word = words + 1; *word; word++) {
     if (options->command == COMMAND_SUMMARY && (**word != '-' || strcmp(*word, "-") == 0)) {
       options->files[options->file_count++] = *word;
     } else if (**word == '-') {
       if (!read_flag(options, &word)) return false;
+    } else if (options->packs[0] && options->command == COMMAND_LEVEL) {
+      return refuse("unexpected '%s': give one file", *word);
     } else if (options->packs[0]) {
       return refuse("unexpected '%s': give one pack, and each mod with --mod", *word);
     } else {
@@ -192,6 +196,7 @@ static bool read_words(options *options, char **words) {
   }
   if (options->command == COMMAND_SUMMARY) return true;
   if (!options->packs[0] && options->command == COMMAND_PLAY) options->packs[0] = DEFAULT_PACK;
+  if (!options->packs[0] && options->command == COMMAND_LEVEL) return refuse("level needs a file");
   if (!options->packs[0]) return refuse("%s needs a pack's folder", *words);
   if (options->command == COMMAND_SIM && !options->timed) return refuse("sim needs --seconds N");
   if (options->runs && options->seeded) return refuse("give --seed or --seeds, not both");

@@ -13,6 +13,7 @@ typedef enum {
   COMMAND_SIM,
   COMMAND_CHECK,
   COMMAND_SUMMARY,
+  COMMAND_LEVEL,
   COMMAND_HELP,
   COMMAND_VERSION
 } command;
@@ -22,7 +23,7 @@ typedef enum {
 // The texts are borrowed from the arguments.
 typedef struct {
   command command;
-  const char **packs; // the game, then the mods
+  const char **packs; // the game, then the mods; for `level`, its file
   size_t pack_count;
   const char **settings; // each NAME=VALUE
   size_t setting_count;

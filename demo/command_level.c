@@ -1,0 +1,70 @@
+// `picket level FILE`.
+#undef _XOPEN_SOURCE
+#define _XOPEN_SOURCE 700
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "commands.h"
+#include "common.h"
+#include "json.h"
+#include "report.h"
+
+// The folder above the nearest levels/ that the file is in, for the caller to free; or null.
+static char *pack_of(const char *file) {
+  char *pack = realpath(file, NULL), *last = NULL;
+  for (char *at = pack; at && (at = strstr(at, "/levels/")); at++) last = at;
+  if (last && last != pack) {
+    *last = '\0';
+    return pack;
+  }
+  free(pack);
+  return NULL;
+}
+
+// Warnings come as events, since a log would also have what the pack says as it starts.
+static void report_warnings(pk_world *world) {
+  pk_value *events;
+  pk_world_events(world, &events);
+  for (size_t i = 0; i < pk_value_length(events); i++)
+    report_warning(field_text(pk_value_item(events, i), "message", ""));
+  pk_value_free(events);
+}
+
+static exit_status print_level(pk_world *world, const char *file) {
+  static const char *const lists[] = {"map",   "walls",     "props",   "spawns", "routes",
+                                      "cover", "compounds", "volumes", "peeks",  NULL};
+  pk_value *earlier, *level;
+  pk_world_events(world, &earlier);
+  pk_value_free(earlier);
+  pk_result result = pk_world_read_level(world, file, &level);
+  if (result == PK_ERROR_PACK) report_errors(stderr, world);
+  else if (result != PK_SUCCESS) report_failure(world);
+  if (result != PK_SUCCESS) return STATUS_FAULT;
+  report_warnings(world);
+  json_write(stdout, level, lists);
+  putchar('\n');
+  pk_value_free(level);
+  return STATUS_FINE;
+}
+
+exit_status command_level(const options *options) {
+  const char *file = options->packs[0];
+  struct stat status;
+  int problem = stat(file, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? EISDIR : 0;
+  if (problem) {
+    fprintf(stderr, "picket: cannot open the level '%s': %s\n", file, strerror(problem));
+    return STATUS_USAGE;
+  }
+  char *pack = pack_of(file);
+  // No level has this name, so none is started, and the world serves even if its pack is broken.
+  pk_config config = {.packs = (const char *[]){pack}, .pack_count = pack != NULL, .level = ":"};
+  pk_world *world;
+  pk_world_create(&config, &world);
+  free(pack);
+  if (!world) fputs("picket: there is not enough memory\n", stderr);
+  exit_status outcome = world ? print_level(world, file) : STATUS_FAULT;
+  pk_world_destroy(world);
+  return outcome;
+}

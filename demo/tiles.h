@@ -1,0 +1,46 @@
+// The picture of a Tiled level, read once for drawing many times.
+#ifndef DEMO_TILES_H
+#define DEMO_TILES_H
+
+#include "palette.h"
+
+typedef struct {
+  SDL_Surface *surface; // null if it could not be loaded
+  SDL_Texture *texture; // made when it is first drawn
+} tile_image;
+
+typedef struct {
+  tile_image *image;      // null if there is nothing to draw
+  SDL_Rect part;          // of the image
+  point at, across, down; // its top left corner, and the steps of a pixel, in metres
+  float opacity;
+} sprite;
+
+typedef struct {
+  uint32_t color;
+  float opacity;
+  sprite *sprites;
+  size_t sprite_count;
+  // A layer with cells draws its sprites only where those name them.
+  const uint8_t *cells;
+  int columns, rows;
+  point at;  // its south-west corner
+  box reach; // of its sprites, from the south-west corner of their cell
+} tile_layer;
+
+typedef struct {
+  pk_value *data; // as pk_world_tiles gave it
+  int64_t number; // as pk_world_level gave it, or 0 for none
+  tile_image *images;
+  tile_layer *layers;
+  size_t image_count, layer_count;
+  float cell;
+  bool leftwards, upwards; // the order of drawing
+  bool complete;           // every image is there
+} tiles;
+
+// Reads the picture again if `number` has changed. Zeroed tiles are none.
+void tiles_update(tiles *tiles, pk_world *world, int64_t number);
+void tiles_release(tiles *tiles);
+
+#endif
