@@ -1,0 +1,147 @@
+// libFuzzer's target for the level importer. An input is a map and up to three files that it can
+// name, "1" to "3", with a form feed between them. They are written into a pack of their own.
+// Anything but a level or a list of problems is a finding, an error in the importer's Lua included.
+#undef _XOPEN_SOURCE
+#define _XOPEN_SOURCE 700
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "bindings/world.h"
+
+#define RUNS_A_WORLD 500 // a world goes on following every file that a map has named
+#define MAP "levels/map.tmx"
+
+size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
+
+// Most of the importer is Lua, so the steps from line to line count as coverage too.
+__attribute__((section("__libfuzzer_extra_counters"))) static uint8_t steps[1 << 14];
+static char pack[PK_MAX_PATH];
+static pk_world *world;
+
+static void on_line(lua_State *state, lua_Debug *frame) {
+  static uint64_t last;
+  (void)state;
+  steps[(last * 521 + (uint64_t)frame->currentline) % sizeof steps] = 1;
+  last = (uint64_t)frame->currentline;
+}
+
+static const char *in_pack(const char *name) {
+  static char path[2 * PK_MAX_PATH];
+  snprintf(path, sizeof path, "%s/%s", pack, name);
+  return path;
+}
+
+static void write_file(const char *name, const void *bytes, size_t size) {
+  remove(in_pack(name));
+  FILE *file = fopen(in_pack(name), "wb");
+  if (!file || fwrite(bytes, 1, size, file) != size || fclose(file)) abort();
+}
+
+static void make_pack(void) {
+  static const char definitions[] = "ai.npc 'doll' { sensor = true } ai.prefab 'box' {}"
+                                    "ai.compound 'garrison' { states = { calm = { rank = 0 } } }";
+  const char *folder = getenv("PICKET_FUZZ_PACK");
+  if (!folder) abort();
+  snprintf(pack, sizeof pack, "%s", folder);
+  mkdir(pack, 0700);
+  mkdir(in_pack("levels"), 0700);
+  mkdir(in_pack("behaviors"), 0700);
+  write_file("behaviors/all.lua", definitions, strlen(definitions));
+}
+
+static bool loaded(pk_result result) {
+  if (result == PK_SUCCESS || result == PK_ERROR_PACK) return result == PK_SUCCESS;
+  fprintf(stderr, "the importer failed: %s\n", world ? pk_world_failure(world) : "no memory");
+  abort();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+  static const char *const names[] = {MAP, "levels/1", "levels/2", "levels/3"};
+  static unsigned runs;
+  if (!runs) make_pack();
+  bool play = size % 4 == 0; // it takes as long again, and few of its steps are the importer's
+  for (size_t i = 0; i < PK_COUNT(names); i++) {
+    const uint8_t *end = memchr(bytes, '\f', size);
+    size_t length = end ? (size_t)(end - bytes) : size;
+    write_file(names[i], bytes, length);
+    bytes += length + (end != NULL);
+    size -= length + (end != NULL);
+  }
+  if (runs++ % RUNS_A_WORLD == 0) {
+    pk_world_destroy(world);
+    loaded(pk_world_create(
+        &(pk_config){.packs = (const char *[]){pack}, .pack_count = 1, .no_stock = true}, &world));
+  }
+  pk_value *value;
+  lua_sethook(world->vm.state, on_line, LUA_MASKLINE, 0);
+  bool sound = loaded(pk_world_read_level(world, in_pack(MAP), &value));
+  lua_sethook(world->vm.state, NULL, 0, 0);
+  pk_value_free(value);
+  if (sound && play && loaded(pk_world_reload(world))) {
+    loaded(pk_world_restart(world));
+    loaded(pk_world_tiles(world, &value));
+    pk_value_free(value);
+  }
+  return 0;
+}
+
+typedef struct {
+  size_t start, size;
+} span;
+
+static span span_at(const uint8_t *bytes, size_t size, size_t at, const char *ends) {
+  size_t start = at, end = at;
+  while (start && !strchr(ends, bytes[start - 1])) start--;
+  while (end < size && !strchr(ends, bytes[end])) end++;
+  return (span){start, end - start};
+}
+
+// Changed bytes seldom get past a parser, so most mutations replace a whole word or line: with
+// another from the input, or with a value from the edge.
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed) {
+  static const char *const edges[] = {"",
+                                      "0",
+                                      "-1",
+                                      "0.5",
+                                      "2048",
+                                      "65536",
+                                      "1e9",
+                                      "-1e9",
+                                      "1e-300",
+                                      "1e999",
+                                      "1",
+                                      "2",
+                                      "3",
+                                      "90",
+                                      "null",
+                                      "true",
+                                      "false",
+                                      "4294967295",
+                                      "2147483649",
+                                      "999999",
+                                      "[]",
+                                      "{}",
+                                      "[[]]",
+                                      "\"\"",
+                                      "..",
+                                      "a.b.c",
+                                      "source",
+                                      "template",
+                                      "9007199254740993"};
+  uint64_t stream = seed, choice = pk_random(&stream) % 8;
+  if (!size || choice == 0) return LLVMFuzzerMutate(bytes, size, room);
+  const char *ends = choice < 3 ? "\n\f" : choice < 4 ? ":,\n\f" : "\"<>=:,[]{} \n\f";
+  span old = span_at(bytes, size, pk_random(&stream) % size, ends);
+  span other = span_at(bytes, size, pk_random(&stream) % size, ends);
+  char text[256];
+  size_t length = choice == 2 || other.size > sizeof text ? 0 : other.size;
+  memcpy(text, bytes + other.start, length);
+  if (choice == 3 || choice > 5)
+    length = (size_t)snprintf(text, sizeof text, "%s", edges[pk_random(&stream) % PK_COUNT(edges)]);
+  if (size - old.size + length > room) return size;
+  memmove(bytes + old.start + length, bytes + old.start + old.size, size - old.start - old.size);
+  memcpy(bytes + old.start, text, length);
+  return size - old.size + length;
+}
