@@ -6,19 +6,25 @@
 #include "natives.h"
 #include "world.h"
 
-#define MAX_PACK_BYTES (64u << 20)
+#define FILES_A_PACK 16 // a pack may be as large as this many of the largest files
+
+typedef struct {
+  pk_writer notes;
+  size_t largest_file;
+} survey;
 
 // The walk is first written down in C, since a Lua error must not unwind through open folders.
 static void note_file(void *user, const pk_file *file) {
-  pk_writer *notes = user;
+  survey *survey = user;
+  pk_writer *notes = &survey->notes;
   pk_write_text(notes, file->relative, strlen(file->relative));
   pk_write_count(notes, file->map);
   if (file->map) return;
   const char *problem = file->problem;
-  if (!problem && notes->bytes.count > MAX_PACK_BYTES)
-    problem = "the pack's scripts are larger than 64 MB in all";
+  if (!problem && notes->bytes.count > FILES_A_PACK * survey->largest_file)
+    problem = "the pack's scripts are too large in all: the limit is 16 times max_file_bytes";
   size_t size = 0;
-  char *text = problem ? NULL : pk_read_file(file->path, &size, &problem);
+  char *text = problem ? NULL : pk_read_file(file->path, survey->largest_file, &size, &problem);
   pk_write_text(notes, text ? text : problem, text ? size : strlen(problem));
   pk_write_count(notes, text != NULL);
   pk_write_count(notes, fabs(file->age) < PK_YOUNG_FILE);
@@ -50,20 +56,47 @@ static int push_files(lua_State *state) {
   return 2;
 }
 
-static int read_pack(lua_State *state) {
-  const char *folder = luaL_checkstring(state, 1);
-  char real[PK_MAX_PATH];
-  if (!pk_real_folder(folder, real)) return 0;
-  lua_pushstring(state, real);
-  pk_writer notes = {.heap = &pk_world_of(state)->heap};
-  pk_walk_pack(folder, note_file, &notes);
+// Pushes the files and the maps, and frees the notes.
+static void push_notes(lua_State *state, pk_writer notes) {
   lua_pushcfunction(state, push_files);
   lua_pushlightuserdata(state, &(pk_reader){.bytes = notes.bytes.items,
                                             .left = notes.failed ? 0 : notes.bytes.count});
   int status = lua_pcall(state, 1, 2, 0);
   pk_free(notes.heap, notes.bytes.items);
   if (status || notes.failed) pk_check_status(state, PK_NO_MEMORY);
+}
+
+static int read_pack(lua_State *state) {
+  const char *folder = luaL_checkstring(state, 1);
+  char real[PK_MAX_PATH];
+  if (!pk_real_folder(folder, real)) return 0;
+  lua_pushstring(state, real);
+  pk_world *world = pk_world_of(state);
+  survey survey = {{.heap = &world->heap}, world->watch.largest_file};
+  pk_walk_pack(folder, note_file, &survey);
+
+  push_notes(state, survey.notes);
   return 3;
+}
+
+static int real_folder(lua_State *state) {
+  char real[PK_MAX_PATH];
+  lua_pushstring(state, pk_real_folder(luaL_checkstring(state, 1), real) ? real : NULL);
+  return 1;
+}
+
+// Noted as a map is, which puts it in a set.
+static void note_mod(void *user, const char *path) {
+  pk_write_text(user, path, strlen(path));
+  pk_write_count(user, true);
+}
+
+static int list_mods(lua_State *state) {
+  const char *game = luaL_checkstring(state, 1);
+  pk_writer notes = {.heap = &pk_world_of(state)->heap};
+  pk_walk_mods(game, note_mod, &notes);
+  push_notes(state, notes);
+  return 1;
 }
 
 static pk_file check_file(lua_State *state) {
@@ -88,7 +121,9 @@ static int push_bytes(lua_State *state) {
 static int read_file(lua_State *state) {
   pk_file file = check_file(state);
   size_t size = 0;
-  char *bytes = file.problem ? NULL : pk_read_file(file.path, &size, &file.problem);
+  char *bytes = file.problem ? NULL
+                             : pk_read_file(file.path, pk_world_of(state)->watch.largest_file,
+                                            &size, &file.problem);
   if (!bytes) return pk_refuse(state, file.problem);
   lua_pushcfunction(state, push_bytes);
   lua_pushlightuserdata(state, &(pk_reader){.bytes = (const uint8_t *)bytes, .left = size});
@@ -120,6 +155,7 @@ static int write_log(lua_State *state) {
   return 0;
 }
 
-const luaL_Reg pk_file_natives[] = {{"read_pack", read_pack}, {"find_file", find_file},
+const luaL_Reg pk_file_natives[] = {{"read_pack", read_pack}, {"real_folder", real_folder},
+                                    {"list_mods", list_mods}, {"find_file", find_file},
                                     {"read_file", read_file}, {"watch_files", watch_files},
                                     {"log", write_log},       {NULL, NULL}};

@@ -277,6 +277,11 @@ static pk_config read_options(lua_State *state) {
   config.threads = (uint32_t)whole_option(state, "threads", 1, 64);
   config.max_agents = (uint32_t)whole_option(state, "max_agents", 1, 1000000);
   config.max_instructions = (uint32_t)whole_option(state, "max_instructions", 1, UINT32_MAX);
+  config.max_megabytes = (uint32_t)whole_option(state, "max_megabytes", 1, 1 << 20);
+  config.max_file_bytes = (uint32_t)whole_option(state, "max_file_bytes", 1, 128 << 20);
+  config.max_level_size = (uint32_t)whole_option(state, "max_level_size", 1, 2048);
+  config.max_tree_depth = (uint32_t)whole_option(state, "max_tree_depth", 1, 1000);
+  config.max_data_depth = (uint32_t)whole_option(state, "max_data_depth", 1, 90);
   config.path_budget = (uint32_t)whole_option(state, "path_budget", 1, INT32_MAX);
   for (lua_pushnil(state); lua_next(state, 1); lua_pop(state, 2)) {
     lua_pushvalue(state, -2);

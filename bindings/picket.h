@@ -117,6 +117,11 @@ typedef struct {
   bool record;  // keep what pk_world_recording gives
   uint32_t history_seconds;   // how far back pk_world_seek can go; 0 for no history
   uint32_t history_megabytes; // 48: past that, it keeps fewer saves and seeks more slowly
+  uint32_t max_megabytes;     // held by all scripts: 64, and 8 KB for each of max_agents
+  uint32_t max_file_bytes;    // 4 MB; a pack may have 16 times that
+  uint32_t max_level_size;    // metres a side: 2,048, and no more
+  uint32_t max_tree_depth;    // 100; at most 1,000
+  uint32_t max_data_depth;    // of tables given to a definition or an event: 32; at most 90
 } pk_config;
 
 PK_API pk_result pk_world_create_sized(const pk_config *config, size_t config_size,
@@ -251,8 +256,8 @@ PK_API pk_result pk_world_complete(pk_world *world, const char *line, pk_value *
 //   them "drag"   the same, but a move that goes on from the last one takes its place "undo",
 //   "redo", "list" "saved"  says that `text` has been written to `file`
 // Each gives { items, npcs, prefabs, file, text, unsaved, by_hand, can_undo, can_redo }. An item is
-// { list, at, nth, label }: a handle that an edit can name. `by_hand` is true if `file` now holds
-// something that the editor did not write, which the host should keep a copy of.
+// { list, at, nth, label, angle }: a handle that an edit can name. `by_hand` is true if `file` now
+// holds something that the editor did not write, which the host should keep a copy of.
 PK_API pk_result pk_world_edit(pk_world *world, const char *verb, const pk_value *edit,
                                pk_value **result);
 

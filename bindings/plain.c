@@ -2,7 +2,6 @@
 #include "natives.h"
 #include "objects.h"
 
-#define MAX_DEPTH 32
 #define MAX_VALUES 1000000
 #define VALUE_COST 4 // instructions
 
@@ -18,8 +17,9 @@ static void copy_top(copier *copier, int depth) {
   lua_State *state = copier->state;
   if (lua_isfunction(state, -1) && !copier->code) pk_fail(state, "a function is not plain data");
   if (!lua_istable(state, -1)) return;
-  if (depth > MAX_DEPTH)
-    pk_fail(state, "a table is nested more than %d deep, or contains itself", MAX_DEPTH);
+  if (depth > pk_vm_of(state)->max_data_depth)
+    pk_fail(state, "a table is nested more than %d deep, or contains itself",
+            pk_vm_of(state)->max_data_depth);
   luaL_checkstack(state, 6, NULL);
   pk_thaw(state, -1);
   int source = lua_gettop(state), copy = source + 1;
@@ -55,7 +55,7 @@ static int snapshot(lua_State *state) { return copy_with(state, true, false); }
 static lua_Integer weigh_top(lua_State *state, int depth) {
   lua_Integer weight =
       1 + (lua_type(state, -1) == LUA_TSTRING ? (lua_Integer)lua_rawlen(state, -1) / 32 : 0);
-  if (!lua_istable(state, -1) || depth > MAX_DEPTH) return weight;
+  if (!lua_istable(state, -1) || depth > pk_vm_of(state)->max_data_depth) return weight;
   luaL_checkstack(state, 4, NULL);
   pk_thaw(state, -1);
   for (lua_pushnil(state); lua_next(state, -2); lua_pop(state, 1))

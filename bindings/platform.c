@@ -130,7 +130,22 @@ pk_file pk_find_file(const char *folder, const char *path) {
   return describe(path, &status, S_ISREG(status.st_mode) ? NULL : "this is not a regular file");
 }
 
-char *pk_read_file(const char *path, size_t *size, const char **problem) {
+void pk_walk_mods(const char *game, void (*visit)(void *user, const char *path), void *user) {
+  char path[PK_MAX_PATH];
+  size_t length = (size_t)snprintf(path, sizeof path, "%s/mods/", game);
+  DIR *folder = length < sizeof path ? opendir(path) : NULL;
+  int count = 0;
+  for (struct dirent *entry; folder && count < PK_MAX_MODS && (entry = readdir(folder));) {
+    size_t size = strlen(entry->d_name) + 1;
+    if (entry->d_name[0] == '.' || entry->d_name[0] == '#' || length + size > sizeof path) continue;
+    memcpy(path + length, entry->d_name, size);
+    visit(user, path);
+    count++;
+  }
+  if (folder) closedir(folder);
+}
+
+char *pk_read_file(const char *path, size_t most, size_t *size, const char **problem) {
   FILE *file = fopen(path, "rb");
   *problem = !file && errno == EACCES ? "there is no permission to read this file"
                                       : "this file cannot be read";
@@ -138,7 +153,9 @@ char *pk_read_file(const char *path, size_t *size, const char **problem) {
   struct stat status;
   char *bytes = NULL;
   if (fstat(fileno(file), &status) == 0) {
-    if (status.st_size > PK_MAX_FILE) *problem = "this file is larger than 4 MB";
+    if ((uint64_t)status.st_size > most)
+      *problem = most == 4u << 20 ? "this file is larger than 4 MB"
+                                  : "this file is larger than max_file_bytes allows";
     else bytes = malloc((size_t)status.st_size + 1);
   }
   if (bytes) *size = fread(bytes, 1, (size_t)status.st_size, file);

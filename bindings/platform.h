@@ -7,7 +7,8 @@
 #include <stdint.h>
 
 #define PK_MAX_PATH 4096
-#define PK_MAX_FILE (4u << 20)
+#define PK_MAX_MODS 1000
+
 #define PK_MAX_PACK_ENTRIES 10000
 
 typedef struct {
@@ -33,7 +34,10 @@ bool pk_walk_pack(const char *folder, void (*visit)(void *user, const pk_file *f
 // empty.
 pk_file pk_find_file(const char *folder, const char *path);
 
+// Visits what is in a game's mods/, in no set order: PK_MAX_MODS at most, and nothing hidden.
+void pk_walk_mods(const char *game, void (*visit)(void *user, const char *path), void *user);
+
 // The bytes of a file, for the caller to free; or null and why.
-char *pk_read_file(const char *path, size_t *size, const char **problem);
+char *pk_read_file(const char *path, size_t most, size_t *size, const char **problem);
 
 #endif

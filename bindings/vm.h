@@ -27,6 +27,7 @@ typedef struct {
   lua_State *state;
   int64_t max_instructions; // 0 if scripts are trusted
   size_t bytes, heap_cap;
+  int max_data_depth;
   size_t blame_above; // live bytes at which the running script is stopped
   bool heap_check_due;
   uint64_t allocated, allocated_at_check;

@@ -14,6 +14,7 @@
 typedef struct {
   uint64_t signature;
   int files;
+  size_t largest_file;
 } scan;
 
 static void add_file(void *user, const pk_file *file) {
@@ -22,13 +23,15 @@ static void add_file(void *user, const pk_file *file) {
   if (!file->problem && !file->map && fabs(file->age) < PK_YOUNG_FILE) {
     size_t size = 0;
     const char *problem;
-    char *bytes = pk_read_file(file->path, &size, &problem);
+    char *bytes = pk_read_file(file->path, scan->largest_file, &size, &problem);
     signature += pk_hash(bytes, bytes ? size : 0);
     free(bytes);
   }
   scan->signature += pk_mix(signature);
   scan->files++;
 }
+
+static void add_pack(void *scan, const char *folder) { pk_walk_pack(folder, add_file, scan); }
 
 static void add_linked(scan *scan, const pk_watch *watch) {
   for (size_t at = 0; at < watch->linked_size;) {
@@ -42,8 +45,11 @@ static void add_linked(scan *scan, const pk_watch *watch) {
 bool pk_watch_poll(pk_watch *watch, char *const *folders, size_t count) {
   double now = pk_clock();
   if (now < watch->next_scan) return false;
-  scan scan = {0};
-  for (size_t i = 0; i < count; i++) pk_walk_pack(folders[i], add_file, &scan);
+  scan scan = {.largest_file = watch->largest_file};
+  for (size_t i = 0; i < count; i++) {
+    add_pack(&scan, folders[i]);
+    pk_walk_mods(folders[i], add_pack, &scan);
+  }
   add_linked(&scan, watch);
   watch->next_scan = now + fmax(SCAN_EVERY, (pk_clock() - now) * SCAN_SHARE);
   if (scan.signature != watch->signature) {

@@ -17,6 +17,7 @@ typedef struct {
   // Maps and the files that they name: a pack's folder and a path for each, all ending with a zero.
   const char *linked;
   size_t linked_size;
+  size_t largest_file;
 } pk_watch;
 
 // True once for each burst of changes, when it has ended.

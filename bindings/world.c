@@ -110,6 +110,8 @@ static int configure(lua_State *state) {
   set_flag(state, "inspect", config->inspect || config->trace);
   set_flag(state, "trace", config->trace);
   set_flag(state, "record", config->record);
+  set_whole(state, "max_level_size", config->max_level_size);
+  set_whole(state, "max_tree_depth", config->max_tree_depth);
   set_whole(state, "history_seconds", config->history_seconds);
   set_whole(state, "history_bytes", (lua_Integer)config->history_megabytes << 20);
   lua_call(state, 1, 0);
@@ -132,6 +134,14 @@ static const char *fill_defaults(pk_config *config) {
   if (!config->max_instructions) config->max_instructions = 2000000;
   if (!config->path_budget) config->path_budget = 4000;
   if (!config->history_megabytes) config->history_megabytes = 48;
+  if (!config->max_file_bytes) config->max_file_bytes = 4U << 20;
+  if (!config->max_level_size) config->max_level_size = (uint32_t)PK_MAX_LEVEL;
+  if (!config->max_tree_depth) config->max_tree_depth = 100;
+  if (!config->max_data_depth) config->max_data_depth = 32;
+  if (config->max_file_bytes > 128U << 20) return "max_file_bytes must be at most 128 MB";
+  if (config->max_level_size > (uint32_t)PK_MAX_LEVEL) return "max_level_size must be at most 2048";
+  if (config->max_tree_depth > 1000) return "max_tree_depth must be at most 1000";
+  if (config->max_data_depth > 90) return "max_data_depth must be at most 90";
   if (config->tick_rate > 1000) return "tick_rate must be from 1 to 1000";
   if (config->threads > PK_MAX_THREADS) return "threads must be from 1 to 64";
   if (config->max_agents > 1000000) return "max_agents must be from 1 to 1000000";
@@ -145,6 +155,8 @@ static pk_result start(pk_world *world, const pk_config *config) {
   if (config->threads > 1) world->pool = pk_pool_create(config->threads);
   if (!made) return PK_ERROR_MEMORY;
   world->watching = config->watch;
+  world->watch.largest_file = config->max_file_bytes;
+  world->vm.max_data_depth = (int)config->max_data_depth;
   world->keeps_time = config->record || config->history_seconds;
   world->places.heap = &world->heap;
   world->log = config->log;
@@ -166,6 +178,13 @@ static pk_result start(pk_world *world, const pk_config *config) {
   return status == LUA_ERRMEM ? PK_ERROR_MEMORY : PK_ERROR_REFUSED;
 }
 
+// The history lies in the scripts' heap, but is not theirs to answer for.
+static size_t heap_cap(const pk_config *config) {
+  size_t history = config->history_seconds ? (size_t)config->history_megabytes << 20 : 0;
+  if (config->max_megabytes) return history + ((size_t)config->max_megabytes << 20);
+  return history + BASE_HEAP + HEAP_AN_AGENT * config->max_agents;
+}
+
 pk_result pk_world_create_sized(const pk_config *given, size_t config_size, pk_world **made) {
   pk_config config = {0};
   if (given) memcpy(&config, given, config_size < sizeof config ? config_size : sizeof config);
@@ -174,9 +193,7 @@ pk_result pk_world_create_sized(const pk_config *given, size_t config_size, pk_w
   if (world) pk_poses_init(&world->poses, &world->heap);
   pk_result result = PK_ERROR_MEMORY;
   if (world &&
-      pk_vm_open(&world->vm, config.trusted ? 0 : config.max_instructions,
-                 BASE_HEAP + HEAP_AN_AGENT * config.max_agents +
-                     (config.history_seconds ? (size_t)config.history_megabytes << 20 : 0)))
+      pk_vm_open(&world->vm, config.trusted ? 0 : config.max_instructions, heap_cap(&config)))
     result = problem ? fail(world, PK_ERROR_REFUSED, problem) : start(world, &config);
   if (result == PK_ERROR_MEMORY) pk_world_destroy(world);
   *made = result == PK_ERROR_MEMORY ? NULL : world;

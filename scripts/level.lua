@@ -2,6 +2,7 @@
 
 local agents = require "scripts.agents"
 local compounds = require "scripts.compounds"
+local edits = require "scripts.edits"
 local events = require "scripts.events"
 local faults = require "scripts.faults"
 local maps = require "scripts.maps"
@@ -35,12 +36,12 @@ local level = {}
 ---@field markers table<string, Vector>
 ---@field volumes Volume[] the smallest first
 ---@field spawns Spawn[]
+---@field lost integer[] its edits whose things are no longer there
 ---@field compounds Site[] the smallest first
 ---@field compound_names table<string, Site>
 
 ---@alias Report fun(path: any[], message: string)
 
-local LARGEST = 2048
 local DEFAULT_SIZE = 100
 local MOST_VOLUMES = 1000
 
@@ -167,9 +168,13 @@ function level.stage(entry, fields, problems)
     problems:at(built, path, message)
   end
   if
-    math.min(size.x, size.y) < 1 or math.max(size.x, size.y, #rows, #(rows[1] or "")) > LARGEST
+    math.min(size.x, size.y) < 1
+    or math.max(size.x, size.y, #rows, #(rows[1] or "")) > world.settings.max_level_size
   then
-    report({ fields.size and "size" or "map" }, "a level must be from 1 to 2048 m each way")
+    report(
+      { fields.size and "size" or "map" },
+      "a level must be from 1 to " .. world.settings.max_level_size .. " m each way"
+    )
     return nil, report
   end
   native.stage_level(size)
@@ -194,8 +199,14 @@ function level.build(registry, name, problems)
   end
   local fields = read_fields(registry, entry, problems)
   if not fields then return nil end
+  local lost = {}
+  if registry.level_edits[name] then
+    entry, fields, lost = edits.lay_over(registry, entry, fields, problems)
+  end
+  if not fields then return nil end
   local built, report = level.stage(entry, fields, problems)
   if not built then return nil end
+  built.lost = lost
   for index, placement in ipairs(fields.props) do
     if problems:full() then break end
     local _, problem = props.place(built, registry, props.level_id(built, placement), placement)
@@ -255,13 +266,23 @@ function level.commit(built)
   end
 end
 
----Makes the level's spawns that have not happened yet: all at the start, and new ones on a reload.
----An unnamed one is known by its npc and its order among those.
-function level.populate()
-  local built, spawned, counts = world.level, world.state.spawned, {}
-  for index, spawn in ipairs(built.spawns) do
+---An unnamed spawn is known by its npc and its order among those.
+---@param spawns Spawn[]
+---@return string[]
+function level.spawn_identities(spawns)
+  local identities, counts = {}, {}
+  for index, spawn in ipairs(spawns) do
     counts[spawn.npc] = (counts[spawn.npc] or 0) + (spawn.name and 0 or 1)
-    local identity = spawn.name and "=" .. spawn.name or spawn.npc .. " " .. counts[spawn.npc]
+    identities[index] = spawn.name and "=" .. spawn.name or spawn.npc .. " " .. counts[spawn.npc]
+  end
+  return identities
+end
+
+---Makes the level's spawns that have not happened yet: all at the start, and new ones on a reload.
+function level.populate()
+  local built, spawned = world.level, world.state.spawned
+  for index, identity in ipairs(level.spawn_identities(built.spawns)) do
+    local spawn = built.spawns[index]
     if not spawned[identity] and not world.names[spawn.name] then
       local made, problem = pcall(agents.spawn, spawn)
       if not made then return faults.running:at(built, { "spawns", index }, tostring(problem)) end

@@ -194,7 +194,14 @@ local function run_pack(load, pack)
   for _, relative in ipairs(native.keys(pack.sources)) do
     local source = pack.sources[relative]
     local folder, stem = string.match(relative, "^(%a+)/(.*)%.%a+$")
-    if folder == "levels" then
+    local edited = folder == "levels" and string.match(stem, "^(.*)%.edits$")
+    local base = edited and "levels/" .. edited
+    if
+      base
+      and (pack.sources[base .. ".lua"] or pack.maps[base .. ".tmx"] or pack.maps[base .. ".tmj"])
+    then
+      load.registry.level_edits[pack.name .. ":" .. edited] = source
+    elseif folder == "levels" then
       local name = pack.name .. ":" .. stem
       load.registry.entries.level[name] =
         { kind = "level", name = name, pack = pack, source = source }

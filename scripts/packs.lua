@@ -30,14 +30,39 @@ local packs = {}
 ---@field problem? string
 ---@field young boolean
 
+---The host's folders, and then those in the game's mods/ that are not among them.
+---@param stock integer how many of the first are the stock pack
+---@return string[]
+local function all_folders(stock)
+  local given, listed = world.settings.folders, {}
+  local folders = table.move(given, 1, #given, 1, {})
+  for _, folder in ipairs(given) do
+    listed[native.real_folder(folder) or folder] = true
+  end
+  for _, folder in
+    ipairs(given[stock + 1] and native.keys(native.list_mods(given[stock + 1])) or {})
+  do
+    local real = native.real_folder(folder)
+    if real and not listed[real] then
+      folders[#folders + 1], listed[real] = folder, true
+    end
+  end
+  return folders
+end
+
 ---What is on disk now.
 ---@param settled? table<string, string> earlier texts, to stand in for files caught in mid-save
 ---@return Pack[]
 ---@return table<string, string> texts by path, with a file's problem in place of its text
 function packs.read(settled)
   local found, texts, stock = {}, {}, world.settings.stock and 1 or 0
-  for index, folder in ipairs(world.settings.folders) do
+  for index, folder in ipairs(all_folders(stock)) do
     local real, files, maps = native.read_pack(folder)
+    for _, file in next, files and world.unsaved or {} do
+      if files and file.folder == folder then
+        files[file.relative] = { text = file.text, young = false }
+      end
+    end
     local role = index == stock and "stock" or index == stock + 1 and "game" or "mod"
     found[index] = {
       name = role == "stock" and "stock" or string.match(real or folder, "[^/]*$"),

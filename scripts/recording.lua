@@ -38,9 +38,17 @@ local SHAPE = specs.record("", {
 ---@return table<string, integer>
 local function fingerprint(registry)
   local files = {}
+  local function add(name, contents)
+    files[name] = native.hash((string.gsub(contents or "", "\r\n", "\n")))
+  end
   for _, pack in ipairs(registry.packs) do
-    for relative, source in next, pack.sources do
-      files[pack.name .. "/" .. relative] = native.hash((string.gsub(source.text, "\r\n", "\n")))
+    for _, found in ipairs(registry.found) do
+      for relative, file in next, found.folder == pack.folder and found.files or {} do
+        add(pack.name .. "/" .. relative, file.text)
+      end
+      for path, contents in next, found.folder == pack.folder and found.linked or {} do
+        add(pack.name .. string.sub(path, #pack.folder + 1), contents)
+      end
     end
   end
   for _, setting in ipairs(world.settings.overrides) do

@@ -69,6 +69,7 @@ local text = require "scripts.text"
 ---@field alias_list Alias[]
 ---@field aliases table<string, table<string, string>> full names, by kind and old full name
 ---@field warnings string[]
+---@field level_edits table<string, Source> by level
 ---@field unfinished Source[] files that did not run to their end
 ---@field heard table<string, "own"|"any"> the events that some state lists
 ---@field teams Teams
@@ -87,7 +88,7 @@ function Registry.new(packs, texts)
   local registry =
     { packs = packs, texts = texts, by_name = {}, sources = {}, entries = {}, views = {} }
   registry.patches, registry.patched, registry.warnings = {}, {}, {}
-  registry.unfinished, registry.gates = {}, {}
+  registry.unfinished, registry.gates, registry.level_edits = {}, {}, {}
   registry.alias_list, registry.aliases, registry.heard = {}, {}, {}
   for _, kind in ipairs(KINDS) do
     registry.entries[kind], registry[kind], registry.aliases[kind] = {}, {}, {}

@@ -9,6 +9,7 @@ local events = require "scripts.events"
 local faults = require "scripts.faults"
 local level = require "scripts.level"
 local loader = require "scripts.loader"
+local locate = require "scripts.locate"
 local music = require "scripts.music"
 local native = require "scripts.native"
 local packs = require "scripts.packs"
@@ -179,7 +180,7 @@ end
 ---@param registry Registry
 ---@param built Level
 ---@param edited boolean whether any file differs; if none does, the run goes on exactly as it would
-local function swap(registry, built, edited)
+function reload.swap(registry, built, edited)
   local places = wind_down(registry, carrier_to(registry, edited))
   world.registry, world.state.halted = registry, {}
   aliases.migrate(registry, world.state)
@@ -250,6 +251,16 @@ function reload.run(watched)
   do
     events.warn(warning)
   end
+  for _, index in ipairs(built.lost) do
+    local source = registry.level_edits[built.name]
+    events.warn(
+      string.format(
+        "%s:%s: what this edit changed is no longer there",
+        source.path,
+        locate(source, nil, { index })
+      )
+    )
+  end
   if playing and name ~= playing then
     events.warn(
       "the level '" .. playing .. "' is gone, so the agents are now in " .. (name or "an empty one")
@@ -258,7 +269,7 @@ function reload.run(watched)
   if world.latest then
     world.latest = registry
   elseif running then
-    swap(registry, built, files[1] ~= nil)
+    reload.swap(registry, built, files[1] ~= nil)
   else
     start(registry, built)
   end
@@ -270,16 +281,14 @@ end
 
 ---Swaps in code that has loaded already, unless it is what is running.
 ---@param registry Registry
----@param level_only? boolean whether the scripts are the same, so that failed branches stay failed
 ---@return boolean swapped
----@return Problems? problems why not
-function reload.adopt(registry, level_only)
+function reload.adopt(registry)
   if not differences(world.registry.texts, registry.texts)[1] then return false end
   local problems = Problems.new()
   local name = registry:find("level", world.state.level or "") or level.first(registry, problems)
   local built = level.build(registry, name, problems)
-  if built then swap(registry, built, not level_only) end
-  return built ~= nil, problems
+  if built then reload.swap(registry, built, true) end
+  return built ~= nil
 end
 
 ---@return true?, string?, true?

@@ -83,6 +83,8 @@ local native = require "scripts.native"
 ---@field record boolean
 ---@field history_seconds integer
 ---@field history_bytes integer
+---@field max_level_size integer
+---@field max_tree_depth integer
 
 ---@class World
 ---@field settings Settings
@@ -99,7 +101,8 @@ local native = require "scripts.native"
 ---@field latest? Registry the current code, while the past is viewed under older code
 ---@field muted? true while the past is run again, which the host has heard of already
 ---@field listeners? table<string, Record[]> a cache, by event, of those whose states list it
-local world = { names = {}, wary = {}, dt = 0, now = 0 }
+---@field unsaved table<string, { folder: string, relative: string, text: string }> by path
+local world = { unsaved = {}, names = {}, wary = {}, dt = 0, now = 0 }
 
 ---@return Record[] in the order of their slots
 function world.records()

@@ -61,6 +61,7 @@ describe("the docs", function()
       "docs/callouts.md",
       "docs/machines.md",
       "docs/adaptive.md",
+      "docs/inspecting.md",
     } do
       local world = helper.world(table.concat(blocks(page, "lua")))
       assert.is_true(world:check())

@@ -214,6 +214,83 @@ describe("mods", function()
 
   local GRENADIER = "ai.npc 'grenadier' { extends = 'guard', health = %d }"
 
+  it(
+    "in a game's mods/ load by themselves, also when dropped in or taken out as it runs",
+    function()
+      local game = helper.pack {
+        ["mods/früh mod/behaviors/a.lua"] = GRENADIER:format(1),
+        ["mods/notes.txt"] = "",
+      }
+      local world = helper.open { packs = { game, game .. "/mods/./früh mod" }, watch = true }
+      world:spawn { npc = "grenadier", at = { 5, 5 } }
+      local function wait_for(agents)
+        local deadline = os.time() + 20
+        while #world:agents() ~= agents do
+          assert(os.time() < deadline, "the watcher saw nothing")
+          os.execute "sleep 0.02"
+          world:step()
+        end
+      end
+      local late = mod(
+        "late",
+        "ai.hook 'h' { on = 'tick', once = true, run = function() ai.spawn { npc = 'grenadier', at = { 9, 9 } } end };"
+          .. GRENADIER:format(2)
+      )
+      assert(os.rename(late, game .. "/mods/late"))
+      wait_for(2)
+      assert.equal("late:grenadier", world:agents()[2].npc)
+      assert(os.rename(game .. "/mods/late", late))
+      wait_for(1)
+      assert.same({}, world:errors())
+    end
+  )
+
+  it("from the manual work as it says", function()
+    local files =
+      { ["levels/one.lua"] = "return { spawns = { { npc = 'raiders:lobber', at = { 30, 30 } } } }" }
+    for path, code in helper.read("docs/modding.md"):gmatch "```lua\n%-%- my_game/(%S+)\n(.-)```" do
+      files[path] = code
+    end
+    local world = helper.open { packs = { helper.pack(files) } }
+    world:step(0.1)
+    assert.same({ 120, 120 }, pluck(world:agents(), "health"))
+    world:eval "ai.agent(2).health = 10"
+    world:step(0.2)
+    assert.equal("surrender", helper.events(world, "animation")[1].animation)
+    assert.same({}, world:errors())
+  end)
+
+  it("are held to the limits that the host sets", function()
+    for option, case in pairs {
+      max_file_bytes = { 20000, "-- " .. ("x"):rep(20000), "larger than max_file_bytes" },
+      max_level_size = { 50, "", "from 1 to 50 m" },
+      max_tree_depth = {
+        20,
+        "local node = ai.act.wait {}; for _ = 1, 20 do node = ai.bt.invert(node) end; ai.behavior 'x' { node }",
+        "20 deep",
+      },
+      max_data_depth = {
+        8,
+        "ai.npc 'x' { extends = 'guard', memory = " .. ("{"):rep(9) .. ("}"):rep(9) .. " }",
+        "more than 8 deep",
+      },
+    } do
+      assert.is_true(open(case[2]):check())
+      assert.error_matches(function()
+        open(case[2], nil, { [option] = case[1] })
+      end, case[3])
+    end
+    for megabytes, errors in pairs { [8] = 1, [100] = 0 } do
+      local world = open(
+        "ai.hook 'h' { on = 'tick', run = function() table.insert(ai.memory, ('x'):rep(200000) .. ai.now()) end }",
+        nil,
+        { max_megabytes = megabytes }
+      )
+      world:step(1)
+      assert.equal(errors, #world:errors())
+    end
+  end)
+
   it("can each have a grenadier", function()
     local world = open("", { mod("a", GRENADIER:format(1)), mod("b", GRENADIER:format(2)) })
     for health, npc in ipairs { "a:grenadier", "b:grenadier" } do

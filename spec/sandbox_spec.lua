@@ -118,6 +118,33 @@ describe("a script that runs away", function()
     end
   end
 
+  it("is stopped in each of these ways as a file loads, in a level and in a hook", function()
+    local world, file =
+      with_bystander("ai.action 'bad' {}", { max_instructions = 100000, stock = false })
+    local level = file:gsub("behaviors/main", "levels/one")
+    for _, case in ipairs(RUNAWAYS) do
+      local code = ("\nlocal function run() ;%s end\n"):format(case[1])
+      helper.write(file, "ai.action 'bad' {}" .. code .. "run()")
+      assert.same(
+        { file, 2 },
+        { select(2, world:reload())[1].file, world:errors()[1].line },
+        case[1]
+      )
+      helper.write(file, "ai.action 'bad' {}" .. code .. "ai.hook 'h' { on = 'tick', run = run }")
+      helper.write(level, code .. "run()")
+      assert.same(
+        { level, 2 },
+        { select(2, world:reload())[1].file, world:errors()[1].line },
+        case[1]
+      )
+      helper.write(level, "return {}")
+      assert.is_true(world:reload())
+      world:step()
+      assert.same({ file, 2 }, { world:errors()[1].file, world:errors()[1].line }, case[1])
+    end
+    assert.is_true(world:agent("bystander").memory.thinks >= #RUNAWAYS)
+  end)
+
   it("is stopped at load, in a level, in a hook and in eval", function()
     local world, file = with_bystander(
       "ai.action 'bad' {}; ai.hook 'h' { on = 'tick', run = function()\nwhile true do end end }",

@@ -11,7 +11,7 @@ local text = require "scripts.text"
 ---@field score? number|fun(agent: Agent): number
 
 local TAKES_SEVERAL = text.set "sequence selector parallel random utility"
-local MOST_DEPTH = 100
+local MOST_DEPTH = 1000 -- no tree that is deeper links
 
 ---@generic T: table
 ---@param original T

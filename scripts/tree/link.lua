@@ -59,7 +59,6 @@ local link = {}
 ---@field in_job? boolean whether the node in hand is under a `bt.request`
 ---@field room integer how many more nodes this tree may have
 
-local MOST_DEPTH = 100
 local MOST_NODES = 5000
 local MOST_NODES_IN_ALL = 100000
 
@@ -184,7 +183,7 @@ end
 local function expand(linker, sketch, behavior, depth)
   local node = { kind = sketch.kind, sketch = sketch, children = {} }
   local below, used, members, in_job = sketch.children, nil, nil, linker.in_job
-  linker.room = depth > MOST_DEPTH and -1 or linker.room - 1
+  linker.room = depth > world.settings.max_tree_depth and -1 or linker.room - 1
   if linker.room < 0 then return node end
   if sketch.kind == "action" then
     node.name = resolve(linker, "action", sketch)
@@ -313,7 +312,10 @@ function link.all(registry, problems)
       problems:at(
         entry,
         nil,
-        "the tree is too large: the limits are 100 deep, 5,000 nodes, and 100,000 in all trees"
+        string.format(
+          "the tree is too large: the limits are %d deep, 5,000 nodes, and 100,000 in all trees",
+          world.settings.max_tree_depth
+        )
       )
       break
     end

@@ -144,6 +144,8 @@
 ---
 ---files.c, save.c
 ---@field read_pack fun(folder: string): string?, table<string, PackFile>?, table<string, true>?
+---@field real_folder fun(folder: string): string?
+---@field list_mods fun(game: string): table<string, true>
 ---@field find_file fun(within: string?, path: string): integer?, boolean|string
 ---@field read_file fun(within: string?, path: string): string?, string?
 ---@field watch_files fun(folders_and_paths: string)

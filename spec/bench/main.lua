@@ -2,7 +2,9 @@
 
 local helper = require "spec.helper"
 
-for _, name in ipairs(arg[1] and arg or { "reload", "tick", "panic", "cover", "search", "soak" }) do
+for _, name in
+  ipairs(arg[1] and arg or { "reload", "tick", "panic", "cover", "search", "soak", "timeline" })
+do
   require("spec.bench." .. name)()
   helper.clean()
   print()

@@ -1,0 +1,255 @@
+-- Editing the level in play. What is edited is the text of its edits file, which stands in for the
+-- one on disk until the host has saved it.
+
+local Problems = require "scripts.problems"
+local agents = require "scripts.agents"
+local edits = require "scripts.edits"
+local level = require "scripts.level"
+local native = require "scripts.native"
+local reload = require "scripts.reload"
+local text = require "scripts.text"
+local timeline = require "scripts.timeline"
+local validate = require "scripts.validate"
+local world = require "scripts.world"
+
+local HEADER =
+  "-- The level editor writes this file. It lies over the level of the same name.\nreturn {\n"
+local FIELD_ORDER = { "move", "remove", "turn", "add", "at", "nth", "to", "by", "new" }
+local MOST_UNDONE, MOST_EDITS = 200, 5000
+
+---@type table<string, { undo: string[], redo: string[] }> by level
+local stacks = {}
+
+---@param value any
+---@param order? string[]
+---@return string
+local function written(value, order)
+  if type(value) == "string" then return (string.gsub(string.format("%q", value), "\n", "n")) end
+  if math.type(value) == "float" then
+    return (string.gsub(string.format("%.2f", value), "%.?0+$", ""))
+  end
+  if native.kind_of(value) == "vector" then return written { value.x + 0.0, value.y + 0.0 } end
+  if type(value) ~= "table" then return tostring(value) end
+  local parts = {}
+  for index, key in ipairs(order or native.keys(value)) do
+    local is_word = type(key) == "string"
+      and string.find(key, "^[%a_][%w_]*$")
+      and load(key .. "=1")
+    local name = key == index and "" or is_word and key .. " = " or "[" .. written(key) .. "] = "
+    parts[#parts + 1] = value[key] ~= nil and name .. written(value[key]) or nil
+  end
+  return parts[1] and "{ " .. table.concat(parts, ", ") .. " }" or "{}"
+end
+
+---@param list table[]
+---@return string
+local function text_of(list)
+  local lines = {}
+  for index, edit in ipairs(list) do
+    lines[index] = "  " .. written(edit, FIELD_ORDER) .. ",\n"
+  end
+  return HEADER .. table.concat(lines) .. "}\n"
+end
+
+---@param original table
+---@return table
+local function copy_of(original)
+  local copy = {}
+  for key, value in next, original do
+    copy[key] = value
+  end
+  return setmetatable(copy, getmetatable(original))
+end
+
+---@param entry Entry
+---@param contents string
+---@return Source
+---@return string relative
+local function source_for(entry, contents)
+  local relative, pack = "levels/" .. string.match(entry.name, ":(.*)") .. ".edits.lua", entry.pack
+  return {
+    chunk = "@" .. pack.name .. "/" .. relative,
+    path = pack.folder .. "/" .. relative,
+    text = contents,
+    pack = pack,
+  },
+    relative
+end
+
+---The running code with another edits file. No script is run again, so a drag keeps up.
+---@param entry Entry
+---@param contents string
+---@return Registry
+local function registry_with(entry, contents)
+  local registry, source, relative = copy_of(world.registry), source_for(entry, contents)
+  registry.texts, registry.found, registry.level_edits =
+    copy_of(registry.texts), copy_of(registry.found), copy_of(registry.level_edits)
+  registry.texts[source.path], registry.level_edits[entry.name] = contents, source
+  for index, pack in ipairs(registry.found) do
+    if pack.folder == entry.pack.folder then
+      pack = copy_of(pack)
+      pack.files, registry.found[index] = copy_of(pack.files), pack
+      pack.files[relative] = { text = contents, young = false }
+    end
+  end
+  return registry
+end
+
+---@param spawn Spawn
+---@return string
+local function place_of(spawn)
+  return string.format(
+    "%s %s %.3f %.3f %.3f",
+    spawn.npc,
+    spawn.name,
+    spawn.at.x,
+    spawn.at.y,
+    spawn.facing
+  )
+end
+
+---Agents whose spawns have moved or gone are removed, and the new spawns happen.
+---@param before Spawn[]
+---@param after Spawn[]
+local function follow_spawns(before, after)
+  local left, identities = {}, level.spawn_identities(after)
+  for index, identity in ipairs(level.spawn_identities(before)) do
+    left[place_of(before[index])], world.state.spawned[identity] =
+      (left[place_of(before[index])] or 0) + 1, nil
+  end
+  for index, spawn in ipairs(after) do
+    local kept = (left[place_of(spawn)] or 0) > 0
+    left[place_of(spawn)] = kept and left[place_of(spawn)] - 1 or nil
+    world.state.spawned[identities[index]] = kept or nil
+  end
+  for _, record in ipairs(world.records()) do
+    local place = place_of(record.origin)
+    if record.agent.valid and (left[place] or 0) > 0 then
+      left[place] = left[place] - 1
+      agents.interrupt(record, "removed")
+    end
+  end
+end
+
+---@param entry Entry
+---@param contents string
+---@param strict? boolean whether the last edit must find its thing
+local function put_in_place(entry, contents, strict)
+  local registry, problems = registry_with(entry, contents), Problems.new()
+  local built = level.build(registry, entry.name, problems)
+  if not built then error(problems.list[1].message, 0) end
+  if strict and built.lost[#built.lost] == select(2, string.gsub(contents, "\n  {", "")) then
+    error("there is nothing of that list at that place", 0)
+  end
+  local source, relative = source_for(entry, contents)
+  world.unsaved[source.path] = { folder = entry.pack.folder, relative = relative, text = contents }
+  follow_spawns(world.level.spawns, built.spawns)
+  reload.swap(registry, built, false)
+end
+
+---@param entry Entry
+---@return string
+local function present_text(entry)
+  local source = world.registry.level_edits[entry.name]
+  return source and source.text or text_of {}
+end
+
+---@param entry Entry
+---@param edit any
+---@param dragging boolean
+local function apply(entry, edit, dragging)
+  local stack, before = stacks[entry.name], present_text(entry)
+  local list = edits.read((source_for(entry, before)), Problems.new()) or {}
+  local last, made = list[#list], validate.argument("the edit", edits.spec, edit)
+  made.nth = made.nth ~= 1 and made.nth or nil
+  local goes_on = last
+    and last.move
+    and last.move == made.move
+    and made.at
+    and last.to:distance(made.at) < 0.01
+    and not made.nth
+  if goes_on then
+    last.to = made.to
+  elseif #list < MOST_EDITS then
+    list[#list + 1] = made
+  else
+    error("a level can have at most 5,000 edits", 0)
+  end
+  put_in_place(entry, text_of(list), true)
+  if not (goes_on and dragging) then table.insert(stack.undo, before) end
+  if #stack.undo > MOST_UNDONE then table.remove(stack.undo, 1) end
+  stack.redo = {}
+end
+
+---@param entry Entry
+---@param from string[]
+---@param to string[]
+local function step_back(entry, from, to)
+  local before = present_text(entry)
+  if not from[1] then return end
+  put_in_place(entry, from[#from])
+  from[#from], to[#to + 1] = nil, before
+end
+
+---@param kind string
+---@param pack Pack
+---@return string[] the shortest names that find each
+local function names_of(kind, pack)
+  local names = native.keys(world.registry[kind])
+  for index, full in ipairs(names) do
+    local bare = string.match(full, "[^:]*$")
+    names[index] = world.registry:find(kind, bare, pack) == full and bare or full
+  end
+  table.sort(names)
+  return names
+end
+
+---@param entry Entry
+---@return table
+local function describe(entry)
+  local contents, stack, items = present_text(entry), stacks[entry.name], {}
+  local path = source_for(entry, contents).path
+  local _, fields = edits.lay_over(world.registry, entry, entry.fields, Problems.new())
+  for index, handle in ipairs(fields and edits.handles(fields) or items) do
+    local item = handle.item
+    local angle = item.angle or item.facing or item.normal and item.normal:angle() or nil
+    items[index] =
+      { list = handle.list, at = handle.at, nth = handle.nth, label = handle.label, angle = angle }
+  end
+  local on_disk = native.read_file(entry.pack.folder, path)
+  on_disk = on_disk and string.gsub(on_disk, "\r\n", "\n")
+  local parsed = on_disk and edits.read(source_for(entry, on_disk), Problems.new())
+  return {
+    items = items,
+    npcs = names_of("npc", entry.pack),
+    prefabs = names_of("prefab", entry.pack),
+    file = path,
+    text = contents,
+    unsaved = world.unsaved[path] ~= nil and contents ~= (on_disk or text_of {}),
+    by_hand = on_disk ~= nil and not (parsed and text_of(parsed) == on_disk),
+    can_undo = stack.undo[1] ~= nil,
+    can_redo = stack.redo[1] ~= nil,
+  }
+end
+
+local VERB = { type = "choice", values = { "apply", "drag", "undo", "redo", "list", "saved" } }
+
+---@param verb any
+---@param edit any
+---@return table
+return function(verb, edit)
+  validate.argument("the editor's verb", VERB, verb)
+  if verb ~= "list" then timeline.go_on() end
+  local entry = world.registry.entries.level[world.state.level]
+    or text.fail "there is no level to edit"
+  stacks[entry.name] = stacks[entry.name] or { undo = {}, redo = {} }
+  local stack = stacks[entry.name]
+  timeline.change_code(function()
+    if verb == "apply" or verb == "drag" then apply(entry, edit, verb == "drag") end
+    if verb == "undo" then step_back(entry, stack.undo, stack.redo) end
+    if verb == "redo" then step_back(entry, stack.redo, stack.undo) end
+  end)
+  local described = describe(entry)
+  if not described.unsaved then world.unsaved[described.file] = nil end
+  return described
+end

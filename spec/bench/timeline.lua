@@ -1,0 +1,55 @@
+-- What saving, recording and seeking cost, on the yards of patrolling guards.
+
+local helper = require "spec.helper"
+local scene = require "spec.bench.scene"
+
+local SECONDS, SEEKS = 60, 40
+
+local function timed(call, ...)
+  local began = os.clock()
+  call(...)
+  return (os.clock() - began) * 1000
+end
+
+local function measure(guards)
+  local folder = helper.pack(scene.guards(guards))
+  local worlds = {
+    helper.open { packs = { folder } },
+    helper.open { packs = { folder }, history_seconds = SECONDS, record = true },
+    helper.open { packs = { folder }, inspect = true },
+  }
+  -- By turns, so that all meet the same machine.
+  local spent, kept = { 0, 0, 0 }, worlds[2]
+  for _ = 1, SECONDS do
+    for index, world in ipairs(worlds) do
+      spent[index] = spent[index] + timed(world.step, world, 1)
+    end
+  end
+  local saves, restores, seeks, save = {}, {}, {}, worlds[1]:save()
+  math.randomseed(1)
+  for index = 1, SEEKS do
+    saves[index] = timed(worlds[1].save, worlds[1])
+    restores[index] = timed(worlds[1].restore, worlds[1], save)
+    seeks[index] = timed(kept.seek, kept, math.random(0, SECONDS * 60))
+  end
+  print(
+    ("%6d%8.0f%7.1f%9.1f%7.0f%7.0f%9.1f%+10.1f%%%+11.1f%%"):format(
+      guards,
+      #save / 1024,
+      scene.percentile(saves, 0.5),
+      scene.percentile(restores, 0.5),
+      scene.percentile(seeks, 0.5),
+      scene.percentile(seeks, 1),
+      kept:timeline().bytes / 2 ^ 20,
+      100 * (spent[2] / spent[1] - 1),
+      100 * (spent[3] / spent[1] - 1)
+    )
+  )
+end
+
+return function()
+  print "Saves and the timeline, in ms (aims: a seek under 100 ms for 100; recording under 10%)"
+  print "guards save KB   save  restore   seek  worst  kept MB  recording  inspecting"
+  measure(100)
+  measure(1000)
+end

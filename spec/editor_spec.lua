@@ -1,0 +1,147 @@
+local helper = require "spec.helper"
+
+local pluck = helper.pluck
+
+local LEVEL = [[{ size = { 40, 30 }, -- a comment that must survive
+  walls = { { from = { 10, 0 }, to = { 11, 12 } } },
+  props = { { prefab = "crate", at = { 14, 8 } }, { prefab = "crate", name = "twin", at = { 14, 8 } } },
+  routes = { { name = "a", points = { { 20, 5 }, { 30, 5 } } }, { points = { { 25, 10 }, { 25, 20 } } } },
+  volumes = { { name = "hall", from = { 1, 1 }, to = { 5, 5 } } },
+  spawns = { { npc = "dummy", at = { 3, 20 } }, { npc = "dummy", at = { 6, 20 } } } }]]
+
+local function open(options)
+  return helper.scene(LEVEL, nil, options)
+end
+
+local function places(world, list)
+  local found = {}
+  for _, item in ipairs(world:edit("list").items) do
+    found[#found + 1] = item.list == list and ("%s %g,%g"):format(item.label, item.at.x, item.at.y)
+      or nil
+  end
+  return table.concat(found, "; ")
+end
+
+local function save(world)
+  local state = world:edit "list"
+  helper.write(state.file, state.text)
+  return world:edit "saved"
+end
+
+describe("the level editor", function()
+  after_each(helper.clean)
+
+  it("places, moves, turns and deletes things, and the world follows at once", function()
+    local world = open()
+    local function sees()
+      return world:eval "return ai.line_of_sight({ 5, 14, 1 }, { 13, 14, 1 })"
+    end
+    assert.same({ true, 0 }, { sees(), #world:level().junctions })
+    for _, edit in ipairs {
+      { move = "corners", at = { 11, 12 }, to = { 11, 16 } },
+      { move = "props", at = { 14, 8 }, nth = 2, to = { 16.004, 8 } },
+      { turn = "props", at = { 16, 8 }, by = 45 },
+      { remove = "props", at = { 14, 8 } },
+      { move = "route_points", at = { 25, 10 }, to = { 25, 2 } },
+      { add = "route_points", at = { 30, 5 }, to = { 35, 9 } },
+      { add = "cover", new = { at = { 30, 25 }, normal = { 1, 0 } } },
+      { move = "volumes", at = { 3, 3 }, to = { 4, 3 } },
+    } do
+      world:edit("apply", edit)
+    end
+    assert.same({ false, 1 }, { sees(), #world:level().junctions })
+    assert.equal("twin 16,8", places(world, "props"))
+    assert.same({ 45, 6 }, { world:eval "return ai.prop('twin').angle, ai.volumes()[1].to.x" })
+    assert.matches("a 30,5; a 35,9; ", places(world, "route_points"))
+    assert.equal(
+      30,
+      world:eval "return ai.query { from = { 30, 24 }, cover = { radius = 2 } }.position.x"
+    )
+  end)
+
+  it("moves, adds and removes agents with their spawns, and leaves the others be", function()
+    local world = open()
+    world:eval "ai.agent(2).memory.mark = true"
+    world:edit("apply", { remove = "spawns", at = { 3, 20 } })
+    world:edit("apply", { add = "spawns", new = { npc = "guard", at = { 9, 25 } } })
+    world:edit("apply", { move = "spawns", at = { 9, 25 }, to = { 12, 25 } })
+    assert.is_true(world:reload())
+    local agents = world:agents()
+    assert.same({ "stock:guard", "game:dummy" }, pluck(agents, "npc"))
+    assert.same({ 12, true }, { agents[1].position.x, agents[2].memory.mark })
+  end)
+
+  it("undoes and redoes, a whole drag at a time, also past a save", function()
+    local world = open()
+    world:edit("apply", { move = "walls", at = { 10.5, 6 }, to = { 12, 6 } })
+    for x = 12, 19 do
+      world:edit("drag", { move = "walls", at = { x, 6 }, to = { x + 1, 6 } })
+    end
+    assert.same({ "walls 20,6", false }, { places(world, "walls"), save(world).unsaved })
+    local undone = world:edit "undo"
+    assert.same(
+      { "walls 10.5,6", true, false },
+      { places(world, "walls"), undone.unsaved, undone.can_undo }
+    )
+    assert.is_false(world:edit("redo").unsaved)
+    assert.equal("walls 20,6", places(world, "walls"))
+  end)
+
+  it("refuses an edit that would break the level, and changes nothing", function()
+    local world = open()
+    local hash = world:hash()
+    for message, edit in pairs {
+      ["outside the level"] = { move = "spawns", at = { 3, 20 }, to = { 99, 20 } },
+      ["needs thickness"] = { move = "corners", at = { 11, 12 }, to = { 10, 12 } },
+      ["did you mean 'crate'"] = { add = "props", new = { prefab = "craet", at = { 1, 1 } } },
+      ["nothing of that list"] = { remove = "props", at = { 1, 1 } },
+      ["needs 'at' and 'to'"] = { move = "props", at = { 14, 8 } },
+    } do
+      assert.error_matches(function()
+        world:edit("apply", edit)
+      end, message)
+      assert.same({ hash, false }, { world:hash(), world:edit("list").can_undo })
+    end
+  end)
+
+  it("saves beside the level, which can still be edited by hand", function()
+    local world, folder = open()
+    local file = folder .. "/levels/scene.lua"
+    world:edit("apply", {
+      add = "props",
+      new = { prefab = "shed", name = 'it\'s "end"\n', at = { 30, 20 }, memory = { ["end"] = 1 } },
+    })
+    world:edit("apply", { remove = "volumes", at = { 3, 3 } })
+    local state = save(world)
+    assert.same({ "return " .. LEVEL, false }, { helper.read(file), state.by_hand })
+    helper.replace(file, "to = { 5, 5 }", "to = { 7, 7 }")
+    local fresh = helper.open { packs = { folder }, log = false }
+    assert.equal(1, fresh:eval "return ai.prop('it\\'s \"end\"\\n').memory['end']")
+    assert.matches(
+      "scene.edits.lua:4: what this edit changed is no longer there",
+      helper.events(fresh, "warning")[1].message
+    )
+    helper.write(state.file, "-- mine\n" .. state.text)
+    assert.is_true(fresh:edit("list").by_hand)
+    helper.replace(state.file, '"shed"', '"shde"')
+    assert.equal(4, select(2, fresh:reload())[1].line)
+  end)
+
+  it("edits a Tiled level in the same way, and is part of the timeline", function()
+    local world = helper.open { packs = { "demo/compound" }, level = "depot", history_seconds = 60 }
+    local function player()
+      for _, item in ipairs(world:edit("list").items) do
+        if item.label == "player" then return item.at end
+      end
+    end
+    world:step(1)
+    local at, hash = player(), world:hash()
+    world:step(1)
+    world:edit("apply", { move = "spawns", at = at, to = { at.x + 1, at.y } })
+    world:step(1)
+    assert.near(at.x + 1, world:agent("player").position.x, 0.01)
+    assert.matches("levels/depot.edits.lua$", world:edit("list").file)
+    world:seek(60)
+    assert.same({ hash, at }, { world:hash(), player() })
+  end)
+end)
