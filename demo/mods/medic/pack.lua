@@ -1,0 +1,1 @@
+return { name = "medic", version = "1.0" }
