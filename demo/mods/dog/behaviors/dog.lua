@@ -1,0 +1,100 @@
+-- A dog for each garrison. It patrols until it crosses a trail, and follows that to its fresh end.
+
+local scent = require "scent"
+
+local bt, act = ai.bt, ai.act
+
+local MARK_SECONDS = 0.2
+
+ai.npc "dog" {
+  profile = "dog",
+  behavior = "dog",
+  weapon = "bite",
+  health = 50,
+  radius = 0.3,
+  height = 0.8,
+  crouch_height = 0.5,
+  garrison = true,
+  radio = false, -- so nobody tells it where the intruder is
+  opens_doors = false,
+  memory = { followed = -1 }, -- the time of the last mark that it made for
+  color = "#b07d48",
+}
+
+---@param agent Agent
+---@return boolean?
+local function sees_prey(agent)
+  return agent.target and agent.target.visible
+end
+
+---@param agent Agent
+---@return ScentMark?
+local function next_mark(agent)
+  return scent.freshest(agent.position, agent.memory.followed)
+end
+
+ai.behavior "dog" {
+  bt.when(
+    sees_prey,
+    bt.loop(bt.sequence { act.chase {}, act.attack { aim = 0.1 } }),
+    { id = "fight", retry = 0.5 }
+  ),
+  -- With "lower", a gap in the trail does not abort it: the action decides when the trail is lost.
+  bt.when(next_mark, act.track {}, { id = "track", abort = "lower", retry = 1 }),
+  bt.use("routine", { id = "routine" }),
+}
+
+-- Goes from each mark to a fresher one, and fails after casting about for `patience` seconds.
+ai.action "track" {
+  params = { speed = 3.5, within = 0.3, patience = 2 },
+  update = function(agent, run)
+    local mark = next_mark(agent)
+    if mark then
+      agent.memory.followed, run.goal, run.stopped = mark.time, mark.position, nil
+      agent:say "sniff"
+    end
+    if run.goal and agent:move_to(run.goal, run) == "running" then
+      agent:look_at()
+      return "running"
+    end
+    run.goal, run.stopped = nil, run.stopped or ai.now()
+    agent:scan(300, run.patience)
+    if ai.now() - run.stopped < run.patience then return "running" end
+    agent:say "whine"
+    return "failure"
+  end,
+}
+
+ai.hook "leave_scent" {
+  on = "tick",
+  run = function()
+    if ai.now() < (ai.memory.next_mark or 0) then return end
+    ai.memory.next_mark = ai.now() + MARK_SECONDS
+    for _, agent in ipairs(ai.agents()) do
+      if agent.alive and agent:is_hostile_to "enemy" then scent.leave(agent.position) end
+    end
+  end,
+}
+
+-- A noise with no source is one that the guards come to look into.
+ai.hook "bark" {
+  on = "seen",
+  run = function(event)
+    local agent = event.agent
+    if agent.npc == "dog:dog" and agent:say "bark" then ai.noise { at = agent, loudness = 2 } end
+  end,
+}
+
+-- On the first tick, or as soon as the mod is added to a running game.
+ai.hook "arrive" {
+  on = "tick",
+  once = true,
+  run = function()
+    for _, compound in ipairs(ai.compounds.all()) do
+      local handler = ai.compounds.members(compound.name)[1]
+      if handler and handler.kind == "enemy" then
+        ai.spawn { npc = "dog", at = handler.position + ai.vector(1, 0):rotated(handler.facing) }
+      end
+    end
+  end,
+}

@@ -1,0 +1,1 @@
+return { name = "dog", version = "1.0" }
