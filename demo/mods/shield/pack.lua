@@ -1,0 +1,1 @@
+return { name = "shield", version = "1.0" }
