@@ -1,0 +1,1 @@
+return { name = "hardcore", version = "1.0" }
