@@ -17,12 +17,13 @@ local THROW_HEIGHT = 2 -- a throw clears what is lower than this
 ---@param strike Strike
 ---@param victim Agent
 ---@param share number
-local function wound(strike, victim, share)
+---@param at? Vector of a blast
+local function wound(strike, victim, share, at)
   if not victim.valid or strike.weapon.damage * share <= 0 then return end
   local from = ai.vector(strike.from.x, strike.from.y)
   victim:damage(
     strike.weapon.damage * share,
-    { attacker = strike.agent, from = from, weapon = strike.weapon.name }
+    { attacker = strike.agent, from = from, at = at, weapon = strike.weapon.name }
   )
 end
 
@@ -154,7 +155,7 @@ local function land(strike, place)
     or place
   for _, victim in ipairs(ai.near(ground, weapon.radius, { hostile_to = strike.foes })) do
     if victim.valid and ai.line_of_sight(centre, victim) then
-      wound(strike, victim, 1 - victim:distance_to(ground) / weapon.radius)
+      wound(strike, victim, 1 - victim:distance_to(ground) / weapon.radius, ground)
     end
   end
 end

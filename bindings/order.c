@@ -7,6 +7,7 @@
 #include "objects.h"
 
 #define KEY_COST 12 // instructions
+#define FEW_KEYS 32
 
 enum { NUMBER, STRING, BOOLEAN, HANDLE };
 
@@ -53,9 +54,37 @@ static int compare(const void *first, const void *second) {
   return (a->integer > b->integer) - (a->integer < b->integer);
 }
 
+// Most tables are small, and their keys are sorted on the stack, which leaves no garbage. False,
+// with nothing pushed, for a large one or one with a key that is not a number or a string.
+static bool push_few_keys(lua_State *state, int table, int *count) {
+  key keys[FEW_KEYS], next;
+  int top = lua_gettop(state);
+  for (lua_pushnil(state); lua_next(state, table); lua_pushvalue(state, -1)) {
+    lua_pop(state, 1);
+    if (*count == FEW_KEYS || !read_key(state, -1, &next) || next.rank > STRING) {
+      lua_settop(state, top);
+      return false;
+    }
+    int place = (*count)++;
+    for (; place && compare(&next, &keys[place - 1]) < 0; place--) keys[place] = keys[place - 1];
+    keys[place] = next;
+    keys[place].place = (uint32_t)*count;
+  }
+  lua_createtable(state, *count, 0);
+  for (int i = 0; i < *count; i++) {
+    lua_pushvalue(state, top + (int)keys[i].place);
+    lua_rawseti(state, -2, i + 1);
+  }
+  lua_copy(state, -1, top + 1);
+  lua_settop(state, top + 1);
+  return true;
+}
+
 lua_Integer pk_push_keys(lua_State *state, int table, bool foreign) {
   table = lua_absindex(state, table);
-  luaL_checkstack(state, 6, NULL);
+  luaL_checkstack(state, FEW_KEYS + 6, NULL);
+  int few = 0;
+  if (push_few_keys(state, table, &few)) return few;
   lua_newtable(state);
   int found = lua_gettop(state);
   lua_Integer count = 0;

@@ -46,6 +46,7 @@ local HIT = {
   fields = {
     attacker = { type = "agent" },
     from = { type = "position" },
+    at = { type = "position" },
     weapon = { type = "string" },
   },
 }
@@ -90,6 +91,7 @@ local GETTERS = {
   end,
   suspicion = function(record) return (select(2, suspicion.of(record))) end,
   radio = function(_, npc) return npc.radio end,
+  available = function(record) return not record.unavailable end,
   tuning = function(_, npc) return npc.tuning or nil end,
   decision = function(record) return record.decision end,
   pose = function(record) return native.pose(record.agent) end,
@@ -131,6 +133,9 @@ local SETTERS = {
     native.forget(agent)
     native.wake(agent)
     sensing.collect()
+  end,
+  available = function(record, value)
+    record.unavailable = not validate.argument("agent.available", FLAG, value) or nil
   end,
   adaptive = function(record, value)
     record.adaptive = value ~= nil and validate.argument("agent.adaptive", FLAG, value) or value
@@ -190,7 +195,7 @@ end
 native.metatable("agent").__newindex = function(agent, field, value)
   if not SETTERS[field] then
     local advice = ADVICE[field]
-      or "only its adaptive, ammo, health, hostile, stance and weapon can; use agent.memory"
+      or ("only its adaptive, ammo, available, health, hostile, stance and weapon can; " .. "use agent.memory")
     text.fail("an agent's %s cannot be set: %s", text.show(field), advice)
   end
   SETTERS[field](agents.record(agent), value)

@@ -28,7 +28,7 @@ local function is_able(record, posting, kind)
   local npc = world.registry.npc[record.npc]
   return npc.requests[kind.name]
       and kind.open_to[record.state]
-      and not (record.faulted or npc.sensor)
+      and not (record.faulted or record.unavailable or npc.sensor)
       and (not posting.compound or record.compound == posting.compound)
       and (not posting.team or world.registry.teams.numbers[posting.team] == record.agent.team)
     or false

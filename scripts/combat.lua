@@ -110,7 +110,9 @@ function combat.set_health(record, health, attacker)
   record.place, record.claim_owner = nil, nil
   native.set_dead(agent, dead)
   agents.configure(record)
-  if not dead then return end
+  if not dead then
+    return events.emit { name = "revived", agent = agent, position = agent.position }
+  end
   reports.silence(record)
   record.speech, record.suspicions, record.decision, record.deeds = nil, nil, nil, nil
   events.emit { name = "died", agent = agent, attacker = attacker, position = agent.position }
@@ -138,7 +140,7 @@ function combat.damage(record, hit)
   local agent, npc = record.agent, world.registry.npc[record.npc]
   local amount, attacker, weapon = hit.amount, hit.attacker, hit.weapon
   local from = hit.from or attacker and attacker.position or agent.position
-  hit.from = from
+  hit.from, hit.at = from, hit.at or from
   if npc.on_damage and not record.faulted and record.state ~= "dead" then
     local ran, counted = agents.run(record, ask_npc, npc, agent, hit)
     amount = ran and counted or amount

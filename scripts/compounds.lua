@@ -221,6 +221,7 @@ function compounds.describe(site)
     to = site.to,
     headquarters = site.headquarters,
     rules = site.rules.name,
+    team = site.rules.team,
   }
 end
 

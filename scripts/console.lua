@@ -72,7 +72,7 @@ local function shown(value, depth)
   return parts[1] and "{ " .. table.concat(parts, ", ") .. " }" or "{}"
 end
 
----@return table<string, Command> by the shortest name that finds each
+---@return table<string, any> by the shortest name that finds each
 local function commands()
   local found = {}
   for full, command in next, world.registry.command do
@@ -156,7 +156,7 @@ end
 function console.complete(line, agent_names)
   local stem, word = string.match(string.sub(line, 1, 1000), "^(.-)([%w_]*)$")
   local lines = {}
-  local names
+  local names ---@type table<string, any>
   if stem == "/" then
     names = commands()
     names.help = true

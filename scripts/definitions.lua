@@ -348,13 +348,9 @@ end
 ---@param registry Registry
 ---@param problems Problems
 function definitions.resolve(registry, problems)
-  local unfinished = {}
-  for _, source in ipairs(registry.unfinished) do
-    unfinished[source] = true
-  end
   for kind, entries in next, registry.entries do
     for name, entry in next, kind ~= "level" and entries or {} do
-      if not (entry.fields or unfinished[entry.source]) then
+      if not (entry.fields or registry.unfinished[entry.source]) then
         complain(problems, entry, nil, "its table of fields is missing")
       end
       if not entry.fields then entries[name] = nil end

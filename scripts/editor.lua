@@ -7,7 +7,7 @@ local edits = require "scripts.edits"
 local level = require "scripts.level"
 local native = require "scripts.native"
 local reload = require "scripts.reload"
-local text = require "scripts.text"
+
 local timeline = require "scripts.timeline"
 local validate = require "scripts.validate"
 local world = require "scripts.world"
@@ -241,7 +241,7 @@ return function(verb, edit)
   validate.argument("the editor's verb", VERB, verb)
   if verb ~= "list" then timeline.go_on() end
   local entry = world.registry.entries.level[world.state.level]
-    or text.fail "there is no level to edit"
+    or error("there is no level to edit", 0)
   stacks[entry.name] = stacks[entry.name] or { undo = {}, redo = {} }
   local stack = stacks[entry.name]
   timeline.change_code(function()

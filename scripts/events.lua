@@ -19,7 +19,7 @@ events.BUILT_IN = text.set [[start tick input spawned removed seen lost forgotte
 ---Also the runtime's, but open to scripts. Each state of a compound has two more.
 events.SHARED = text.set [[callout music compound.changed threat.reporting threat.reported
   threat.forgotten request.posted request.won request.ended request.closed prop.broken
-  state.changed decision]]
+  state.changed decision revived]]
 
 local MOST_LOGGED, MOST_WEIGHT, USUAL_WEIGHT = 65536, 800000, 12
 local AGENT_QUOTA, HOOK_QUOTA, HOOK_QUOTA_AN_AGENT = 1000, 10000, 8

@@ -1,11 +1,11 @@
--- What has happened: a save every two seconds, and between them what the host did. Since runs
+-- What has happened: a save every few seconds, and between them what the host did. Since runs
 -- repeat, that is enough to get back to any tick.
 
 local native = require "scripts.native"
 local saves = require "scripts.saves"
 local world = require "scripts.world"
 
----@class Frame
+---@class Keyframe
 ---@field tick integer
 ---@field save string from just before that tick ran, after all that the host did for it
 ---@field registry Registry the code of that time
@@ -21,19 +21,19 @@ local world = require "scripts.world"
 ---@field agent? integer
 
 ---@class History
----@field frames Frame[] the oldest first
+---@field frames Keyframe[] the oldest first
 ---@field journal Journal
 ---@field digests table<integer, integer> by tick
 ---@field hashes table<integer, string> by tick, of the frames that there have been
 ---@field marks Mark[]
 ---@field bytes integer
----@field start? Frame where a recording starts
+---@field start? Keyframe where a recording starts
 ---@field swept integer the tick before which the journal has been let go
 ---@field problem? string why the last frame could not be saved
 ---@field tried? integer the tick at which it last tried to
 local history = {}
 
-local FRAME_SECONDS, RECORDING_SECONDS = 2, 3600
+local FRAME_SECONDS, RECORDING_SECONDS = 4, 3600
 local MOST_MARKS, REGISTRY_BYTES = 4000, 2 << 20
 
 function history.clear()
@@ -75,7 +75,7 @@ end
 
 ---Saves a frame of the present.
 ---@param forced? boolean
----@return Frame?
+---@return Keyframe?
 function history.keep(forced)
   local frames, now = history.frames, native.ticks()
   local saved, save = pcall(saves.write)

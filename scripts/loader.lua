@@ -84,6 +84,7 @@ end
 ---@param members table gains `patch` and `alias`
 local function add_changers(registry, pack, members)
   members.patch = native.expose(function(kind, name, body)
+    if name == nil then text.fail 'write it as ai.patch("npc", "guard", { ... })' end
     local patch = begin_change(registry, pack, "ai.patch", KIND, kind, name)
     table.insert(registry.patches, patch)
     local function give(fields)
@@ -207,7 +208,7 @@ local function run_pack(load, pack)
         { kind = "level", name = name, pack = pack, source = source }
     elseif (folder == "behaviors" or folder == "profiles") and not load.problems:full() then
       local ran = sandbox.run(source, pack.environment, load.registry.sources, load.problems)
-      if not ran then table.insert(load.registry.unfinished, source) end
+      if not ran then load.registry.unfinished[source] = true end
     elseif folder == "lib" then
       -- A module that is required only later must still refuse a broken save now.
       local _, fault = sandbox.compile(source, pack.environment)
@@ -222,16 +223,17 @@ end
 function loader.drop_echoes(registry, problems)
   local kept = {}
   for _, problem in ipairs(problems.list) do
-    local name, echo = string.match(problem.message, "there is no %a+ '[^':]-:?([^':]*)'"), false
-    for _, source in ipairs(name and registry.unfinished or {}) do
+    local kind, name = string.match(problem.message, "there is no (%a+) '[^':]-:?([^':]*)'")
+    local echo = false
+    for source in next, name and registry.unfinished or {} do
+      -- In the file that uses it, the name is there in any case.
+      local before = problem.file == source.path and "ai%." .. kind .. "[%s(]*" or ""
       echo = echo
-        or problem.file ~= source.path
-          and (string.find(source.text, '"' .. name .. '"', 1, true) or string.find(
+        or string.find(
             source.text,
-            "'" .. name .. "'",
-            1,
-            true
-          )) ~= nil
+            before .. "['\"]" .. string.gsub(name, "%W", "%%%0") .. "['\"]"
+          )
+          ~= nil
     end
     kept[#kept + 1] = not echo and problem or nil
   end

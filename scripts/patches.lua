@@ -30,7 +30,9 @@ function patches.sort(registry, problems)
     if not registry.entries[patch.kind][name] then
       problems:at(patch, nil, "ai.patch: " .. (problem or ("'" .. name .. "' is built in")))
     elseif not patch.fields then
-      problems:at(patch, nil, "ai.patch: its table of fields is missing")
+      if not registry.unfinished[patch.source] then
+        problems:at(patch, nil, "ai.patch: its table of fields is missing")
+      end
     else
       ---@cast name string
       patch.name, sorted[patch.kind][name] = name, sorted[patch.kind][name] or {}

@@ -4,6 +4,7 @@ local native = require "scripts.native"
 local schemas = require "scripts.schemas"
 local teams = require "scripts.teams"
 local text = require "scripts.text"
+local world = require "scripts.world"
 
 ---A definition as it was written, and where.
 ---@class Entry: Place
@@ -36,6 +37,7 @@ local text = require "scripts.text"
 
 ---@class Callout: Definition, CalloutFields
 ---@class StateKind: Definition, StateFields
+---@field used? true if a machine has it
 ---@class Command: Definition, CommandFields
 ---@class RequestKind: Definition, RequestFields
 ---@field open_to table<string, true> its `states`
@@ -70,7 +72,7 @@ local text = require "scripts.text"
 ---@field aliases table<string, table<string, string>> full names, by kind and old full name
 ---@field warnings string[]
 ---@field level_edits table<string, Source> by level
----@field unfinished Source[] files that did not run to their end
+---@field unfinished table<Source, true> files that did not run to their end
 ---@field heard table<string, "own"|"any"> the events that some state lists
 ---@field teams Teams
 ---@field hooks_on table<string, Hook[]> by event
@@ -208,7 +210,10 @@ function Registry:need(kind, name)
   end
   local source = self.sources[native.where()]
   local full, problem = self:resolve(kind, name, source and source.pack)
-  return self[kind][full] or error(problem, 0)
+  -- It may be a parameter, which the pack that wrote the node gave to another's action.
+  local record = not full and world.record
+  local node = record and self.npc[record.npc].tree.by_key[world.leaf]
+  return self[kind][full or node and self:find(kind, name, node.sketch.pack)] or error(problem, 0)
 end
 
 return Registry

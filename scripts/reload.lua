@@ -8,6 +8,7 @@ local compounds = require "scripts.compounds"
 local events = require "scripts.events"
 local faults = require "scripts.faults"
 local level = require "scripts.level"
+local likely_mistakes = require "scripts.likely_mistakes"
 local loader = require "scripts.loader"
 local locate = require "scripts.locate"
 local music = require "scripts.music"
@@ -15,7 +16,7 @@ local native = require "scripts.native"
 local packs = require "scripts.packs"
 local salvage = require "scripts.salvage"
 local teams = require "scripts.teams"
-local text = require "scripts.text"
+
 local validate = require "scripts.validate"
 local world = require "scripts.world"
 
@@ -63,35 +64,6 @@ local function check_types(registry, problems)
   end
   for _, state in next, world.state.props do
     if state.placement then check(world.registry.prefab[state.placement.prefab], "props") end
-  end
-end
-
----Any name can be an event, so a hook on one that is nowhere else in the packs is only a warning.
----@param registry Registry
-local function warn_of_misspelt_events(registry)
-  local known = validate.merge(events.BUILT_IN, events.SHARED)
-  for _, rules in next, registry.compound do
-    for state in next, rules.states do
-      known["compound." .. state], known["compound." .. state .. ".exit"] = true, true
-    end
-  end
-  for _, name in ipairs(native.keys(registry.hooks_on)) do
-    local hint = not known[name] and text.suggestion(name, known)
-    local mentions = 0
-    for _, source in next, hint and registry.sources or {} do
-      mentions = mentions
-        + select(
-          2,
-          string.gsub(source.text, "['\"]" .. string.gsub(name, "%W", "%%%0") .. "['\"]", "")
-        )
-    end
-    local hooks = registry.hooks_on[name]
-    if hint and mentions <= #hooks then
-      local entry = hooks[1].entry
-      events.warn(
-        string.format("%s:%d: no script emits '%s'%s", entry.source.path, entry.line, name, hint)
-      )
-    end
   end
 end
 
@@ -245,7 +217,7 @@ function reload.run(watched)
   playing = registry.aliases.level[playing] or playing
   faults.clear()
   faults.loading = first.problems
-  warn_of_misspelt_events(registry)
+  likely_mistakes(registry)
   for _, warning in
     ipairs(table.move(registry.warnings, 1, #registry.warnings, #warnings + 1, warnings))
   do

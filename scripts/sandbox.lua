@@ -70,6 +70,9 @@ function sandbox.environment(extra)
   end
   local environment = sandbox.strict(globals, function(name)
     if WITHHELD[name] then text.fail("'%s' is not available to scripts", name) end
+    if name == "bt" or name == "act" then
+      text.fail("'%s' is not defined; start the file with: local bt, act = ai.bt, ai.act", name)
+    end
     text.fail("%s is not defined%s", text.show(name), text.hint(name, globals))
   end)
   getmetatable(environment).__newindex = function(_, name)

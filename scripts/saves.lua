@@ -83,6 +83,7 @@ local RECORD = {
   compound = "string?",
   job = "number?",
   jobs = "number?",
+  unavailable = "boolean?",
   request = "table?",
   speech = "table?",
   suspicions = "table?",

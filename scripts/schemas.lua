@@ -121,7 +121,7 @@ schemas.command = definition(
   {
     help = spec("string", "One line for `/help`.", { default = "" }),
     run = required(
-      callback("fun(words: (string|number)[], selected?: Agent): any", "What it returns is shown.")
+      callback("fun(words: any[], selected?: Agent): any", "What it returns is shown.")
     ),
   }
 )

@@ -3,7 +3,7 @@
 local locate = require "scripts.locate"
 local native = require "scripts.native"
 local schemas = require "scripts.schemas"
-local text = require "scripts.text"
+
 local validate = require "scripts.validate"
 local world = require "scripts.world"
 
@@ -123,7 +123,7 @@ function show.definition(kind, name)
   local full, problem =
     registry:resolve(kind, validate.argument("the name", { type = "string" }, name))
   local entry = registry.entries[kind][full]
-    or text.fail("%s", problem or "'" .. name .. "' is built in")
+    or error(problem or ("'" .. name .. "' is built in"), 0)
   if kind == "behavior" then
     add_nodes(entry.fields, 0, rows)
   else

@@ -20,7 +20,7 @@ local timeline = {}
 ---@field hashes? table<integer, string>
 
 ---@class Loop
----@field frame Frame
+---@field frame Keyframe
 ---@field script Script
 
 local LEAD_SECONDS = 0.25 -- replayed before the tick that is sought, so that all have thought
@@ -55,7 +55,7 @@ local function perform(entries, again)
   end
 end
 
----@param frame Frame
+---@param frame Keyframe
 local function restore(frame)
   world.muted = true
   local restored, problem = pcall(saves.restore, frame.save, frame.registry)

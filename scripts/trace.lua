@@ -11,7 +11,6 @@ local trace = {}
 ---@field status table<string, Status|"aborted"> by node: how it last ended, or that it runs
 ---@field at table<string, number> by node: since when
 ---@field value table<string, any> by node: what its condition or its score last gave
-
 ---@field bids table<integer, table> by request
 
 local MOST_KEPT = 100

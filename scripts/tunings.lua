@@ -96,6 +96,9 @@ return function(tuning, report)
   end
   tuning.factor_names, tuning.state_names, tuning.lengths =
     native.keys(tuning.factors), native.keys(tuning.states), native.keys(lengths)
+  if not tuning.state_names[1] then
+    return report({}, 'it has no states; start from extends = "standard"')
+  end
   check_names(tuning, report)
   check_numbers(tuning, report)
 end

@@ -30,6 +30,7 @@ local native = require "scripts.native"
 ---@field compound? string
 ---@field job? integer the request that it holds a slot of
 ---@field jobs? integer how many it has won
+---@field unavailable? true if a script has taken it out of the bidding
 ---@field request? Request what scripts see of that
 ---@field speech? Speech
 ---@field suspicions? Suspicion[]

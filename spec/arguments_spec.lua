@@ -52,7 +52,7 @@ local CALLS = [[{
   ["prop.damage"] = { box, 1, at },
   ["vector.angle"] = { way }, ["vector.distance"] = { way, at }, ["vector.dot"] = { way, at },
   ["vector.length"] = { way }, ["vector.normalized"] = { way }, ["vector.rotated"] = { way, 9 },
-  ["set.adaptive"] = { true }, ["set.ammo"] = { 5 }, ["set.health"] = { 50 }, ["set.hostile"] = { true },
+  ["set.adaptive"] = { true }, ["set.available"] = { true }, ["set.ammo"] = { 5 }, ["set.health"] = { 50 }, ["set.hostile"] = { true },
   ["set.stance"] = { "crouching" }, ["set.weapon"] = { "rifle" },
 }]]
 

@@ -291,6 +291,33 @@ describe("mods", function()
     end
   end)
 
+  it("can give their own bare names to a stock action", function()
+    local world = open("", {
+      mod(
+        "m",
+        [[ai.callout "hello" { lines = { "Hi" } }
+      ai.npc "greeter" { behavior = "greet" }; ai.behavior "greet" { ai.act.say { callout = "hello" } }]]
+      ),
+    })
+    world:spawn { npc = "greeter", at = { 5, 5 } }
+    world:step(0.2)
+    assert.equal("Hi", helper.events(world, "callout")[1].text)
+  end)
+
+  it("are warned of what would silently do nothing", function()
+    for message, files in pairs {
+      ["no script emits 'forgoten'; did you mean 'forgotten'"] = {
+        ["behaviors/a.lua"] = "ai.state 's' { group = 'player', on = { forgoten = 'idle' } }",
+      },
+      ["no machine has the state 'game:s'; did you mean 'player'"] = {
+        ["behaviors/a.lua"] = "ai.state 's' { group = 'playr' }",
+      },
+      ["behaviours: this folder is not loaded"] = { ["behaviours/a.lua"] = "" },
+    } do
+      assert.matches(message, helper.events(open(files), "warning")[1].message)
+    end
+  end)
+
   it("can each have a grenadier", function()
     local world = open("", { mod("a", GRENADIER:format(1)), mod("b", GRENADIER:format(2)) })
     for health, npc in ipairs { "a:grenadier", "b:grenadier" } do

@@ -33,7 +33,9 @@ local function prose_type(spec)
     or spec.type == "handler" and "function or state's name"
     or spec.kind and spec.kind .. "'s name"
     or spec.signature and "`" .. spec.signature:gsub("^fun", "function"):gsub(": [%w?]+", "") .. "`"
-    or spec.of and spec.type .. " of " .. prose_type(spec.of)
+    or spec.of and spec.type .. " of " .. (spec.of.none and "(%s)" or "%s"):format(
+      prose_type(spec.of)
+    )
     or ({ record = "table", data = "table", row = "string", line = "string or table" })[spec.type]
     or spec.type
   return text .. (spec.none and ", or `false`" or "")

@@ -125,6 +125,17 @@ describe("a request", function()
     assert.equal("b", holders(world))
   end)
 
+  it("passes over an agent while it is not available", function()
+    local world = open { 2, 20 }
+    post(world)
+    assert.equal("a", holders(world))
+    world:eval "ai.agent('a').available = false"
+    world:step(5)
+    assert.equal("b", holders(world))
+    world:eval "ai.agent('a').available = true"
+    assert.equal("a", holders(world))
+  end)
+
   it("does not flap between near-equal bids", function()
     local world = open { 10, 11 }
     post(world)

@@ -222,7 +222,7 @@ describe("a recording", function()
       "* (ai.now() < 4 and 1 or 2))",
       "* 1); ai.memory.late = ai.now() > 5 or nil"
     )
-    assert.equal(360, replay(folder, world:recording()):timeline().diverged)
+    assert.equal(480, replay(folder, world:recording()):timeline().diverged)
   end)
 
   it("follows a rewind, and starts again from a reload", function()

@@ -96,7 +96,7 @@ return function(registry, patch, problems)
   local entry = registry.entries.behavior[patch.name]
   entry.removed = entry.removed or {}
   for _, edit in ipairs(patch.fields) do
-    local ways, ids, problem = {}, {}, nil
+    local ways, ids, used, problem = {}, {}, nil, nil
     survey(entry.fields, ways, 1)
     if edit.how == "replace" or edit.how == "remove" or entry.removed[edit.id] then
       patches.claim(registry, patch, "the node '" .. edit.id .. "'")
@@ -107,13 +107,19 @@ return function(registry, patch, problems)
     elseif not entry.removed[edit.id] then
       for id in next, ways do
         ids[id] = type(id) == "string" or nil
+        used = type(id) == "table" and id.kind == "use" and (not used or id.name < used) and id.name
+          or used
       end
       problem = "the behavior '"
         .. patch.name
         .. "' has no node '"
         .. edit.id
         .. "'"
-        .. text.hint(edit.id, ids)
+        .. (
+          text.suggestion(edit.id, ids)
+          or used and "; to change one of '" .. used .. "', patch that"
+          or text.hint(edit.id, ids)
+        )
     end
     if problem then problems:at(patch, nil, "ai.patch: " .. problem) end
   end

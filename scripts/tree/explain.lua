@@ -82,7 +82,7 @@ end
 local function passed_for(node, record)
   local passed = {}
   while node.parent do
-    local parent, place = node.parent, 1
+    local parent, place = node.parent, 1 ---@cast parent TreeNode
     local in_order = parent.kind == "selector" or parent.kind == "use"
     for _, other in ipairs(in_order and parent.children or {}) do
       if other == node then break end

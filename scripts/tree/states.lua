@@ -130,7 +130,7 @@ function states.arrange(node, members, problems)
         node, table.move(parent.chain, 1, #parent.chain, 1, {}), {}
       levels[child.name], child.chain[#child.chain + 1] = child, child
       for _, level in ipairs(child.chain) do
-        child.within[level.name] = true
+        child.within[level.name], level.action.used = true, true
       end
     elseif levels[child.sketch.label] then
       levels[child.sketch.label].tree = child

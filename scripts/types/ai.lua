@@ -38,6 +38,7 @@
 ---@class Hit
 ---@field amount number
 ---@field from Vector
+---@field at Vector
 ---@field attacker? Agent
 ---@field weapon? string
 
@@ -153,6 +154,7 @@
 ---@class Compound
 ---@field name string
 ---@field rules string
+---@field team string
 ---@field state string
 ---@field rank number
 ---@field since number
@@ -260,6 +262,7 @@
 ---@field move_failure? string
 ---@field compound? string
 ---@field radio boolean
+---@field available boolean
 ---@field suspicion number
 ---@field request? Request
 ---@field place? Candidate
@@ -284,7 +287,7 @@
 ---@field distance_to fun(self: Agent, place: Position): number
 ---@field is_hostile_to fun(self: Agent, other: Side): boolean
 ---@field attack fun(self: Agent, weapon_or_place: string|Position, place?: Position): boolean, string?
----@field damage fun(self: Agent, amount: number, how?: { attacker?: Agent, from?: Position, weapon?: string }): number
+---@field damage fun(self: Agent, amount: number, how?: { attacker?: Agent, from?: Position, at?: Position, weapon?: string }): number
 ---@field use fun(self: Agent, prop: Prop): boolean, string?
 ---@field say fun(self: Agent, callout: string): boolean, string?
 ---@field find_cover fun(self: Agent, search?: CoverSearch): Candidate?, Candidate[]|"busy"

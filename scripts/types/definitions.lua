@@ -574,12 +574,12 @@
 ---@class CommandInput
 ---@field extends? string Another command to start from. Nested tables merge and lists replace.
 ---@field help? string One line for `/help`.
----@field run? (fun(words: (string|number)[], selected?: Agent): any) What it returns is shown.
+---@field run? (fun(words: any[], selected?: Agent): any) What it returns is shown.
 
 ---@class CommandFields
 ---@field extends? string
 ---@field help string
----@field run (fun(words: (string|number)[], selected?: Agent): any)
+---@field run (fun(words: any[], selected?: Agent): any)
 
 ---@class SpawnInput
 ---@field at? Position It starts on the nearest walkable ground.

@@ -16,8 +16,7 @@ ai.hook "arrive" {
   once = true,
   run = function()
     for _, compound in ipairs(ai.compounds.all()) do
-      local member = ai.compounds.members(compound.name)[1]
-      if member and member.kind == "enemy" then
+      if compound.team == "enemy" then
         ai.spawn { npc = "medic", at = compound.headquarters, route = false }
       end
     end

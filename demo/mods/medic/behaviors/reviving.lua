@@ -13,7 +13,7 @@ ai.request "revive" {
 
 ai.behavior "revive" {
   bt.sequence {
-    act.say { callout = "medic:coming" }, -- in full, since it is a stock action that looks it up
+    act.say { callout = "coming" },
     act.go_to_request { speed = 4.5 },
     act.treat {},
   },

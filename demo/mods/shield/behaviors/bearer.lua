@@ -8,9 +8,7 @@ local ARC = 120 -- degrees that the shield covers
 ---@param hit Hit
 ---@return number?
 local function block(agent, hit)
-  local weapon = hit.weapon and ai.definition("weapon", hit.weapon)
-  if not hit.from or weapon and weapon.radius > 0 then return nil end -- a blast goes round it
-  local bearing = (ai.vector(hit.from) - agent.position):angle()
+  local bearing = (hit.at - agent.position):angle()
   if math.abs((bearing - agent.facing + 180) % 360 - 180) > ARC / 2 then return nil end
   ai.emit("animation", { agent = agent, animation = "blocked", seconds = 0.5 })
   return 0

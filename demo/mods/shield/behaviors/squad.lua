@@ -7,15 +7,6 @@ local PLACES = { ai.vector(-1.4, 0.7), ai.vector(-1.4, -0.7) } -- ahead of the b
 ai.npc "escort" {
   extends = "shooter",
   behavior = "escort",
-  -- It would win jobs that it cannot leave the formation to do, and keep them from others.
-  requests = {
-    investigate = false,
-    search = false,
-    defend = false,
-    defuse = false,
-    reinforce = false,
-    charge = false,
-  },
   color = "#a86f8c",
 }
 
@@ -32,11 +23,26 @@ local function place_of(agent)
   return PLACES[agent.memory.place]
 end
 
+-- Or it would win jobs that it cannot leave the formation to do, and keep them from others.
+ai.action "decline_jobs" {
+  enter = function(agent)
+    agent.available = false
+  end,
+  update = function() end,
+  exit = function(agent)
+    agent.available = true
+  end,
+}
+
 ai.behavior "escort" {
   bt.use("dodge", { id = "dodge" }),
   bt.when(
     leader_of,
-    bt.parallel { act.follow { leader = leader_of, offset = place_of }, bt.use "fire_at_will" },
+    bt.parallel {
+      act.follow { leader = leader_of, offset = place_of },
+      bt.use "fire_at_will",
+      act.decline_jobs {},
+    },
     { id = "formation" }
   ),
   bt.use("shooter", { id = "alone" }),
