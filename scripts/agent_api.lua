@@ -195,7 +195,10 @@ end
 native.metatable("agent").__newindex = function(agent, field, value)
   if not SETTERS[field] then
     local advice = ADVICE[field]
-      or ("only its adaptive, ammo, available, health, hostile, stance and weapon can; " .. "use agent.memory")
+      or (
+        "only its adaptive, ammo, available, health, hostile, stance and weapon can; "
+        .. "use agent.memory"
+      )
     text.fail("an agent's %s cannot be set: %s", text.show(field), advice)
   end
   SETTERS[field](agents.record(agent), value)

@@ -123,7 +123,11 @@ function LAYERS.queries(add, _, chosen)
     local color = place.score and GOOD or BAD
     add(circle(color, place.position, 0.15))
     add(
-      label(color, place.position, place.score and string.format("%.1f", place.score) or place.lost or "")
+      label(
+        color,
+        place.position,
+        place.score and string.format("%.1f", place.score) or place.lost or ""
+      )
     )
   end
   if winner then

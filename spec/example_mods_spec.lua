@@ -115,12 +115,12 @@ describe("the example mod", function()
       return world, all(world, "shield:bearer")[1].id
     end
 
-    it("blocks shots from the front, but not from behind, nor a blast", function()
+    it("blocks shots from the front, but not from behind, nor a blast there", function()
       local world, bearer = squad()
-      local hit = "return ai.agent(%d):damage(10, { from = { %d, 20 }, weapon = %q })"
-      assert.equal(0, world:eval(hit:format(bearer, 30, "pistol")))
-      assert.equal(10, world:eval(hit:format(bearer, 30, "grenade")))
-      assert.equal(10, world:eval(hit:format(bearer, 10, "pistol")))
+      local hit = "return ai.agent(%d):damage(10, { from = { %d, 20 }, at = %s })"
+      assert.equal(0, world:eval(hit:format(bearer, 30, "nil")))
+      assert.equal(10, world:eval(hit:format(bearer, 30, "{ 10, 20 }")))
+      assert.equal(10, world:eval(hit:format(bearer, 10, "nil")))
     end)
 
     it("advances with two behind it, who fight on when it falls", function()

@@ -57,6 +57,7 @@ local link = {}
 ---@field using table<string, true> the behaviors on the way to the node in hand
 ---@field frozen table<table, table> parameters, so that each is copied once however many use it
 ---@field in_job? boolean whether the node in hand is under a `bt.request`
+---@field bound table<Sketch, TreeNode> actions, so that each is bound once however many trees use it
 ---@field room integer how many more nodes this tree may have
 
 local MOST_NODES = 5000
@@ -185,8 +186,12 @@ local function expand(linker, sketch, behavior, depth)
   local below, used, members, in_job = sketch.children, nil, nil, linker.in_job
   linker.room = depth > world.settings.max_tree_depth and -1 or linker.room - 1
   if linker.room < 0 then return node end
-  if sketch.kind == "action" then
-    node.name = resolve(linker, "action", sketch)
+  local twin = linker.bound[sketch]
+  if twin then
+    node.name, node.action, node.params, node.computed =
+      twin.name, twin.action, twin.params, twin.computed
+  elseif sketch.kind == "action" then
+    node.name, linker.bound[sketch] = resolve(linker, "action", sketch), node
     if node.name then bind_params(linker, node, linker.registry.action[node.name]) end
   elseif sketch.kind == "state" then
     node.name = sketch.name
@@ -227,6 +232,20 @@ local function expand(linker, sketch, behavior, depth)
   return node
 end
 
+---@param node TreeNode
+---@param ids table<string, true>
+---@param problems Problems
+local function check_ids(node, ids, problems)
+  for _, child in ipairs(node.children) do
+    local id = child.sketch.options.id
+    if ids[id] then
+      problems:at(child.sketch, nil, "two nodes of one behavior have the id '" .. id .. "'")
+    end
+    if id then ids[id] = true end
+    if child.kind ~= "use" then check_ids(child, ids, problems) end
+  end
+end
+
 ---Keys stay within the length at which Lua interns strings, which makes looking them up fast.
 ---@param node TreeNode
 ---@param identity string
@@ -238,33 +257,28 @@ end
 
 ---@param tree Tree
 ---@param node TreeNode one whose keys are set
----@param scope { key: string, ids: table<string, true> } within which ids are unique
----@param problems Problems
-local function compile(tree, node, scope, problems)
+---@param scope string the key of the behavior that it is part of
+local function compile(tree, node, scope)
   tree.nodes[#tree.nodes + 1], tree.by_key[node.key] = node, node
   if node.kind == "machine" then
     table.insert(tree.machines, node)
     states.list_events(node --[[@as MachineNode]], tree.hears)
   end
-  if node.kind == "use" then scope = { key = node.key, ids = {} } end
+  if node.kind == "use" then scope = node.key end
   local ties = {}
   for _, child in ipairs(node.children) do
     local id = child.sketch.options.id
     if id then
-      if scope.ids[id] then
-        problems:at(child.sketch, nil, "two nodes of one behavior have the id '" .. id .. "'")
-      end
-      scope.ids[id] = true
       child.segment = child.kind .. "#" .. id .. (child.action and " " .. child.name or "")
     else
       local segment = child.kind .. " " .. (child.sketch.label or child.name)
       ties[segment] = (ties[segment] or 0) + 1
       child.segment = segment .. " " .. ties[segment]
     end
-    set_keys(child, (id and scope.key or node.key) .. "/" .. child.segment)
+    set_keys(child, (id and scope or node.key) .. "/" .. child.segment)
     tree.failures[child.failed], tree.failures[child.note] =
       child.kind ~= "state" or nil, node.kind == "utility" or nil
-    compile(tree, child, scope, problems)
+    compile(tree, child, scope)
   end
   if node.action then tree.leaves[#tree.leaves + 1] = node end
   if node.kind == "request" then tree.takes_requests = true end
@@ -275,14 +289,13 @@ end
 
 ---@param root TreeNode
 ---@param name string
----@param problems? Problems
 ---@return Tree
-local function finish(root, name, problems)
+local function finish(root, name)
   local tree =
     { root = root, nodes = {}, leaves = {}, by_key = {}, failures = {}, machines = {}, hears = {} }
   root.name = name
   set_keys(root, name)
-  compile(tree, root, { key = root.key, ids = {} }, problems --[[@as Problems]])
+  compile(tree, root, root.key)
   return tree
 end
 
@@ -295,9 +308,12 @@ end
 
 ---@param registry Registry
 ---@param problems Problems
----@return table<string, Tree> by behavior
+---@return table<string, Tree> by behavior, for those that an npc runs
 function link.all(registry, problems)
-  local trees, room, frozen = {}, MOST_NODES_IN_ALL, {}
+  local trees, room, frozen, bound, run = {}, MOST_NODES_IN_ALL, {}, {}, {}
+  for _, npc in next, registry.npc do
+    run[npc.behavior or ""] = true
+  end
   for _, name in ipairs(native.keys(registry.entries.behavior)) do
     local entry, granted = registry.entries.behavior[name], math.min(room, MOST_NODES)
     local linker = {
@@ -306,6 +322,7 @@ function link.all(registry, problems)
       using = { [name] = true },
       room = granted,
       frozen = frozen,
+      bound = bound,
     }
     local root = expand(linker, entry.fields, name, 1)
     if linker.room < 0 then
@@ -320,7 +337,8 @@ function link.all(registry, problems)
       break
     end
     room = room - (granted - linker.room)
-    if not problems.list[1] then trees[name] = finish(root, name, problems) end
+    if not problems:full() then check_ids(root, {}, problems) end
+    if run[name] and not problems.list[1] then trees[name] = finish(root, name) end
   end
   return trees
 end
