@@ -33,7 +33,7 @@ RUN_LUA = PICKET_BUILD='$(BUILD)' LUA_CPATH='$(BUILD)/?.so;;' LD_PRELOAD='$(PREL
 TOOLS = PATH="$$PWD/build/stylua/node_modules/.bin:$$PWD/build/tools/bin:$$PATH"
 
 .PHONY: all library run setup setup-lint test test-c test-lua test-sanitized test-threads \
-	conformance fuzz-levels bench reference lint format clean FORCE
+	fuzz-saves conformance fuzz-levels bench reference lint format clean FORCE
 .SECONDARY:
 
 all: library $(BUILD)/picket
@@ -118,6 +118,9 @@ test-threads:
 	$(MAKE) build/threads/spec/embedding/pose_test BUILD=build/threads \
 		CFLAGS='-O1 -g -Werror -fsanitize=thread'
 	$$(setarch -R true 2>/dev/null && echo setarch -R) build/threads/spec/embedding/pose_test
+
+fuzz-saves:
+	FUZZ_ROUNDS=$(or $(ROUNDS),20000) $(MAKE) test-sanitized SPEC=spec/saves_spec.lua C_TESTS=
 
 conformance: library
 	@test -d '$(DATA)' || { echo 'usage: make conformance DATA=FOLDER (which holds movingai/ or tiled/)'; exit 2; }

@@ -1,6 +1,7 @@
 local helper = require "spec.helper"
 local probe = require "spec.probe"
 
+local ROUNDS = tonumber(os.getenv "FUZZ_ROUNDS") or 250
 local BATTLE = "spec/packs/battle"
 
 local function in_new_process(code)
@@ -206,13 +207,13 @@ describe("saves", function()
     end
   end)
 
-  for _, pack in ipairs { BATTLE, "spec/packs/raid" } do
+  for _, pack in ipairs { BATTLE, "spec/packs/raid", "demo/arena" } do
     it("of " .. pack .. " are refused or harmless when damaged behind a good checksum", function()
       local world = helper.open { packs = { pack }, log = false }
       world:step(4)
       local body, accepted = world:save():sub(1, -9), 0
       math.randomseed(1)
-      for _ = 1, 600 do
+      for _ = 1, ROUNDS do
         local at, before = math.random(10, #body), world:hash()
         local byte = math.random(2) == 1 and math.random(0, 255)
           or (body:byte(at) + math.random(-2, 2)) % 256
@@ -226,7 +227,7 @@ describe("saves", function()
           assert.equal(before, world:hash())
         end
       end
-      assert.is_true(accepted > 50 and accepted < 550)
+      assert.is_true(accepted > 0.08 * ROUNDS and accepted < 0.92 * ROUNDS)
     end)
   end
 

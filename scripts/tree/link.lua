@@ -57,7 +57,7 @@ local link = {}
 ---@field using table<string, true> the behaviors on the way to the node in hand
 ---@field frozen table<table, table> parameters, so that each is copied once however many use it
 ---@field in_job? boolean whether the node in hand is under a `bt.request`
----@field bound table<Sketch, TreeNode> actions, so that each is bound once however many trees use it
+---@field bound table<Sketch, TreeNode> actions, each bound once however many trees use it
 ---@field room integer how many more nodes this tree may have
 
 local MOST_NODES = 5000
