@@ -127,13 +127,14 @@ conformance: library
 	$(RUN_LUA) spec/conformance.lua '$(DATA)'
 
 # What it learns stays in build/fuzz/corpus for the next run, and a finding is written beside that.
+# Leaks are looked for only at the end, since a world lasts for many inputs.
 SECONDS ?= 600
 fuzz-levels: library
 	$(MAKE) build/fuzz/spec/fuzz/levels BUILD=build/fuzz CC=clang \
 		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 	$(RUN_LUA) spec/fuzz/seeds.lua build/fuzz/corpus
 	PICKET_FUZZ_PACK=build/fuzz/pack ASAN_OPTIONS=malloc_context_size=2 build/fuzz/spec/fuzz/levels \
-		build/fuzz/corpus -max_len=16384 -entropic_scale_per_exec_time=1 \
+		build/fuzz/corpus -max_len=16384 -mutate_depth=2 -detect_leaks=0 \
 		-max_total_time=$(SECONDS) -timeout=60 -artifact_prefix=build/fuzz/ -print_final_stats=1
 
 bench: library

@@ -91,55 +91,55 @@ typedef struct {
   size_t start, size;
 } span;
 
-static span span_at(const uint8_t *bytes, size_t size, size_t at, const char *ends) {
+static span line_at(const uint8_t *bytes, size_t size, size_t at) {
   size_t start = at, end = at;
-  while (start && !strchr(ends, bytes[start - 1])) start--;
-  while (end < size && !strchr(ends, bytes[end])) end++;
+  while (start && !strchr("\n\f", bytes[start - 1])) start--;
+  while (end < size && !strchr("\n\f", bytes[end])) end++;
   return (span){start, end - start};
 }
 
-// Changed bytes seldom get past a parser, so most mutations replace a whole word or line: with
+// The next value from `at` on: what is between an attribute's quotes, or all of a JSON value.
+static span value_at(const uint8_t *bytes, size_t size, size_t at, bool *json) {
+  while (at + 2 < size && bytes[at] != '[' && memcmp(bytes + at, "=\"", 2) != 0 &&
+         memcmp(bytes + at, "\":", 2) != 0)
+    at++;
+  if (at + 2 >= size) return (span){size, 0};
+  *json = bytes[at] != '=';
+  size_t start = at + (bytes[at] == '[' ? 1 : 2), end = start;
+  for (int depth = 0; end < size && (depth || !strchr(*json ? ",]}" : "\"", bytes[end])); end++)
+    if (*json)
+      depth += (bytes[end] == '[' || bytes[end] == '{') - (bytes[end] == ']' || bytes[end] == '}');
+  return (span){start, end - start};
+}
+
+// Changed bytes seldom get past a parser, so most mutations replace a whole value or line: with
 // another from the input, or with a value from the edge.
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed) {
-  static const char *const edges[] = {"",
-                                      "0",
-                                      "-1",
-                                      "0.5",
-                                      "2048",
-                                      "65536",
-                                      "1e9",
-                                      "-1e9",
-                                      "1e-300",
-                                      "1e999",
-                                      "1",
-                                      "2",
-                                      "3",
-                                      "90",
-                                      "null",
-                                      "true",
-                                      "false",
-                                      "4294967295",
-                                      "2147483649",
-                                      "999999",
-                                      "[]",
-                                      "{}",
-                                      "[[]]",
-                                      "\"\"",
-                                      "..",
-                                      "a.b.c",
-                                      "source",
-                                      "template",
-                                      "9007199254740993"};
-  uint64_t stream = seed, choice = pk_random(&stream) % 8;
-  if (!size || choice == 0) return LLVMFuzzerMutate(bytes, size, room);
-  const char *ends = choice < 3 ? "\n\f" : choice < 4 ? ":,\n\f" : "\"<>=:,[]{} \n\f";
-  span old = span_at(bytes, size, pk_random(&stream) % size, ends);
-  span other = span_at(bytes, size, pk_random(&stream) % size, ends);
-  char text[256];
-  size_t length = choice == 2 || other.size > sizeof text ? 0 : other.size;
-  memcpy(text, bytes + other.start, length);
-  if (choice == 3 || choice > 5)
-    length = (size_t)snprintf(text, sizeof text, "%s", edges[pk_random(&stream) % PK_COUNT(edges)]);
+  enum { BYTES, DROP_LINE, COPY_LINE, COPY_VALUE, CHOICES = 8 };
+  static const char *const edges[] = {"0",         "-1",         "0.5",        "1",
+                                      "2",         "3",          "90",         "2048",
+                                      "65536",     "999999",     "1e9",        "-1e9",
+                                      "1e-300",    "2147483649", "4294967295", "9007199254740993",
+                                      "null",      "true",       "false",      "[]",
+                                      "{}",        "[[]]",       "[1]",        "{\"a\":1}",
+                                      "\"\"",      "\" \"",      "\"1\"",      "\"2\"",
+                                      "\"1e999\"", "\"..\"",     "\"a.b.c\"",  "\"1,2\"",
+                                      "\"wall\"",  "\"solid\""};
+  uint64_t stream = seed, choice = pk_random(&stream) % CHOICES;
+  if (!size || choice == BYTES) return LLVMFuzzerMutate(bytes, size, room);
+  bool json = false, lines = choice <= COPY_LINE;
+  size_t from = pk_random(&stream) % size, to = pk_random(&stream) % size;
+  span other = lines ? line_at(bytes, size, from) : value_at(bytes, size, from, &json);
+  span old = lines ? line_at(bytes, size, to) : value_at(bytes, size, to, &json);
+  char text[1024];
+  size_t length = 0;
+  if (choice > COPY_VALUE) {
+    for (const char *edge = edges[pk_random(&stream) % PK_COUNT(edges)]; *edge; edge++)
+      if (json || *edge != '"') text[length++] = *edge;
+  } else if (choice != DROP_LINE && other.size <= sizeof text) {
+    memcpy(text, bytes + other.start, length = other.size);
+  }
+  if (choice == COPY_LINE) old.size = 0;
   if (size - old.size + length > room) return size;
   memmove(bytes + old.start + length, bytes + old.start + old.size, size - old.start - old.size);
   memcpy(bytes + old.start, text, length);
