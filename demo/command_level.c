@@ -11,12 +11,15 @@
 #include "json.h"
 #include "report.h"
 
-// The folder above the nearest levels/ that the file is in, for the caller to free; or null.
+// The folder above the nearest levels/ that the file is in, for the caller to free; or null. For
+// a mod in a game's mods/ it is the game, which loads the mod with what that needs.
 static char *pack_of(const char *file) {
   char *pack = realpath(file, NULL), *last = NULL;
   for (char *at = pack; at && (at = strstr(at, "/levels/")); at++) last = at;
   if (last && last != pack) {
     *last = '\0';
+    char *name = strrchr(pack, '/');
+    if (name - pack > 5 && strncmp(name - 5, "/mods", 5) == 0) name[-5] = '\0';
     return pack;
   }
   free(pack);

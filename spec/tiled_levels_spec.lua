@@ -228,6 +228,16 @@ describe("picket level", function()
     end
   end)
 
+  it("runs a mod's level with the game that it is in", function()
+    local game = helper.pack {
+      ["lib/sizes.lua"] = "return { 7, 8 }",
+      ["mods/more/pack.lua"] = "return { depends = { 'game' } }",
+      ["mods/more/levels/a.lua"] = "return { size = require 'sizes' }",
+    }
+    local _, output, errors = picket("level", game .. "/mods/more/levels/a.lua")
+    assert.equal(7, assert(json.decode(output), errors).size.x)
+  end)
+
   it("takes a loose file, and tells a bad one from a wrong use", function()
     local path = helper.folder() .. "/a.json"
     helper.write(path, tiled.json(map { objects { { type = "spawn" } } }))
