@@ -1,0 +1,16 @@
+// Whole files, read and written at once.
+#ifndef DEMO_FILES_H
+#define DEMO_FILES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// The file has either its old bytes or the new ones, whenever the program or the machine stops. A
+// link is followed, and a device or a pipe is written in place. On failure, errno says why.
+bool write_atomically(const char *path, const void *bytes, size_t size);
+
+// The bytes and a zero after them, for the caller to free; or null, and errno says why. A file of
+// more than 1 GiB is refused.
+char *read_whole_file(const char *path, size_t *size);
+
+#endif
