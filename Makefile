@@ -140,8 +140,8 @@ fuzz-levels: library
 bench: library
 	$(RUN_LUA) spec/bench/main.lua
 
-reference: | $(FIRST)
-	$(LUA) spec/reference.lua
+reference: $(BUILD)/picket.so
+	$(RUN_LUA) spec/reference.lua
 
 lint: $(BUILD)/paths.h
 	clang-format --dry-run --Werror $(C_FILES)

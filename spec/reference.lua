@@ -1,7 +1,12 @@
--- Writes docs/definitions.md and scripts/types/definitions.lua from the schemas. Run by
--- `make reference`; required, it only returns the texts.
+-- Writes docs/definitions.md and scripts/types/definitions.lua from the schemas, and
+-- scripts/types/actions.lua from the stock pack. Run by `make reference`; required, it only returns
+-- the texts.
 
+local action_types = require "spec.action_types"
 local schemas = require "scripts.schemas"
+
+-- The language server allows any unknown field in a table. This gives each a type that nothing has.
+local NO_OTHERS = '---@field [string] "no such field"'
 
 local function sorted_fields(spec)
   local names = {}
@@ -97,7 +102,12 @@ end
 
 -- What a designer writes is an Input, in which anything may be inherited. Once it has been checked
 -- and completed it is Fields.
-local function lua_type(spec, input)
+local function lua_type(spec, input, classes)
+  if classes[spec] then
+    return (({ line = "string|", point = "Vector|" })[spec.type] or "")
+      .. classes[spec]
+      .. (spec.none and "|false" or "")
+  end
   local simple = {
     position = input and "Position" or "Vector",
     color = input and "string|integer" or "integer",
@@ -110,10 +120,11 @@ local function lua_type(spec, input)
   simple.size = simple.position
   local text = spec.values and choices(spec, "|", "")
     or spec.signature and "(" .. spec.signature .. (spec.kind and ")|string" or ")")
-    or spec.type == "list" and ((spec.of.values or spec.of.type == "line") and "(%s)[]" or "%s[]"):format(
-      lua_type(spec.of, input)
-    )
-    or spec.type == "map" and "table<string, " .. lua_type(spec.of, input) .. ">"
+    or spec.type == "list" and (
+      (spec.of.values or spec.of.type == "line" or input and spec.of.type == "point") and "(%s)[]"
+      or "%s[]"
+    ):format(lua_type(spec.of, input, classes))
+    or spec.type == "map" and "table<string, " .. lua_type(spec.of, input, classes) .. ">"
     or spec.whole and "integer"
     or simple[spec.type]
     or spec.type
@@ -126,11 +137,29 @@ local function add_class(lines, class, spec, input)
   for _, name in ipairs(sorted_fields(spec)) do
     local field = spec.fields[name]
     local optional = input or not (field.required or field.default ~= nil or field.fields)
-    local kind = field.fields and class .. "." .. name or lua_type(field, input)
-    if field.fields then add_class(lines, kind, field, input) end
+    local inner, classes =
+      field,
+      input and { [schemas.spawn] = "SpawnInput", [schemas.placement] = "PlacementInput" } or {}
+    while input and inner.of do
+      inner = inner.of
+    end
+    if inner.fields and not classes[inner] then
+      classes[inner] = class .. "." .. name
+      add_class(lines, classes[inner], inner, input)
+    end
+    local kind = not input and classes[field] or lua_type(field, input, classes)
     local doc = input and field.doc ~= "" and " " .. field.doc:gsub(" $", "") or ""
     own[#own + 1] = ("---@field %s%s %s%s"):format(name, optional and "?" or "", kind, doc)
   end
+  if spec.type == "point" then
+    table.move({
+      "---@field x? number",
+      "---@field y? number",
+      "---@field z? number",
+      "---@field [integer] number",
+    }, 1, 4, #own + 1, own)
+  end
+  own[#own + 1] = input and NO_OTHERS or nil
   table.move(own, 1, #own, #lines + 1, lines)
 end
 
@@ -157,11 +186,16 @@ local function annotations()
     add_class(lines, class .. "Input", schemas[class:lower()], true)
     add_class(lines, class, schemas[class:lower()], false)
   end
+  add_class(lines, "LevelInput", schemas.level, true)
+  add_class(lines, "PackInput", schemas.pack, true)
   return table.concat(lines, "\n") .. "\n" .. table.concat(definers, "\n") .. "\n"
 end
 
-local files =
-  { ["docs/definitions.md"] = manual(), ["scripts/types/definitions.lua"] = annotations() }
+local files = {
+  ["docs/definitions.md"] = manual(),
+  ["scripts/types/definitions.lua"] = annotations(),
+  ["scripts/types/actions.lua"] = action_types(NO_OTHERS),
+}
 if ... then return files end
 for path, text in pairs(files) do
   local file <close> = assert(io.open(path, "wb"))

@@ -343,6 +343,7 @@
 
 ---@class NodeOptions
 ---@field id? string
+---@field [string] "no such field"
 
 ---@class GuardOptions: NodeOptions
 ---@field abort? "both"|"self"|"lower"|"none"
@@ -381,7 +382,7 @@
 
 ---@class Ai: Definers
 ---@field bt Trees
----@field act table<string, fun(params?: table): Node>
+---@field act Actions
 ---@field behavior fun(name: string): fun(branches: table)
 ---@field memory table
 ---@field rotation Rotations

@@ -27,6 +27,7 @@
 ---@field think_rate? number Looks and thinks a second.
 ---@field tuning? string|false With one, it fights [adaptively](adaptive.md).
 ---@field weapon? string|false What it holds.
+---@field [string] "no such field"
 
 ---@class NpcFields
 ---@field adaptive boolean
@@ -58,6 +59,7 @@
 ---@class ProfileInput.junctions
 ---@field least_dot? number What the dot product of old and new heading must be above.
 ---@field switch? number The chance that it takes another route.
+---@field [string] "no such field"
 
 ---@class ProfileInput.posture
 ---@field body_rate? number How fast the body closes in on its goal.
@@ -67,6 +69,7 @@
 ---@field head_pitch? number
 ---@field head_rate? number How fast the head closes in on its goal.
 ---@field head_yaw? number
+---@field [string] "no such field"
 
 ---@class ProfileInput.reaction
 ---@field alert? number Times 1.5 less caution: the alert threshold.
@@ -79,11 +82,13 @@
 ---@field flee_loyalty? number Added to it at full loyalty, with an ally near.
 ---@field flee_wounds? number Taken from it with all health lost.
 ---@field margin? number How far below its threshold a state is left.
+---@field [string] "no such field"
 
 ---@class ProfileInput.rhythm
 ---@field cycle? number Seconds for one of each.
 ---@field jitter? number The share by which each varies, either way.
 ---@field shortest? number Seconds that each lasts at least.
+---@field [string] "no such field"
 
 ---@class ProfileInput.senses
 ---@field crouched? number Multiplies the rate of noticing a hostile that crouches.
@@ -99,6 +104,7 @@
 ---@field peripheral_view? number Degrees of the peripheral cone.
 ---@field sight? number Metres at which it can notice others; 0 is blind.
 ---@field still? number Multiplies the rate of noticing a hostile that stands still.
+---@field [string] "no such field"
 
 ---@class ProfileInput.speed
 ---@field alerted? number
@@ -107,12 +113,14 @@
 ---@field idle? number
 ---@field patrol? number
 ---@field taking_cover? number
+---@field [string] "no such field"
 
 ---@class ProfileInput.suspicion
 ---@field alarm? number The same for gunfire.
 ---@field enough? number The total at which it reports.
 ---@field noise? number For a noise at the ear; half that at the edge of hearing.
 ---@field seconds? number Over which an entry fades.
+---@field [string] "no such field"
 
 ---@class ProfileInput.threat
 ---@field decay? number Lost a second.
@@ -121,11 +129,13 @@
 ---@field hurt_seconds? number For which damage counts.
 ---@field near? number Added to `seen` in full for a hostile at no distance.
 ---@field seen? number For any hostile in sight.
+---@field [string] "no such field"
 
 ---@class ProfileInput.thresholds
 ---@field alert? number
 ---@field attack? number|false False never attacks.
 ---@field flee? number|false False never flees.
+---@field [string] "no such field"
 
 ---@class ProfileInput
 ---@field acceleration? number Metres a second, each second.
@@ -148,6 +158,7 @@
 ---@field thresholds? ProfileInput.thresholds Threats given outright, in place of what the traits make them.
 ---@field turn_rate? number Degrees a second.
 ---@field variation? number How far each agent's traits may lie from these, either way.
+---@field [string] "no such field"
 
 ---@class ProfileFields.junctions
 ---@field least_dot number
@@ -250,6 +261,7 @@
 ---@field params? table<string, any> Defaults, read through `run`. A default of false takes any type.
 ---@field required? string[] Parameters that must be given.
 ---@field update? (fun(agent: Agent, run: table, dt: number): Status?) Called at each think, the first time with `dt` 0. Without one the action succeeds at once.
+---@field [string] "no such field"
 
 ---@class ActionFields
 ---@field enter? (fun(agent: Agent, run: table))
@@ -264,6 +276,7 @@
 ---@field on? string The event's name.
 ---@field once? false|true|"agent"|"compound" Whether it runs only once: in the world, or for each agent or compound.
 ---@field run? (fun(event: Event))
+---@field [string] "no such field"
 
 ---@class HookFields
 ---@field extends? string
@@ -289,6 +302,7 @@
 ---@field spread? number Degrees across which shots scatter, or a melee swing reaches.
 ---@field suppression? number How much a near miss pins those who can be pinned.
 ---@field vertical_spread? number Degrees across which shots scatter up and down, so that low cover stops some.
+---@field [string] "no such field"
 
 ---@class WeaponFields
 ---@field ammo? integer|false
@@ -309,9 +323,17 @@
 ---@field suppression number
 ---@field vertical_spread number
 
+---@class PrefabInput.cover
+---@field at? Position Where the agent stands.
+---@field height? number Of what shelters it. Without it, its prefab's, or 1.1.
+---@field kind? "cover"|"hiding"
+---@field normal? Position The direction away from what shelters it. On a prefab, `at` if not given.
+---@field peeks? Position[] Up to 3 offsets at which to stand and look out. Without it, cover has `{ 0, 0 }`.
+---@field [string] "no such field"
+
 ---@class PrefabInput
 ---@field color? string|integer How a host may draw it.
----@field cover? table[]|false Without it, points are generated as along a wall.
+---@field cover? PrefabInput.cover[]|false Without it, points are generated as along a wall.
 ---@field cover_lost_at? number The share of its pieces gone at which it is cover no more.
 ---@field door? boolean Whether paths lead through it. Using a door opens or shuts it.
 ---@field extends? string Another prefab to start from. Nested tables merge and lists replace.
@@ -324,6 +346,7 @@
 ---@field points? Position[] An outline about its origin, in place of `size`.
 ---@field size? Position Of a box, along and across its angle.
 ---@field solid? boolean Whether it blocks bodies and sight at first.
+---@field [string] "no such field"
 
 ---@class PrefabFields
 ---@field color? integer
@@ -345,20 +368,47 @@
 ---@field extends? string Another team to start from. Nested tables merge and lists replace.
 ---@field hostile_to? string[] Teams, or `civilian`, `enemy` or `protector`.
 ---@field mutual? boolean Whether those are hostile to it in turn.
+---@field [string] "no such field"
 
 ---@class TeamFields
 ---@field extends? string
 ---@field hostile_to string[]
 ---@field mutual boolean
 
+---@class CompoundInput.states.requests
+---@field at? "threat"|"headquarters" One at the threat follows the reports.
+---@field capacity? integer In place of the kind's.
+---@field priority? number In place of the kind's.
+---@field [string] "no such field"
+
+---@class CompoundInput.states
+---@field decays_to? string A state of a lower rank. Without it, the next one down.
+---@field music? string|false The track that is due.
+---@field radio? string|false The message on rising to it.
+---@field radio_again? string|false In its place, if an earlier alert has come and gone.
+---@field radio_calming? string|false The message on falling to it.
+---@field rank? number A threat only ever raises it. No two share one.
+---@field requests? table<string, CompoundInput.states.requests|false> Open while it lasts, by kind.
+---@field seconds? number|false How long it lasts after its last report; without it, for good.
+---@field wary? boolean Whether members are at least `alerted`.
+---@field [string] "no such field"
+
+---@class CompoundInput.threats
+---@field callout? string|false What the first witness says.
+---@field merge? number Metres within which two reports with no subject are of one thing.
+---@field seconds? number Until it is forgotten.
+---@field state? string|false What it raises the compound to.
+---@field [string] "no such field"
+
 ---@class CompoundInput
 ---@field extends? string Another compound to start from. Nested tables merge and lists replace.
 ---@field radio_delay? number Seconds that a report takes.
 ---@field repeat_seconds? number The least between two broadcasts about one thing.
 ---@field speaker? string Who its radio messages are from.
----@field states? table<string, table|false> By name. It starts in the one of the lowest rank.
+---@field states? table<string, CompoundInput.states|false> By name. It starts in the one of the lowest rank.
 ---@field team? string Who belongs to it.
----@field threats? table<string, table|false> What can be reported, by kind.
+---@field threats? table<string, CompoundInput.threats|false> What can be reported, by kind.
+---@field [string] "no such field"
 
 ---@class CompoundFields
 ---@field extends? string
@@ -374,6 +424,7 @@
 ---@field base? number
 ---@field distance? number For each metre.
 ---@field wounds? number With all health lost.
+---@field [string] "no such field"
 
 ---@class RequestInput
 ---@field behavior? string What `bt.request` runs for a winner.
@@ -389,6 +440,7 @@
 ---@field seconds? number|false Until it expires.
 ---@field states? ("idle"|"patrol"|"alerted"|"combat"|"taking_cover"|"fleeing")[] In any other, an agent neither bids nor keeps the job.
 ---@field walks? boolean Whether distance is by path, so that those with no way there do not bid.
+---@field [string] "no such field"
 
 ---@class RequestFields.costs
 ---@field ammo number
@@ -411,15 +463,21 @@
 ---@field states ("idle"|"patrol"|"alerted"|"combat"|"taking_cover"|"fleeing")[]
 ---@field walks boolean
 
+---@class CalloutInput.lines
+---@field sound? string A name for the host.
+---@field text? string
+---@field [string] "no such field"
+
 ---@class CalloutInput
 ---@field cooldown? number Seconds before anyone says it again.
 ---@field extends? string Another callout to start from. Nested tables merge and lists replace.
----@field lines? (string|table)[] Variants: each a text, or a table.
+---@field lines? (string|CalloutInput.lines)[] Variants: each a text, or a table.
 ---@field priority? number It cuts off a speaker's line of a lower one.
 ---@field radio? boolean Whether an agent says it over the radio.
 ---@field seconds? number For which it keeps its speaker busy.
 ---@field sound? string For lines that have none.
 ---@field when? (fun(agent: Agent?): any) Whether it is true just now. If not, it is not said.
+---@field [string] "no such field"
 
 ---@class CalloutFields
 ---@field cooldown number
@@ -436,6 +494,7 @@
 ---@field input? string When the host sets this to anything but false.
 ---@field on? string When this event is about its agent, or about none.
 ---@field when? (fun(agent: Agent): any) Must hold as well; on its own, it is asked at each think.
+---@field [string] "no such field"
 
 ---@class StateInput
 ---@field behavior? string A tree that it runs after `update`.
@@ -451,6 +510,7 @@
 ---@field switch? (fun(agent: Agent, run: table): string?) Asked after `update`.
 ---@field trigger? StateInput.trigger Its way in, so that no other state need know of it.
 ---@field update? (fun(agent: Agent, run: table, dt: number): Status?) Success or failure leads to `next`, or else ends the machine.
+---@field [string] "no such field"
 
 ---@class StateFields.trigger
 ---@field from string[]
@@ -473,9 +533,25 @@
 ---@field trigger StateFields.trigger
 ---@field update? (fun(agent: Agent, run: table, dt: number): Status?)
 
+---@class TuningInput.braveries
+---@field courage? number The least that has it.
+---@field shift? number Of a curve that is `by_bravery`.
+---@field [string] "no such field"
+
+---@class TuningInput.factors
+---@field from? number Its value at no input.
+---@field input? "distance"|"target_ranged"|"wounds"|"allies"|"others"|"attacks"|"dashes" From the [context](adaptive.md#context).
+---@field power? number That the share of `range` is raised to.
+---@field range? number The input at which it is full.
+---@field to? number Its value at `range` and beyond.
+---@field value? (fun(agent: Agent, context: Context): number) From 0 to 1, in place of `input`.
+---@field weight? number Before it has learnt anything.
+---@field [string] "no such field"
+
 ---@class TuningInput.inertia
 ---@field most? number
 ---@field rate? number A second.
+---@field [string] "no such field"
 
 ---@class TuningInput.learning
 ---@field dealt? number The reward for damage that lands.
@@ -484,6 +560,7 @@
 ---@field normalize? boolean Whether the weights are brought back to a sum of 1.
 ---@field rate? number
 ---@field taken? number The reward for damage taken.
+---@field [string] "no such field"
 
 ---@class TuningInput.memory
 ---@field actions? integer How many are searched for patterns.
@@ -492,22 +569,68 @@
 ---@field decay? number Each action counts exp(-decay × age).
 ---@field repeats? integer How often a pattern must occur.
 ---@field seconds? number
+---@field [string] "no such field"
 
 ---@class TuningInput.roles
 ---@field attack? string
 ---@field chase? string
 ---@field retreat? string
+---@field [string] "no such field"
+
+---@class TuningInput.states.bonus
+---@field above? number The share of `range` that the input must pass.
+---@field from? number Its value at no input.
+---@field input? "distance"|"target_ranged"|"wounds"|"allies"|"others"|"attacks"|"dashes" From the [context](adaptive.md#context).
+---@field power? number That the share of `range` is raised to.
+---@field range? number The input at which it is full.
+---@field to? number Its value at `range` and beyond.
+---@field [string] "no such field"
+
+---@class TuningInput.states.damping
+---@field beyond? string One of `ranges`.
+---@field by? number
+---@field within? string One of `ranges`.
+---@field [string] "no such field"
+
+---@class TuningInput.states.scale
+---@field from? number Its value at no input.
+---@field input? "distance"|"target_ranged"|"wounds"|"allies"|"others"|"attacks"|"dashes" From the [context](adaptive.md#context).
+---@field power? number That the share of `range` is raised to.
+---@field range? number The input at which it is full.
+---@field to? number Its value at `range` and beyond.
+---@field [string] "no such field"
+
+---@class TuningInput.states
+---@field bonus? TuningInput.states.bonus Is then added, if it has an `input`.
+---@field by_bravery? boolean Whether bravery shifts `center`.
+---@field center? number
+---@field curve? "bell"|"logistic"|"parabola" Utility by threat.
+---@field damping? TuningInput.states.damping Then multiplies it, at some distances.
+---@field in_range? boolean Whether it can be picked only with the target in sight and in range.
+---@field most? number The highest utility.
+---@field scale? TuningInput.states.scale Multiplies the utility, if it has an `input`.
+---@field state? string What its machine goes to.
+---@field steepness? number Of the others.
+---@field utility? (fun(agent: Agent, context: Context): number) In place of the curve.
+---@field width? number Of a bell.
+---@field [string] "no such field"
+
+---@class TuningInput.styles
+---@field melee_within? number Less than `ranged_beyond`.
+---@field ranged_beyond? number
+---@field [string] "no such field"
 
 ---@class TuningInput.weapons
 ---@field melee? string|false
 ---@field ranged? string|false
+---@field [string] "no such field"
 
 ---@class TuningInput
----@field braveries? table<string, table|false>
+---@field braveries? table<string, TuningInput.braveries|false>
 ---@field bravery? string|false One of `braveries`. Without it, by its courage.
 ---@field costs? table<string, table<string, number>> Of a change, by the state left and then the one entered; 0 if not given.
 ---@field extends? string Another tuning to start from. Nested tables merge and lists replace.
----@field factors? table<string, table|false> What threat is made of, by name.
+---@field factors? table<string, TuningInput.factors|false> What threat is made of, by name.
 ---@field inertia? TuningInput.inertia For the current state.
 ---@field initial? string The state before the first decision.
 ---@field interval? number Seconds between decisions.
@@ -517,10 +640,11 @@
 ---@field patterns? table<string, table<string, number>|false> What a run of actions, such as `"shot shot"`, adds to each state.
 ---@field ranges? table<string, number> Metres, by name. It needs `melee`, `ranged`, `archer`, `too_close`, `too_far` and `safe`.
 ---@field roles? TuningInput.roles The states that the rules of range pick.
----@field states? table<string, table|false> What it picks among, by name.
+---@field states? table<string, TuningInput.states|false> What it picks among, by name.
 ---@field style? string One of `styles`.
----@field styles? table<string, table|false> When it changes weapons.
+---@field styles? table<string, TuningInput.styles|false> When it changes weapons.
 ---@field weapons? TuningInput.weapons The npc's own `weapon` stands in for the one of its sort.
+---@field [string] "no such field"
 
 ---@class TuningFields.inertia
 ---@field most number
@@ -575,6 +699,7 @@
 ---@field extends? string Another command to start from. Nested tables merge and lists replace.
 ---@field help? string One line for `/help`.
 ---@field run? (fun(words: any[], selected?: Agent): any) What it returns is shown.
+---@field [string] "no such field"
 
 ---@class CommandFields
 ---@field extends? string
@@ -590,6 +715,7 @@
 ---@field name? string For `ai.agent`; no two agents share one.
 ---@field npc? string
 ---@field route? string|false The route it patrols. Without one, the nearest of its kind.
+---@field [string] "no such field"
 
 ---@class Spawn
 ---@field at Vector
@@ -609,6 +735,7 @@
 ---@field name? string For `ai.prop`; no two props share one.
 ---@field prefab? string
 ---@field solid? boolean In place of its prefab's.
+---@field [string] "no such field"
 
 ---@class Placement
 ---@field angle number
@@ -618,6 +745,82 @@
 ---@field name? string
 ---@field prefab string
 ---@field solid? boolean
+
+---@class LevelInput.compounds
+---@field compound? string Its rules. Without it, `garrison`.
+---@field from? Position One corner. Without both, it is the whole level.
+---@field headquarters? Position What it defends. Without it, its middle.
+---@field name? string
+---@field to? Position The opposite corner.
+---@field [string] "no such field"
+
+---@class LevelInput.cover
+---@field at? Position Where the agent stands.
+---@field height? number Of what shelters it. Without it, its prefab's, or 1.1.
+---@field kind? "cover"|"hiding"
+---@field normal? Position The direction away from what shelters it. On a prefab, `at` if not given.
+---@field peeks? Position[] Up to 3 offsets at which to stand and look out. Without it, cover has `{ 0, 0 }`.
+---@field [string] "no such field"
+
+---@class LevelInput.routes.points
+---@field chance? number That a follower halts; without it, every one does.
+---@field errand? string To run afterwards. It needs `group = "errand"`.
+---@field face? number Degrees to face meanwhile.
+---@field name? string For scripts.
+---@field play? string An animation to play meanwhile.
+---@field wait? number Seconds to stand there.
+---@field x? number
+---@field y? number
+---@field z? number
+---@field [integer] number
+---@field [string] "no such field"
+
+---@class LevelInput.routes
+---@field kind? "any"|"civilian"|"enemy"|"protector" Who takes it without being told to.
+---@field loop? boolean Otherwise followers turn round at the ends.
+---@field name? string
+---@field points? (Vector|LevelInput.routes.points)[] The curve passes through each.
+---@field [string] "no such field"
+
+---@class LevelInput.volumes
+---@field from? Position One corner.
+---@field music? table<string, string> The track that is due in it, by the compound's state or for `any`.
+---@field name? string
+---@field to? Position The opposite corner.
+---@field visibility? number Multiplies how fast hostiles in it are noticed.
+---@field [string] "no such field"
+
+---@class LevelInput.walls
+---@field angle? number Degrees that the box is turned about its centre.
+---@field color? string|integer How a host may draw it.
+---@field from? Position One corner of a box.
+---@field height? number
+---@field points? Position[] An outline of up to 64 points, in place of a box.
+---@field to? Position The opposite corner.
+---@field [string] "no such field"
+
+---@class LevelInput
+---@field compounds? LevelInput.compounds[]
+---@field cover? LevelInput.cover[] Beyond those of props and walls.
+---@field cover_height? number Of the lowest obstacle that has them.
+---@field cover_spacing? number|false Metres at most between the points generated along a wall.
+---@field junction_reach? number Routes that come this near each other have a junction.
+---@field map? string[] Rows of 1 m cells, north first: `#` wall, `o` low cover, `.` floor.
+---@field markers? table<string, Position> Named places, for `ai.marker`.
+---@field props? PlacementInput[]
+---@field routes? LevelInput.routes[]
+---@field size? Position Metres from (0, 0), each from 1 to 2048. Without it, the map's, or 100 by 100.
+---@field spawns? SpawnInput[]
+---@field volumes? LevelInput.volumes[]
+---@field walls? LevelInput.walls[]
+---@field [string] "no such field"
+
+---@class PackInput
+---@field depends? string[] Packs that must be there, and whose names it may use bare.
+---@field level? string The level to start in. Without it, the first by name; Lua before Tiled.
+---@field name? string Without it, the folder's.
+---@field version? string
+---@field [string] "no such field"
 
 ---@alias DefinitionKind "behavior"|"npc"|"profile"|"action"|"hook"|"weapon"|"prefab"|"team"|"compound"|"request"|"callout"|"state"|"tuning"|"command"
 

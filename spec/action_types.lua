@@ -1,0 +1,61 @@
+-- The text of scripts/types/actions.lua: the stock pack's actions and their parameters.
+
+local lfs = require "lfs"
+local picket = require "picket"
+
+local function add_names(folder, names)
+  for entry in lfs.dir(folder) do
+    local path = folder .. "/" .. entry
+    if entry:find "^[^.#].*%.lua$" then
+      local file <close> = assert(io.open(path, "rb"))
+      for name in ("\n" .. file:read "a"):gmatch '\nai%.action "([%w_]+)"' do
+        names[#names + 1] = name
+      end
+    elseif entry:find "^[^.]" and lfs.attributes(path, "mode") == "directory" then
+      add_names(path, names)
+    end
+  end
+  return names
+end
+
+-- A parameter has the type of its default, or is a function that gives it. False takes any type.
+local function type_of(default)
+  local kind = tonumber(default) and "number"
+    or default:find '^"' and "string"
+    or default == "true" and "boolean"
+  return kind and ("%s|(fun(agent: Agent): %s?)"):format(kind, kind) or "any"
+end
+
+local function add_class(lines, class, definition, closing)
+  local required, listed = "", {}
+  for _, row in ipairs(definition.fields) do
+    if row.field == "required" then required = row.value end
+  end
+  table.move({ "", "---@class " .. class }, 1, 2, #lines + 1, lines)
+  for _, row in ipairs(definition.fields) do
+    local name, nested = row.field:match "^params%.([%w_]+)(.*)"
+    if name and not listed[name] then
+      listed[name] = true
+      lines[#lines + 1] = ("---@field %s%s %s"):format(
+        name,
+        required:find('"' .. name .. '"', 1, true) and "" or "?",
+        nested == "" and type_of(row.value) or "any"
+      )
+    end
+  end
+  lines[#lines + 1] = "---@field id? string"
+  lines[#lines + 1] = closing
+end
+
+return function(closing)
+  local world <close> = picket.world { stock_folder = ".", log = false }
+  local names = add_names("behaviors", {})
+  table.sort(names)
+  local lines = { "---@meta", "-- `make reference` writes this from the stock pack." }
+  local actions = { "", "---@class Actions", "---@field [string] fun(params?: table): Node" }
+  for _, name in ipairs(names) do
+    add_class(lines, "Params." .. name, world:definition("action", name), closing)
+    actions[#actions + 1] = ("---@field %s fun(params?: Params.%s): Node"):format(name, name)
+  end
+  return table.concat(lines, "\n") .. "\n" .. table.concat(actions, "\n") .. "\n"
+end
