@@ -179,6 +179,7 @@ function running.overview()
     compounds = compounds.all(),
     requests = requests.all(),
     measures = measures.all(),
+    levels = native.keys(world.registry.entries.level),
   }
 end
 
