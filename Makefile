@@ -56,6 +56,7 @@ $(BUILD)/bindings/%.o $(BUILD)/scripts.o: PACKAGES = $(LUA_PACKAGE)
 # Only their headers: the libraries are opened when a map needs them.
 $(BUILD)/bindings/tiled_%.o: PACKAGES = $(LUA_PACKAGE) expat jansson zlib libzstd
 $(BUILD)/demo/%.o: PACKAGES = $(SDL_PACKAGES) jansson
+$(BUILD)/demo/testing.o: PACKAGES = $(LUA_PACKAGE)
 
 $(BUILD)/%.o: %.c Makefile | $(FIRST) $(BUILD)/paths.h
 	@mkdir -p $(@D)
@@ -84,7 +85,7 @@ $(BUILD)/libpicket.so: $(LIBRARY)
 $(BUILD)/picket.so: $(BUILD)/bindings/module.o $(LIBRARY)
 	$(LINK) -shared $^ -lm -o $@
 
-$(BUILD)/picket: $(DEMO) $(BUILD)/libpicket.a
+$(BUILD)/picket: $(DEMO) $(BUILD)/bindings/module.o $(BUILD)/libpicket.a
 	$(LINK) $^ $(call libs,$(LUA_PACKAGE) $(SDL_PACKAGES) jansson) -lm -o $@
 
 $(BUILD)/spec/kernel/%_test: $(BUILD)/spec/kernel/%_test.o $(BUILD)/spec/kernel/scene.o $(CORE)

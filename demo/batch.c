@@ -63,8 +63,13 @@ static void log_message(void *user, const char *message) {
 static result run_seed(batch *batch, uint64_t seed) {
   result result = {.ready = true, .decisions = batch->decisions ? sheet_create() : NULL};
   FILE *text = require(open_memstream(&result.text, &result.size));
-  run run = {batch->options,   world_config(batch->options), text, text, result.decisions,
-             &batch->cancelled};
+  run run = {batch->options,
+             world_config(batch->options),
+             text,
+             text,
+             result.decisions,
+             &batch->cancelled,
+             NULL};
   run.config.seed = seed;
   run.config.log = log_message;
   run.config.log_user = &(speaker){&batch->progress, seed};

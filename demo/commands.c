@@ -5,6 +5,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "common.h"
+#include "deep.h"
 #include "report.h"
 
 static void log_message(void *user, const char *message) {
@@ -25,6 +27,16 @@ bool require_packs(const options *options) {
   return true;
 }
 
+bool is_pack(const char *folder) {
+  static const char *const parts[] = {"pack.lua", "behaviors", "profiles", "levels"};
+  for (size_t i = 0; i < COUNT(parts); i++) {
+    char path[FILENAME_MAX];
+    snprintf(path, sizeof path, "%s/%s", folder, parts[i]);
+    if (stat(path, &(struct stat){0}) == 0) return true;
+  }
+  return false;
+}
+
 pk_config world_config(const options *options) {
   return (pk_config){.packs = options->packs,
                      .pack_count = options->pack_count,
@@ -33,6 +45,9 @@ pk_config world_config(const options *options) {
                      .threads = options->threads,
                      .settings = options->settings,
                      .setting_count = options->setting_count,
+                     .skip_broken_mods = options->command == COMMAND_PLAY,
+                     .record = options->record != NULL,
+                     .trace = options->trace || options->log,
                      .log = log_message};
 }
 
@@ -53,6 +68,9 @@ exit_status open_world(const options *options, bool watch, pk_world **world, boo
 }
 
 uint32_t ticks_wanted(const options *options, const pk_world *world) {
+  if (options->recorded && !options->timed)
+    return (uint32_t)(field_integer(options->recorded, "last", 0) -
+                      field_integer(options->recorded, "first", 0));
   return (uint32_t)fmin(round(options->seconds * pk_world_tick_rate(world)), UINT32_MAX);
 }
 
@@ -65,6 +83,7 @@ exit_status command_check(const options *options) {
   bool sound = pk_world_check(world) == PK_SUCCESS &&
                pk_world_errors(world, &errors) == PK_SUCCESS && !pk_value_length(errors) && loaded;
   if (!sound) report_errors(stdout, world);
+  else if (options->deep) sound = deep_check(options, world);
   pk_value_free(errors);
   pk_world_destroy(world);
   return sound ? STATUS_FINE : STATUS_FAULT;

@@ -1,3 +1,4 @@
+#undef _XOPEN_SOURCE
 #define _XOPEN_SOURCE 700
 
 #include "files.h"

@@ -46,6 +46,7 @@ static void pass_events(game *game) {
   size_t count = pk_value_length(events);
   for (size_t i = 0; i < count; i++) {
     const pk_value *event = pk_value_item(events, i);
+    if (tracer_take(&game->tracer, event)) continue;
     note_reload(game, event);
     if (game->listener.on_event) game->listener.on_event(game->listener.user, event);
   }
@@ -89,6 +90,7 @@ void game_tick(game *game) {
 void game_refresh(game *game) {
   step(game, 0);
   log_new_errors(game);
+  if (game->started) recorder_update(&game->recorder, game->world);
 }
 
 void game_advance(game *game, double seconds) {

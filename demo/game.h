@@ -5,6 +5,8 @@
 #include <signal.h>
 
 #include "bindings/picket.h"
+#include "recorder.h"
+#include "tracer.h"
 
 // Any of the functions may be null.
 typedef struct {
@@ -16,6 +18,8 @@ typedef struct {
 typedef struct {
   pk_world *world;
   game_listener listener;
+  recorder recorder;
+  tracer tracer;
   const volatile sig_atomic_t *interrupted;
   bool timed; // the game ends at `last_tick`
   uint32_t last_tick;

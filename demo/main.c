@@ -5,14 +5,21 @@
 #include "commands.h"
 #include "interrupt.h"
 #include "play.h"
+#include "replay.h"
+#include "scaffold.h"
+#include "show.h"
 #include "sim.h"
 #include "summary_files.h"
+#include "testing.h"
 
 static exit_status run(const options *options) {
   switch (options->command) {
   case COMMAND_PLAY: return command_play(options);
   case COMMAND_SIM: return command_sim(options);
   case COMMAND_CHECK: return command_check(options);
+  case COMMAND_NEW: return command_new(options);
+  case COMMAND_SHOW: return command_show(options);
+  case COMMAND_TEST: return command_test(options);
   case COMMAND_SUMMARY: return command_summary(options);
   case COMMAND_LEVEL: return command_level(options);
   case COMMAND_VERSION: puts("picket " PK_VERSION); break;
@@ -24,7 +31,7 @@ static exit_status run(const options *options) {
 int main(int count, char **arguments) {
   options options;
   exit_status status = options_parse(&options, count, arguments);
-  if (status == STATUS_FINE) status = run(&options);
+  if (status == STATUS_FINE) status = replay_load(&options) ? run(&options) : STATUS_FAULT;
   options_release(&options);
   if (fflush(stdout) != 0 || ferror(stdout)) {
     fputs("picket: the output could not be written\n", stderr);

@@ -9,12 +9,15 @@
 
 #include "common.h"
 #include "paths.h"
+#include "tracer.h"
 
 #define DEFAULT_PACK PK_DATA_FOLDER "/demo/compound"
 #define MAX_THREADS 64
 #define MAX_RUNS 1000000000
 // Long enough for a pack to show its hint, and for heads to turn.
 #define SCREENSHOT_SECONDS 2
+#define DEEP_SECONDS 20
+#define COMMANDS "new, play, sim, check, test, show, level and summary"
 // The ticks of the longest run fit in the world's 32-bit counter.
 #define MAX_SECONDS 1e7
 
@@ -29,16 +32,27 @@ typedef enum {
   CSV,
   THREADS,
   SCREENSHOT,
-  OVERLAYS
+  OVERLAYS,
+  RECORD,
+  REPLAY,
+  TRACE,
+  LOG,
+  DEEP
 } flag;
 
-enum { PLAY = 1 << COMMAND_PLAY, SIM = 1 << COMMAND_SIM, CHECK = 1 << COMMAND_CHECK };
+enum {
+  PLAY = 1 << COMMAND_PLAY,
+  SIM = 1 << COMMAND_SIM,
+  CHECK = 1 << COMMAND_CHECK,
+  NEW = 1 << COMMAND_NEW,
+  SHOW = 1 << COMMAND_SHOW,
+  TEST = 1 << COMMAND_TEST
+};
 
-static const char *const command_names[] = {[COMMAND_PLAY] = "play",
-                                            [COMMAND_SIM] = "sim",
-                                            [COMMAND_CHECK] = "check",
-                                            [COMMAND_SUMMARY] = "summary",
-                                            [COMMAND_LEVEL] = "level"};
+static const char *const command_names[] = {
+    [COMMAND_PLAY] = "play",       [COMMAND_SIM] = "sim",     [COMMAND_CHECK] = "check",
+    [COMMAND_SUMMARY] = "summary", [COMMAND_LEVEL] = "level", [COMMAND_NEW] = "new",
+    [COMMAND_SHOW] = "show",       [COMMAND_TEST] = "test"};
 
 static const struct {
   const char *name, *value; // no value for a switch
@@ -47,31 +61,42 @@ static const struct {
 } flags[] = {
     [LEVEL] = {"--level", "NAME", PLAY | SIM | CHECK, "the level to start"},
     [SEED] = {"--seed", "N", PLAY | SIM | CHECK, "the random seed (default 0)"},
-    [MOD] = {"--mod", "DIR", PLAY | SIM | CHECK, "a mod to load; may be repeated"},
-    [SET] = {"--set", "NAME=VALUE", PLAY | SIM | CHECK,
+    [MOD] = {"--mod", "DIR", PLAY | SIM | CHECK | NEW | SHOW | TEST,
+             "a mod to load; may be repeated"},
+    [SET] = {"--set", "NAME=VALUE", PLAY | SIM | CHECK | SHOW | TEST,
              "override a definition's field; may be repeated"},
-    [SECONDS] = {"--seconds", "N", PLAY | SIM, "play, sim: stop after this much game time"},
+    [SECONDS] = {"--seconds", "N", PLAY | SIM | CHECK, "stop after this much game time"},
     [SEEDS] = {"--seeds", "A..B", SIM, "sim: a batch, with a line of JSON for each seed"},
     [JOBS] = {"--jobs", "N", SIM, "sim: runs of a batch at a time (default: all cores)"},
     [CSV] = {"--csv", "FILE", SIM, "sim: write a row for each adaptive decision"},
     [THREADS] = {"--threads", "N", SIM, "sim: threads for the kernel (default 1)"},
     [SCREENSHOT] = {"--screenshot", "FILE", PLAY, "play: write a PNG and open no window"},
     [OVERLAYS] = {"--overlays", NULL, PLAY, "play: start with every overlay on"},
+    [RECORD] = {"--record", "FILE", PLAY | SIM, "play, sim: write a recording of the run"},
+    [REPLAY] = {"--replay", "FILE", PLAY | SIM, "play, sim: run a recording; PACK is optional"},
+    [TRACE] = {"--trace", "FILE", SIM, "sim: write each decision as a line of JSON"},
+    [LOG] = {"--log", "SUBSYSTEM,...|all", PLAY | SIM,
+             "play, sim: print those decisions on stderr"},
+    [DEEP] = {"--deep", NULL, CHECK, "check: also play, save, restore and compare"},
 };
 
 void options_print_help(void) {
   puts("Usage:\n"
+       "  picket new [--mod] DIR       make a small game, or a mod with a new enemy\n"
        "  picket play [PACK]           play in a window, reloading files as they are saved\n"
        "  picket sim PACK --seconds N  run with no window and print the outcome as JSON\n"
        "  picket check PACK            load and validate, printing file:line: message\n"
        "  picket summary [FILE...]     summarise the measures in the output of batches\n"
+       "  picket test PACK             run the pack's spec/*_spec.lua with busted\n"
+       "  picket show KIND NAME [PACK] print a definition, with the file that set each field\n"
        "  picket level FILE            print a Lua level or a Tiled map as JSON\n"
        "  picket --help | --version\n\n"
        "Options:");
   for (size_t i = 0; i < COUNT(flags); i++)
     printf("  %s %-*s %s\n", flags[i].name, 27 - (int)strlen(flags[i].name),
            flags[i].value ? flags[i].value : "", flags[i].help);
-  puts("\nExit status: 0 fine, 1 a fault in scripts or data, 2 wrong usage.");
+  puts("\nSubsystems: " TRACER_SUBSYSTEMS ".");
+  puts("Exit status: 0 fine, 1 a fault in scripts or data, 2 wrong usage.");
 }
 
 PRINTF_LIKE(1) static bool refuse(const char *format, ...) {
@@ -134,6 +159,15 @@ static bool apply(options *options, flag flag, const char *value) {
   case SCREENSHOT: options->screenshot = value; break;
   case OVERLAYS: options->overlays = true; break;
   case CSV: options->csv = value; break;
+  case RECORD: options->record = value; break;
+  case REPLAY: options->replay = value; break;
+  case TRACE: options->trace = value; break;
+  case DEEP: options->deep = true; break;
+  case LOG:
+    options->log = value;
+    return tracer_knows(value) || refuse("--log takes 'all' or some of " TRACER_SUBSYSTEMS
+                                         ", with only commas between them, not '%s'",
+                                         value);
   case SEEDS: return read_seeds(options, value);
   case SEED: options->seeded = true; return read_whole(flag, value, 0, UINT64_MAX, &options->seed);
   case SECONDS: options->timed = true; return read_seconds(value, &options->seconds);
@@ -170,7 +204,40 @@ static bool read_command(options *options, const char *word) {
     options->command = i;
     if (strcmp(word, command_names[i]) == 0) return true;
   }
-  return refuse("unknown command '%s': the commands are play, sim, check, level and summary", word);
+  return refuse("unknown command '%s': the commands are " COMMANDS, word);
+}
+
+static bool has_operands(options *options) {
+  const char **pack = &options->packs[0];
+  switch (options->command) {
+  case COMMAND_SUMMARY: return true;
+  case COMMAND_LEVEL: return *pack || refuse("level needs a file");
+  case COMMAND_SHOW:
+    return options->name || refuse("show needs a kind and a name, such as 'npc guard'");
+  case COMMAND_NEW:
+    return (options->pack_count == (*pack ? 1 : 2) && *options->packs[options->pack_count - 1]) ||
+           refuse("new needs one folder: DIR for a game, or --mod DIR for a mod");
+  default:
+    if (options->replay) return true;
+    if (!*pack && options->command == COMMAND_PLAY) *pack = DEFAULT_PACK;
+    return *pack || refuse("%s needs a pack's folder", command_names[options->command]);
+  }
+}
+
+static bool flags_agree(options *options) {
+  if (options->command == COMMAND_SIM && !options->timed && !options->replay)
+    return refuse("sim needs --seconds N");
+  if (options->command == COMMAND_CHECK && options->timed && !options->deep)
+    return refuse("check does not take --seconds without --deep");
+  if (options->runs && options->seeded) return refuse("give --seed or --seeds, not both");
+  if (options->jobs && !options->runs) return refuse("--jobs needs --seeds A..B");
+  if (options->runs && (options->record || options->replay || options->trace || options->log))
+    return refuse("--record, --replay, --trace and --log are for one run, not for --seeds");
+  if (options->replay && (options->seeded || options->level))
+    return refuse("a recording has its own seed and level, so --replay takes neither");
+  if (options->screenshot && !options->timed) options->seconds = SCREENSHOT_SECONDS;
+  if (options->deep && !options->timed) options->seconds = DEEP_SECONDS;
+  return true;
 }
 
 static bool read_words(options *options, char **words) {
@@ -179,13 +246,15 @@ static bool read_words(options *options, char **words) {
     options->command = help ? COMMAND_HELP : COMMAND_VERSION;
     if (help || strcmp(*word, "--version") == 0) return true;
   }
-  if (!*words) return refuse("give a command: play, sim, check, level or summary");
+  if (!*words) return refuse("give a command: there are " COMMANDS);
   if (!read_command(options, *words)) return false;
   for (char **word = words + 1; *word; word++) {
     if (options->command == COMMAND_SUMMARY && (**word != '-' || strcmp(*word, "-") == 0)) {
       options->files[options->file_count++] = *word;
     } else if (**word == '-') {
       if (!read_flag(options, &word)) return false;
+    } else if (options->command == COMMAND_SHOW && !options->name) {
+      *(options->kind ? &options->name : &options->kind) = *word;
     } else if (options->packs[0] && options->command == COMMAND_LEVEL) {
       return refuse("unexpected '%s': give one file", *word);
     } else if (options->packs[0]) {
@@ -194,15 +263,7 @@ static bool read_words(options *options, char **words) {
       options->packs[0] = *word;
     }
   }
-  if (options->command == COMMAND_SUMMARY) return true;
-  if (!options->packs[0] && options->command == COMMAND_PLAY) options->packs[0] = DEFAULT_PACK;
-  if (!options->packs[0] && options->command == COMMAND_LEVEL) return refuse("level needs a file");
-  if (!options->packs[0]) return refuse("%s needs a pack's folder", *words);
-  if (options->command == COMMAND_SIM && !options->timed) return refuse("sim needs --seconds N");
-  if (options->runs && options->seeded) return refuse("give --seed or --seeds, not both");
-  if (options->jobs && !options->runs) return refuse("--jobs needs --seeds A..B");
-  if (options->screenshot && !options->timed) options->seconds = SCREENSHOT_SECONDS;
-  return true;
+  return has_operands(options) && flags_agree(options);
 }
 
 exit_status options_parse(options *parsed, int count, char **arguments) {
@@ -218,4 +279,6 @@ void options_release(options *options) {
   free((void *)options->packs);
   free((void *)options->settings);
   free((void *)options->files);
+  free(options->recording);
+  pk_value_free(options->recorded);
 }

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "bindings/picket.h"
+
 typedef enum { STATUS_FINE, STATUS_FAULT, STATUS_USAGE } exit_status;
 
 typedef enum {
@@ -14,6 +16,9 @@ typedef enum {
   COMMAND_CHECK,
   COMMAND_SUMMARY,
   COMMAND_LEVEL,
+  COMMAND_NEW,
+  COMMAND_SHOW,
+  COMMAND_TEST,
   COMMAND_HELP,
   COMMAND_VERSION
 } command;
@@ -29,14 +34,19 @@ typedef struct {
   size_t setting_count;
   const char **files; // to summarise
   size_t file_count;
-  const char *level, *screenshot, *csv;
-  uint64_t seed; // of a batch, the first
-  uint64_t runs; // of a batch; 0 if there is none
-  bool seeded;   // --seed was given
+  const char *level, *screenshot, *csv, *record, *replay, *trace, *log;
+  const char *kind, *name; // to show
+  uint64_t seed;           // of a batch, the first
+  uint64_t runs;           // of a batch; 0 if there is none
+  bool seeded;             // --seed was given
   uint32_t threads, jobs;
   double seconds;
   bool timed; // `seconds` was given
-  bool overlays;
+  bool overlays, deep;
+  // What replay_load found: the file's bytes, and what pk_recording_describe says of them.
+  char *recording;
+  size_t recording_size;
+  pk_value *recorded;
 } options;
 
 // Says on stderr what is wrong. Release the options whatever it returns.

@@ -7,6 +7,7 @@
 #include "common.h"
 #include "game.h"
 #include "outcome.h"
+#include "replay.h"
 #include "report.h"
 #include "screenshot.h"
 #include "window.h"
@@ -39,7 +40,16 @@ static void run_text_log(game *game) {
   game->listener = (game_listener){0};
 }
 
+// A replay cannot wait for a good save. The first write finds a file that cannot be written.
+static bool begin(game *game, const options *options) {
+  if (!game->started && options->replay) report_errors(stderr, game->world);
+  if (!game->started) return !options->replay;
+  return replay_begin(options, game->world) && recorder_write(&game->recorder, game->world);
+}
+
 static exit_status run(game *game, const options *options) {
+  if (!begin(game, options)) return STATUS_FAULT;
+  game->last_tick = pk_world_ticks(game->world) + ticks_wanted(options, game->world);
   bool written = true;
   if (options->screenshot) {
     written = screenshot_take(game, options->overlays, options->screenshot);
@@ -51,19 +61,23 @@ static exit_status run(game *game, const options *options) {
             SDL_GetError());
     run_text_log(game);
   }
-  if (!game->started || !written) return STATUS_FAULT;
+  if (!game->started || !recorder_write(&game->recorder, game->world) || !written)
+    return STATUS_FAULT;
+  replay_matched(options, game->world);
   return options->timed ? outcome_write(stdout, game->world, game->failure) : STATUS_FINE;
 }
 
 exit_status command_play(const options *options) {
   // Whole lines, so that a log of many events is neither slow nor torn.
   setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-  game game = {.interrupted = &interrupted, .speed = 1};
+  game game = {.interrupted = &interrupted,
+               .speed = 1,
+               .recorder.path = options->record,
+               .tracer.log = options->log};
   exit_status status = open_world(options, !options->screenshot, &game.world, &game.started);
   if (!game.world) return status;
   game.timed = options->timed || options->screenshot;
-  game.last_tick = ticks_wanted(options, game.world);
-  if (!game.started && !game.timed)
+  if (!game.started && !game.timed && !options->replay)
     fputs("picket: the packs do not load; the game starts at the first good save\n", stderr);
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   signal(SIGINT, interrupt);

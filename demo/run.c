@@ -4,7 +4,10 @@
 #include "event_fields.h"
 #include "interrupt.h"
 #include "outcome.h"
+#include "recorder.h"
+#include "replay.h"
 #include "report.h"
+#include "tracer.h"
 
 #define TICKS_A_STEP 16
 
@@ -12,21 +15,25 @@ static bool must_stop(const run *run) {
   return interrupt_came() || (run->cancelled && *run->cancelled);
 }
 
+static bool wants_events(const run *run) { return run->decisions || run->config.trace; }
+
 static pk_result take_decisions(const run *run, pk_world *world) {
-  if (!run->decisions) return PK_SUCCESS;
+  if (!wants_events(run)) return PK_SUCCESS;
   pk_value *events;
   pk_result result = pk_world_events(world, &events);
   for (size_t i = 0, count = pk_value_length(events); i < count; i++) {
     const pk_value *event = pk_value_item(events, i);
-    if (event_is(event, "decision")) sheet_add(run->decisions, run->config.seed, event);
+    tracer_take(&(tracer){run->options->log, run->trace}, event);
+    if (run->decisions && event_is(event, "decision"))
+      sheet_add(run->decisions, run->config.seed, event);
   }
   pk_value_free(events);
   return result;
 }
 
-static run_end play_out(const run *run, pk_world *world) {
+static run_end play_out(const run *run, pk_world *world, recorder *recorder) {
   // The world keeps only so many events, so decisions are taken after every tick.
-  uint32_t stride = run->decisions ? 1 : TICKS_A_STEP, left = ticks_wanted(run->options, world);
+  uint32_t stride = wants_events(run) ? 1 : TICKS_A_STEP, left = ticks_wanted(run->options, world);
   pk_result result = take_decisions(run, world);
   while (left && result == PK_SUCCESS) {
     if (must_stop(run)) return RUN_CUT_SHORT;
@@ -35,6 +42,7 @@ static run_end play_out(const run *run, pk_world *world) {
     result = pk_world_step(world, ticks);
     pk_result taken = take_decisions(run, world);
     if (result == PK_SUCCESS) result = taken;
+    recorder_update(recorder, world);
   }
   const char *failure = result == PK_SUCCESS ? NULL : pk_world_failure(world);
   exit_status status = run->options->runs ? outcome_write_brief(run->outcome, world, failure,
@@ -43,12 +51,22 @@ static run_end play_out(const run *run, pk_world *world) {
   return status == STATUS_FINE ? RUN_FINE : RUN_FAULTY;
 }
 
+// The first write finds a file that cannot be written before any time is spent.
+static run_end play_and_record(const run *run, pk_world *world) {
+  recorder recorder = {.path = run->options->record};
+  if (!replay_begin(run->options, world) || !recorder_write(&recorder, world))
+    return RUN_NOT_LOADED;
+  run_end end = play_out(run, world, &recorder);
+  bool recorded = recorder_write(&recorder, world), matched = replay_matched(run->options, world);
+  return end == RUN_FINE && !(recorded && matched) ? RUN_FAULTY : end;
+}
+
 run_end run_to_end(const run *run) {
   if (must_stop(run)) return RUN_CUT_SHORT;
   pk_world *world;
   pk_result result = pk_world_create(&run->config, &world);
   run_end end = RUN_NOT_LOADED;
-  if (result == PK_SUCCESS) end = play_out(run, world);
+  if (result == PK_SUCCESS) end = play_and_record(run, world);
   else if (result == PK_ERROR_PACK) report_errors(run->problems, world);
   else
     fprintf(run->problems, "picket: %s\n",

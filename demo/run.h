@@ -16,6 +16,7 @@ typedef struct {
   FILE *problems;               // gets why the packs do not load
   sheet *decisions;             // or null
   const atomic_bool *cancelled; // or null; it cuts the run short, as Ctrl-C does
+  FILE *trace;                  // or null
 } run;
 
 run_end run_to_end(const run *run);

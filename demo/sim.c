@@ -13,18 +13,24 @@
 #include "interrupt.h"
 #include "run.h"
 
-// `*ran` is whether there is anything to write to the CSV file.
-static exit_status simulate(const options *options, sheet *decisions, bool *ran) {
-  if (options->runs || decisions) interrupt_catch();
-  if (options->runs) return batch_run(options, decisions, ran);
-  run_end end = run_to_end(&(run){options, world_config(options), stdout, stderr, decisions, NULL});
-  *ran = end != RUN_NOT_LOADED;
-  return end == RUN_FINE ? STATUS_FINE : STATUS_FAULT;
-}
-
 static exit_status refuse_file(const char *path, int problem) {
   fprintf(stderr, "picket: cannot write '%s': %s\n", path, strerror(problem));
   return STATUS_FAULT;
+}
+
+// `*ran` is whether there is anything to write to the CSV file.
+static exit_status simulate(const options *options, sheet *decisions, bool *ran) {
+  if (options->runs || decisions || options->record || options->trace) interrupt_catch();
+  if (options->runs) return batch_run(options, decisions, ran);
+  FILE *trace = options->trace ? fopen(options->trace, "wb") : NULL;
+  if (options->trace && !trace) return refuse_file(options->trace, errno);
+  run_end end =
+      run_to_end(&(run){options, world_config(options), stdout, stderr, decisions, NULL, trace});
+  *ran = end != RUN_NOT_LOADED;
+  bool torn = trace && ferror(trace);
+  if (trace && fclose(trace) != 0) return refuse_file(options->trace, errno);
+  if (torn) return refuse_file(options->trace, EIO);
+  return end == RUN_FINE ? STATUS_FINE : STATUS_FAULT;
 }
 
 // Returns an errno, or 0.
@@ -61,6 +67,7 @@ static exit_status simulate_to_file(const options *options) {
 
 exit_status command_sim(const options *options) {
   if (!require_packs(options)) return STATUS_USAGE;
+  if (options->log) setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
   bool ran;
   return options->csv ? simulate_to_file(options) : simulate(options, NULL, &ran);
 }

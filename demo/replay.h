@@ -1,0 +1,16 @@
+// --replay: a recording's file, and the world that plays it.
+#ifndef DEMO_REPLAY_H
+#define DEMO_REPLAY_H
+
+#include "bindings/picket.h"
+#include "options.h"
+
+// These do nothing, and succeed, without --replay. They say on stderr why they fail.
+
+// Reads the file, and gives the options the packs and settings that it was made with.
+bool replay_load(options *options);
+bool replay_begin(const options *options, pk_world *world);
+// Whether the run has so far been what was recorded.
+bool replay_matched(const options *options, pk_world *world);
+
+#endif

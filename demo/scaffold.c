@@ -1,0 +1,161 @@
+#undef _XOPEN_SOURCE
+#define _XOPEN_SOURCE 700
+
+#include "scaffold.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "commands.h"
+#include "common.h"
+#include "files.h"
+#include "json.h"
+#include "paths.h"
+
+#define LONGEST_NAME 200
+
+typedef struct {
+  const char *name;
+  const char *files[6]; // the first two are written here, and the rest copied
+} template;
+
+static const template game_template = {"game",
+                                       {"pack.lua", ".luarc.json", "behaviors/lookout.lua",
+                                        "levels/yard.lua", "spec/lookout_spec.lua"}};
+static const template mod_template = {
+    "mod", {"pack.lua", ".luarc.json", "behaviors/grenadier.lua", "spec/grenadier_spec.lua"}};
+
+static bool refuse(const char *verb, const char *path) {
+  fprintf(stderr, "picket: cannot %s '%s': %s\n", verb, path, strerror(errno));
+  return false;
+}
+
+static bool join(char *path, const char *folder, const char *file) {
+  if (snprintf(path, PATH_MAX, "%s/%s", folder, file) < PATH_MAX) return true;
+  errno = ENAMETOOLONG;
+  return refuse("write in", folder);
+}
+
+static bool is_vacant(const template *template, const char *folder) {
+  char path[PATH_MAX];
+  for (const char *const *file = template->files; *file; file++) {
+    if (!join(path, folder, *file)) return false;
+    if (lstat(path, &(struct stat){0}) != 0) continue;
+    fprintf(stderr, "picket: '%s' is already there, so nothing was written\n", path);
+    return false;
+  }
+  return true;
+}
+
+// On failure the path is cut to the folder that could not be made.
+static bool make_folders_to(char *path) {
+  for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+    *slash = 0;
+    if (mkdir(path, 0777) != 0 && errno != EEXIST) return false;
+    *slash = '/';
+  }
+  return true;
+}
+
+// The name is the folder's, as far as a pack may have it.
+static void write_manifest(FILE *file, const char *folder) {
+  char real[PATH_MAX];
+  const char *name = realpath(folder, real) ? strrchr(real, '/') + 1 : "";
+  if (!*name || strlen(name) > LONGEST_NAME || strcmp(name, "stock") == 0) name = "my_pack";
+  fputs("return { name = \"", file);
+  for (; *name; name++) {
+    if (*name == '"' || *name == '\\') fputc('\\', file);
+    fputc(*name == ':' || (unsigned char)*name < ' ' ? '_' : *name, file);
+  }
+  fputs("\", version = \"0.1\" }\n", file);
+}
+
+static void write_editor_settings(FILE *file) {
+  static const char *const library[] = {PK_DATA_FOLDER "/scripts/types/ai.lua",
+                                        PK_DATA_FOLDER "/scripts/types/definitions.lua",
+                                        PK_DATA_FOLDER "/scripts/types/actions.lua",
+                                        PK_DATA_FOLDER "/demo/testing",
+                                        "${3rd}/busted/library",
+                                        "${3rd}/luassert/library"};
+  fputs("{\n  \"runtime.version\": \"Lua 5.4\",\n"
+        "  \"runtime.path\": [\"?.lua\", \"lib/?.lua\"],\n"
+        "  \"workspace.checkThirdParty\": false,\n"
+        "  \"workspace.library\": [",
+        file);
+  for (size_t i = 0; i < COUNT(library); i++) {
+    const pk_value path = pk_text(library[i]);
+    fputs(i ? ",\n    " : "\n    ", file);
+    json_write(file, &path, NULL);
+  }
+  fputs("\n  ]\n}\n", file);
+}
+
+static bool copy_template(FILE *file, const template *template, const char *name) {
+  char path[PATH_MAX];
+  snprintf(path, sizeof path, "%s/demo/templates/%s/%s", PK_DATA_FOLDER, template->name, name);
+  size_t size;
+  char *text = read_whole_file(path, &size);
+  if (!text) return refuse("read", path);
+  fwrite(text, 1, size, file);
+  free(text);
+  return true;
+}
+
+static bool write_file(const template *template, const char *folder, size_t index) {
+  char path[PATH_MAX];
+  if (!join(path, folder, template->files[index])) return false;
+  FILE *file = make_folders_to(path) ? fopen(path, "wbx") : NULL;
+  if (!file) return refuse("make", path);
+  bool found = true;
+  if (index == 0) write_manifest(file, folder);
+  else if (index == 1) write_editor_settings(file);
+  else found = copy_template(file, template, template->files[index]);
+  bool whole = !ferror(file);
+  return fclose(file) == 0 && whole ? found : refuse("write", path);
+}
+
+// As a shell would need it.
+static void print_command(const char *words, const char *folder, size_t length) {
+  static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
+  const char *quote = strspn(folder, plain) < length ? "'" : "";
+  printf("  picket %s %s", words, quote);
+  for (size_t i = 0; i < length; i++)
+    if (folder[i] == '\'') fputs("'\\''", stdout);
+    else putchar(folder[i]);
+  puts(quote);
+}
+
+// How much of a mod's path is its game's, or 0 if it does not lie in a game's mods/.
+static size_t game_length(char *folder) {
+  char *name = strrchr(folder, '/');
+  size_t mods = strlen("/mods");
+  if (!name || (size_t)(name - folder) <= mods || strncmp(name - mods, "/mods", mods) != 0)
+    return 0;
+  *(name - mods) = 0;
+  size_t length = is_pack(folder) ? strlen(folder) : 0;
+  *(name - mods) = '/';
+  return length;
+}
+
+static void print_next_steps(const template *template, char *folder) {
+  size_t length = strlen(folder), game = template == &game_template ? length : game_length(folder);
+  printf("Made a %s in %s. Edit %s there while it plays:\n", template->name, folder,
+         template->files[2]);
+  print_command(game ? "play" : "play --mod", folder, game ? game : length);
+  print_command("check", folder, game ? game : length);
+  print_command("test", folder, length);
+}
+
+exit_status command_new(const options *options) {
+  const template *template = options->packs[0] ? &game_template : &mod_template;
+  char *folder = copy_text(options->packs[options->pack_count - 1]);
+  for (size_t end = strlen(folder); end > 1 && folder[end - 1] == '/';) folder[--end] = 0;
+  bool made = is_vacant(template, folder);
+  for (size_t i = 0; made && template->files[i]; i++) made = write_file(template, folder, i);
+  if (made) print_next_steps(template, folder);
+  free(folder);
+  return made ? STATUS_FINE : STATUS_FAULT;
+}

@@ -1,0 +1,40 @@
+-- The pack that is under test, and the packs that a world of it needs.
+
+local lfs = require "lfs"
+
+local subject = {}
+
+---@type string[] the pack's folder, and then those given with --mod
+subject.folders = {}
+---@type string the pack's folder in full, with no links
+subject.real_folder = ""
+---@type string[] those given with --set
+subject.settings = {}
+
+---@param folder string
+---@return boolean
+local function is_pack(folder)
+  for _, part in ipairs { "pack.lua", "behaviors", "profiles", "levels" } do
+    if lfs.attributes(folder .. "/" .. part) then return true end
+  end
+  return false
+end
+
+---@return string[] folders the game, then mods
+function subject.packs()
+  local game = subject.real_folder:match "^(.*)/mods/[^/]+$"
+  local packs = { game and is_pack(game) and game or nil }
+  return table.move(subject.folders, 1, #subject.folders, #packs + 1, packs)
+end
+
+---A manifest that is wrong is left for the world to report.
+---@return string[] names of the pack and of those that it depends on
+function subject.names()
+  local chunk = loadfile(subject.real_folder .. "/pack.lua", "t", {})
+  local ran, manifest = pcall(chunk or error)
+  manifest = ran and type(manifest) == "table" and manifest or {}
+  local depends = type(manifest.depends) == "table" and manifest.depends or {}
+  return { manifest.name or subject.real_folder:match "[^/]*$", table.unpack(depends) }
+end
+
+return subject

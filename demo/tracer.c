@@ -1,0 +1,70 @@
+#include "tracer.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "common.h"
+#include "json.h"
+#include "report.h"
+
+static bool is_listed(const char *list, const char *word, size_t length) {
+  for (const char *item = list; *item; item += strspn(item, ", ")) {
+    size_t size = strcspn(item, ",");
+    if (size == length && strncmp(item, word, length) == 0) return true;
+    item += size;
+  }
+  return false;
+}
+
+bool tracer_knows(const char *list) {
+  for (const char *item = list;; item++) {
+    size_t length = strcspn(item, ",");
+    if (!is_listed(TRACER_SUBSYSTEMS ", all", item, length)) return false;
+    item += length;
+    if (!*item) return true;
+  }
+}
+
+static void end_line(const pk_value *item) {
+  if (field_text(item, "file", NULL)) {
+    char place[FILENAME_MAX];
+    report_place(place, sizeof place, item);
+    fputs("  (", stderr);
+    report_plain(stderr, place);
+    fputc(')', stderr);
+  }
+  fputc('\n', stderr);
+}
+
+static void log_decision(const pk_value *event, const char *subsystem) {
+  fprintf(stderr, "[%7.2f] %-8s ", field_number(event, "time", 0), subsystem);
+  if (field_text(event, "label", NULL)) {
+    report_plain(stderr, field_text(event, "label", ""));
+    fprintf(stderr, " #%" PRId64 ": ", field_integer(event, "agent", 0));
+  }
+  report_plain(stderr, field_text(event, "text", ""));
+  end_line(event);
+  const pk_value *passed = pk_value_field(event, "passed");
+  for (size_t i = 0; i < pk_value_length(passed); i++) {
+    const pk_value *branch = pk_value_item(passed, i);
+    fprintf(stderr, "%21snot ", "");
+    report_plain(stderr, field_text(branch, "node", ""));
+    fputs(": ", stderr);
+    report_plain(stderr, field_text(branch, "why", ""));
+    end_line(branch);
+  }
+}
+
+bool tracer_take(const tracer *tracer, const pk_value *event) {
+  static const char *const lists[] = {"passed", NULL};
+  const char *subsystem = field_text(event, "subsystem", NULL), *log = tracer->log;
+  if (!subsystem || strcmp(field_text(event, "name", ""), "trace") != 0) return false;
+  if (log && !is_listed(log, "all", 3) && !is_listed(log, subsystem, strlen(subsystem)))
+    return true;
+  if (log) log_decision(event, subsystem);
+  if (tracer->file) {
+    json_write(tracer->file, event, lists);
+    fputc('\n', tracer->file);
+  }
+  return true;
+}

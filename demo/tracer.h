@@ -1,0 +1,21 @@
+// Decisions as they are made: JSON Lines for --trace, and readable lines for --log.
+#ifndef DEMO_TRACER_H
+#define DEMO_TRACER_H
+
+#include <stdio.h>
+
+#include "bindings/picket.h"
+
+#define TRACER_SUBSYSTEMS "tree, machine, reaction, adaptive, senses, requests, compound, callouts"
+
+typedef struct {
+  const char *log; // the subsystems, with commas between them, or "all"; null for no log
+  FILE *file;      // or null
+} tracer;
+
+// Whether a list is one that `log` can be.
+bool tracer_knows(const char *list);
+// Returns whether the event is a `trace`, wanted or not.
+bool tracer_take(const tracer *tracer, const pk_value *event);
+
+#endif
