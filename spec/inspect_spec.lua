@@ -103,10 +103,10 @@ describe("the inspector", function()
     "shows a machine's states, contacts, bids, a query's losers and where the time goes",
     function()
       local world = helper.open { packs = { "spec/packs/raid" }, inspect = true }
-      world:spawn { npc = "player", name = "p", at = { 2, 2 } }
+
       world:step(4)
       local running = {}
-      for _, node in ipairs(world:inspect("p").nodes) do
+      for _, node in ipairs(world:inspect("player").nodes) do
         running[#running + 1] = node.kind == "state" and node.status == "running" and node.text
           or nil
       end

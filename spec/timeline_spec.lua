@@ -240,6 +240,14 @@ describe("a recording", function()
     assert.same({ world:hash(), {} }, { copy:hash(), warnings })
   end)
 
+  it("of format 1 still plays", function()
+    local world = helper.open { packs = { "spec/packs/walker" }, stock = false, log = false }
+    assert.is_true(world:replay(helper.read "spec/fixtures/walk-format-1.recording"))
+    world:step(10)
+    assert_at(world, 15, 15)
+    assert.same({ 2, true }, { #world:agents(), world:eval "return ai.memory.evaluated" })
+  end)
+
   it("is refused with a reason if it is damaged, and changes nothing", function()
     local world = record()
     local bytes, hash = world:recording(), world:hash()

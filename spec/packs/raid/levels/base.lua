@@ -14,5 +14,7 @@ return {
     { npc = "shooter", at = { 55, 25 } },
     { npc = "bomber", at = { 58, 5 } },
     { npc = "sniper", at = { 40, 12 } },
+    { npc = "duelist", name = "duelist", at = { 14, 10 }, facing = 140 },
+    { npc = "player", name = "player", at = { 3, 8 } },
   },
 }

@@ -1,0 +1,1 @@
+return { spawns = { { npc = "walker", name = "w", at = { 10, 10 } } } }
