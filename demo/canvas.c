@@ -23,6 +23,16 @@ void canvas_flush(canvas *canvas) {
   canvas->count = 0;
 }
 
+void canvas_clip(canvas *canvas, const box *area) {
+  canvas_flush(canvas);
+  SDL_Rect pixels = {0};
+  if (area) {
+    point low = times(area->low, canvas->density), high = times(area->high, canvas->density);
+    pixels = (SDL_Rect){(int)low.x, (int)low.y, (int)(high.x - low.x), (int)(high.y - low.y)};
+  }
+  SDL_RenderSetClipRect(canvas->renderer, area ? &pixels : NULL);
+}
+
 static SDL_Vertex *reserve(canvas *canvas, SDL_Texture *texture, int count) {
   if (texture != canvas->texture || canvas->count + count > CANVAS_BATCH) canvas_flush(canvas);
   canvas->texture = texture;

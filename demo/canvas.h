@@ -24,6 +24,8 @@ typedef struct {
 void canvas_begin(canvas *canvas, color background);
 // Hands what is waiting to the renderer.
 void canvas_flush(canvas *canvas);
+// Keeps all drawing within the area, until it is called with null.
+void canvas_clip(canvas *canvas, const box *area);
 
 // These have hard edges, so that they tile without seams.
 void canvas_triangle(canvas *canvas, vertex a, vertex b, vertex c);

@@ -8,6 +8,7 @@
 #include "common.h"
 #include "deep.h"
 #include "report.h"
+#include "timeline.h"
 
 static void log_message(void *user, const char *message) {
   (void)user;
@@ -57,6 +58,9 @@ exit_status open_world(const options *options, bool watch, pk_world **world, boo
   if (!require_packs(options)) return STATUS_USAGE;
   pk_config config = world_config(options);
   config.watch = watch;
+  // Whoever watches files has the window, and its tools.
+  config.inspect |= watch;
+  config.history_seconds = watch ? HISTORY_SECONDS : 0;
   pk_result result = pk_world_create(&config, world);
   *loaded = result == PK_SUCCESS;
   if (*loaded || result == PK_ERROR_PACK) return STATUS_FINE;

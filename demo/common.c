@@ -33,6 +33,25 @@ const char *without_pack(const char *name) {
   return colon ? colon + 1 : name;
 }
 
+const char *file_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+const char *short_path(const char *path) {
+  const char *start = path + strlen(path);
+  for (int slashes = 0; start > path; start--)
+    if (start[-1] == '/' && ++slashes == 2) break;
+  return start;
+}
+
+// FNV-1a.
+uint64_t hash_text(const char *text) {
+  uint64_t hash = 0xCBF29CE484222325U;
+  for (; *text; text++) hash = (hash ^ (unsigned char)*text) * 0x100000001B3U;
+  return hash;
+}
+
 void join_texts(char *joined, size_t size, const pk_value *list) {
   size_t used = 0;
   *joined = 0;

@@ -34,6 +34,10 @@ static inline int64_t field_integer(const pk_value *table, const char *name, int
   return value && value->type == PK_INTEGER ? value->as.integer : fallback;
 }
 
+static inline bool field_true(const pk_value *table, const char *name) {
+  return pk_value_true(pk_value_field(table, name));
+}
+
 static inline pk_value integer_value(int64_t integer) {
   return (pk_value){PK_INTEGER, .as.integer = integer};
 }
@@ -42,6 +46,11 @@ static inline pk_value integer_value(int64_t integer) {
 char *spaced(char *text);
 // "guard" for "stock:guard".
 const char *without_pack(const char *name);
+// A path's last part.
+const char *file_name(const char *path);
+// Its last two, which tell it from the others.
+const char *short_path(const char *path);
+uint64_t hash_text(const char *text);
 // Writes a list's texts with commas between them, as far as they fit.
 void join_texts(char *joined, size_t size, const pk_value *list);
 

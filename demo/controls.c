@@ -5,11 +5,14 @@
 #include "common.h"
 #include "draw.h"
 #include "report.h"
+#include "tool_controls.h"
 
 #define SLOWEST 0.0625
 #define FASTEST 16.0
 #define PAN_SPEED 800.0F
 #define ZOOM_A_NOTCH 1.15F
+#define CLICK_SLIP 3.0F
+#define WARNING_SECONDS 7.0
 
 static void restart(controls *controls) {
   if (!controls->game->started) return;
@@ -20,6 +23,7 @@ static void restart(controls *controls) {
     return;
   }
   controls->game->owed = 0;
+  controls->out_of_step = false;
   inputs_forget_sent(&controls->inputs);
   notices_toast(&controls->view->notices, COLOR_TEXT, "Restarted the level", "");
 }
@@ -39,9 +43,31 @@ static void reset_agent(controls *controls) {
   pk_value_free(new_id);
 }
 
-static void step_once(game *game) {
+// In the past it keeps the future, unless there is new code to try.
+static void step_once(game *game, timeline *timeline) {
   game->paused = true;
-  if (game->started && !game_over(game)) game_tick(game);
+  if (timeline->mode == MODE_VIEWING && !timeline->code_waits &&
+      pk_world_ticks(game->world) < timeline->last)
+    timeline_go_by(timeline, game, 1);
+  else if (game->started && !game_over(game)) game_tick(game);
+}
+
+static void ask_to_quit(controls *controls) {
+  bool warned = controls->warned_at && real_time() - controls->warned_at < WARNING_SECONDS;
+  controls->quit = warned || !editor_unsaved(&controls->view->editor);
+  if (controls->quit) return;
+  controls->warned_at = real_time();
+  console_show(&controls->view->console, false);
+  editor_show(controls, true);
+  notices_refusal(&controls->view->notices, "The level has unsaved edits",
+                  "Ctrl+S saves them. Quit again to leave without.");
+}
+
+static void escape(controls *controls) {
+  view *view = controls->view;
+  if (view->help) view->help = false;
+  else if (view->inspector.agent) inspector_select(&view->inspector, 0);
+  else ask_to_quit(controls);
 }
 
 // Returns whether the key is the window's alone. Its commands act only when `pressed`.
@@ -49,17 +75,17 @@ static bool take_command(controls *controls, SDL_Keycode key, bool pressed) {
   game *game = controls->game;
   view *view = controls->view;
   for (int i = 0; i < OVERLAY_COUNT; i++) {
-    if (key != overlays[i].key) continue;
+    if (!key || key != overlays[i].key) continue;
     view->overlays[i] ^= pressed;
-    // Packs from before this overlay may read F6 as an input.
-    return i != OVERLAY_DECISIONS;
+    // Packs from before these overlays may read their keys as inputs.
+    return i < OVERLAY_DECISIONS;
   }
   switch (key) {
   case SDLK_SPACE: game->paused ^= pressed; break;
   case SDLK_F1: view->help ^= pressed; break;
   case SDLK_m: view->muted ^= pressed; break;
   case SDLK_PERIOD:
-    if (pressed) step_once(game);
+    if (pressed) step_once(game, &view->timeline);
     break;
   case SDLK_MINUS:
   case SDLK_KP_MINUS:
@@ -80,11 +106,10 @@ static bool take_command(controls *controls, SDL_Keycode key, bool pressed) {
     if (pressed) pk_world_reload(game->world);
     break;
   case SDLK_f:
-    if (pressed) view->camera.panned = false;
+    if (pressed) view->camera.panned = view->inspector.followed = false;
     break;
   case SDLK_ESCAPE:
-    controls->quit |= pressed && !view->help;
-    view->help &= !pressed;
+    if (pressed) escape(controls);
     break;
   default: return key == SDLK_LEFT || key == SDLK_RIGHT || key == SDLK_UP || key == SDLK_DOWN;
   }
@@ -98,11 +123,27 @@ static void pass_key(inputs *inputs, SDL_Keycode key, bool down) {
   if (*key_name) inputs_press(inputs, SDL_strlwr(name), down);
 }
 
+// Modifiers go with clicks and with switching windows, so they are not among these.
+static bool is_for_playing(SDL_Keycode key) {
+  return (key >= SDLK_a && key <= SDLK_z) || (key >= SDLK_0 && key <= SDLK_9);
+}
+
 static void take_key(controls *controls, const SDL_KeyboardEvent *event) {
   inputs *inputs = &controls->inputs;
   SDL_Keycode key = event->keysym.sym;
   bool down = event->state == SDL_PRESSED;
+  if (down && tools_take_key(controls, event) && !event->repeat) {
+    pass_key(inputs, key, true);
+    // The key's release will not come this way.
+    if (controls->view->console.open || controls->view->editor.open) inputs_release_all(inputs);
+    return;
+  }
   if ((event->repeat && key != SDLK_PERIOD) || take_command(controls, key, down)) return;
+  if (down && is_for_playing(key) && !controls->game->paused && !controls->taking_over &&
+      controls->view->timeline.mode != MODE_LIVE) {
+    controls->taking_over = true;
+    inputs_drop_presses(inputs);
+  }
   switch (key) {
   case SDLK_w: inputs_steer(inputs, NORTH, down); break;
   case SDLK_s: inputs_steer(inputs, SOUTH, down); break;
@@ -131,16 +172,30 @@ static void move_pointer(controls *controls, int x, int y, bool dragging) {
   point at = times((point){(float)x, (float)y}, controls->pointer_scale);
   // A window that opens under the pointer reports where it is, though nobody has moved it.
   bool moved = view->has_pointer && distance(at, view->pointer) > 0;
-  if (moved && dragging) camera_pan(&view->camera, minus(at, view->pointer));
+  controls->panning |= dragging && distance(at, controls->pressed_at) > CLICK_SLIP;
+  if (moved && dragging && controls->panning) camera_pan(&view->camera, minus(at, view->pointer));
   controls->aiming |= moved;
   view->pointer = at;
   view->has_pointer = true;
 }
 
+static void take_button(controls *controls, const SDL_MouseButtonEvent *event) {
+  bool down = event->state == SDL_PRESSED;
+  move_pointer(controls, event->x, event->y, false);
+  if (down && event->button != SDL_BUTTON_LEFT) {
+    controls->pressed_at = controls->view->pointer;
+    controls->panning = false;
+  }
+  if (tools_take_button(controls, event)) return;
+  controls->aiming = true;
+  inputs_press(&controls->inputs, "fire", down);
+}
+
 void controls_take_event(controls *controls, const SDL_Event *event) {
   view *view = controls->view;
+  if (tools_take_typing(controls, event)) return;
   switch (event->type) {
-  case SDL_QUIT: controls->quit = true; break;
+  case SDL_QUIT: ask_to_quit(controls); break;
   case SDL_KEYDOWN:
   case SDL_KEYUP: take_key(controls, &event->key); break;
   case SDL_MOUSEMOTION:
@@ -148,14 +203,10 @@ void controls_take_event(controls *controls, const SDL_Event *event) {
                  event->motion.state & (SDL_BUTTON_RMASK | SDL_BUTTON_MMASK));
     break;
   case SDL_MOUSEBUTTONDOWN:
-  case SDL_MOUSEBUTTONUP:
-    if (event->button.button != SDL_BUTTON_LEFT) break;
-    move_pointer(controls, event->button.x, event->button.y, false);
-    controls->aiming = true;
-    inputs_press(&controls->inputs, "fire", event->button.state == SDL_PRESSED);
-    break;
+  case SDL_MOUSEBUTTONUP: take_button(controls, &event->button); break;
   case SDL_MOUSEWHEEL:
-    camera_zoom(&view->camera, powf(ZOOM_A_NOTCH, event->wheel.preciseY), view->pointer);
+    if (!tools_take_wheel(controls, event->wheel.preciseY))
+      camera_zoom(&view->camera, powf(ZOOM_A_NOTCH, event->wheel.preciseY), view->pointer);
     break;
   default: break;
   }
@@ -165,11 +216,36 @@ void controls_update(controls *controls, float seconds) {
   const Uint8 *held = SDL_GetKeyboardState(NULL);
   point way = {(float)(held[SDL_SCANCODE_LEFT] - held[SDL_SCANCODE_RIGHT]),
                (float)(held[SDL_SCANCODE_UP] - held[SDL_SCANCODE_DOWN])};
-  if (dot(way, way) > 0) camera_pan(&controls->view->camera, times(way, PAN_SPEED * seconds));
+  if (dot(way, way) > 0 && !controls->view->console.open)
+    camera_pan(&controls->view->camera, times(way, PAN_SPEED * seconds));
+  tools_update(controls);
+}
+
+// Whether the user's hands are the ones that play.
+static bool takes_part(controls *controls) {
+  timeline *timeline = &controls->view->timeline;
+  bool wanted = controls->taking_over || inputs_steering(&controls->inputs);
+  controls->taking_over = false;
+  if (timeline->mode == MODE_LIVE) return true;
+  controls->out_of_step = true;
+  if (!wanted) return false;
+  pk_world_take_over(controls->game->world);
+  timeline->mode = MODE_LIVE;
+  return true;
 }
 
 void controls_send(controls *controls) {
-  const view *view = controls->view;
+  view *view = controls->view;
+  // What was to come is no longer certain.
+  lasting_forget_after(&view->lasting, game_time(controls->game));
+  view->inspector.stopped_at = 0;
+  if (!takes_part(controls)) {
+    inputs_drop_presses(&controls->inputs);
+    return;
+  }
+  if (controls->out_of_step) inputs_send_afresh(&controls->inputs);
+  controls->out_of_step = false;
+  view->inspector.followed &= !inputs_steering(&controls->inputs);
   point aim = view->portrait.shown ? portrait_pointer(view)
                                    : camera_to_ground(&view->camera, view->pointer);
   inputs_send(&controls->inputs, controls->game->world, controls->aiming ? &aim : NULL);

@@ -8,15 +8,25 @@
 typedef struct {
   game *game;
   view *view;
+  const char *game_folder;
   inputs inputs;
-  float pointer_scale; // screen points in one of the window's units
-  bool aiming;         // the user has touched the mouse
+  float pointer_scale;  // screen points in one of the window's units
+  bool aiming;          // the user has touched the mouse
+  point pressed_at;     // where the right or middle button went down
+  bool panning;         // it has moved since
+  bool button_is_tools; // the left button's last press was
+  bool taking_over;     // from a replay, at the next tick
+  bool out_of_step;     // the world's inputs are not those that were last sent
+  bool has_saved;
+  moment saved;     // the screen at the quick save
+  double warned_at; // of unsaved edits, in real time; 0 for never
   bool quit;
 } controls;
 
 void controls_take_event(controls *controls, const SDL_Event *event);
-// Pans for as long as an arrow is held.
+// Pans for as long as an arrow is held, and follows drags.
 void controls_update(controls *controls, float seconds);
+// Before each tick. During a replay it sends nothing, until the user takes over.
 void controls_send(controls *controls);
 
 #endif

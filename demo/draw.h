@@ -8,6 +8,9 @@
 #define DETAILED_ZOOM 9.0F
 #define SCREEN_EDGE 12.0F
 #define BAR_HEIGHT 30.0F
+#define CHIP_HEIGHT 20.0F
+#define TIMELINE_HEIGHT 52.0F
+#define INSPECTOR_WIDTH 440.0F
 
 void draw_floor(view *view);
 // Part of the floor. False unless the whole picture was drawn.
@@ -24,6 +27,11 @@ void draw_effects(view *view);
 void draw_landings(view *view);
 void draw_tasks(view *view);
 void draw_beacons(view *view);
+// The overlays that the world gives as shapes.
+void draw_layers(view *view);
+void draw_selection(view *view);
+// Of the level editor.
+void draw_handles(view *view);
 // In place of all the layers above.
 void draw_portrait(view *view);
 void draw_flash(view *view);
@@ -36,8 +44,17 @@ void draw_badge(view *view);
 // The clock, the player's health and the notices.
 void draw_status(view *view);
 void draw_outcome(view *view);
-// The hovered agent, the errors and the help.
+// The switches of the overlays that have no key.
+void draw_chips(view *view);
+void draw_profiler(view *view);
+// The hovered agent and the errors.
 void draw_panels(view *view);
+// These lie beside the map.
+void draw_console(view *view, box area);
+void draw_inspector(view *view, box area);
+void draw_editor(view *view, box area);
+void draw_timeline(view *view);
+void draw_help(view *view);
 
 // What several layers use.
 
@@ -55,6 +72,21 @@ void draw_tag(view *view, point at, uint32_t color, const char *text);
 point tag_size(view *view, const char *text);
 // The screen, less its edges and the bars along its top and bottom.
 box clear_area(const view *view);
+// Lets the area be clicked, and says whether the pointer is in it.
+bool offer(view *view, box area, spot_kind kind, int64_t which);
+// The ground of a panel that lies beside the map.
+void draw_dock(view *view, box area);
+// A small button. Both give its width.
+float draw_chip(view *view, point corner, const char *label, bool on, spot_kind kind,
+                int64_t which);
+float chip_width(view *view, const char *label);
+// The arrow of something that folds.
+void draw_twisty(view *view, point at, bool open, color color);
+// Such as "1:05.3".
+void format_clock(char *text, size_t size, double seconds);
+// The level editor's item under the pointer, and the pointer's place on its grid.
+size_t editor_pointed(const view *view);
+point editor_pointer(const view *view);
 // An icon, around its middle.
 void draw_radio(view *view, point at, color color);
 // `at` is on the screen, and `part` is how much of the effect's life has passed.

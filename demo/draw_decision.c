@@ -248,6 +248,7 @@ static void draw_panel(view *view, const pk_value *decision, point subject, floa
                  .states = breakdown_of_states(decision)};
   box room = clear_area(view);
   room.low.y += 4;
+  room.low.y = fmaxf(room.low.y, view->top_taken + 4);
   room.high.y = view->canvas.size.y - view->bottom_taken - 8;
   if (*view->notices.status) room.high.y -= BAR_HEIGHT + SCREEN_EDGE;
   box area = place(view, room, fit(&panel, room.high.y - room.low.y), subject);

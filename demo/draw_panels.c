@@ -9,10 +9,6 @@
 #define ERRORS_BOTTOM 54.0F
 #define MAX_ERRORS 4
 #define MAX_PARAGRAPHS 16
-#define HELP_COLUMN 330.0F
-#define HELP_KEYS_WIDTH 125.0F
-#define HELP_ROW 23.0F
-#define HELP_ROWS 13
 
 typedef struct {
   text_style style;
@@ -139,53 +135,8 @@ static void draw_errors(view *view) {
                  solid(COLOR_DANGER));
 }
 
-static void draw_help(view *view) {
-  static const char *const rows[][2] = {
-      {"W A S D", "move"},
-      {"Shift, C", "crouch, while held"},
-      {"Mouse", "aim; inspect an agent"},
-      {"Left button", "fire"},
-      {"G", "melee"},
-      {"V, Left Ctrl", "dash"},
-      {"Q", "throw a noise at the pointer"},
-      {"E", "use a door"},
-      {"Right drag", "pan"},
-      {"Arrows", "pan"},
-      {"Wheel", "zoom"},
-      {"F", "follow the player again"},
-      {"M", "mute"},
-      {"Space", "pause"},
-      {".", "step one tick"},
-      {"-  =", "slower, faster"},
-      {"R", "restart the level"},
-      {"X", "reset the hovered agent"},
-      {"F1", "this help"},
-      {"F2", "sight cones"},
-      {"F3", "paths"},
-      {"F4", "routes"},
-      {"F5", "reload now"},
-      {"F6", "adaptive decisions"},
-      {"Escape", "close this help, then quit"},
-  };
-  point size = {2 * HELP_COLUMN + 40, HELP_ROWS * HELP_ROW + 112};
-  point corner = times(minus(view->canvas.size, size), 0.5F), at = plus(corner, (point){28, 20});
-  canvas_rectangle(&view->canvas, (box){{0, 0}, view->canvas.size}, tint(COLOR_BACKGROUND, 0.6F));
-  draw_plate(view, box_at(corner, size.x, size.y), 1);
-  text_draw(view->text, TEXT_TITLE, at, solid(COLOR_TEXT), "Picket");
-  for (int i = 0; i < (int)COUNT(rows); i++) {
-    point row = {at.x + (i < HELP_ROWS ? 0 : HELP_COLUMN + 10),
-                 at.y + 40 + (float)(i % HELP_ROWS) * HELP_ROW};
-    text_draw(view->text, TEXT_STRONG, row, solid(COLOR_CALM), rows[i][0]);
-    text_draw(view->text, TEXT_BODY, (point){row.x + HELP_KEYS_WIDTH, row.y}, solid(COLOR_TEXT),
-              rows[i][1]);
-  }
-  text_draw(view->text, TEXT_BODY, (point){at.x, corner.y + size.y - 38}, solid(COLOR_MUTED),
-            "Save a file in behaviors/, profiles/ or levels/ and the running game takes it in.");
-}
-
 void draw_panels(view *view) {
   const figure *hovered = view_hovered(view);
-  if (hovered) draw_hovered(view, hovered);
+  if (hovered && hovered->agent.id != view->inspector.agent) draw_hovered(view, hovered);
   draw_errors(view);
-  if (view->help) draw_help(view);
 }

@@ -10,6 +10,7 @@
 #define HEALTH_WIDTH 110.0F
 // What the player's line may take, beside the hint.
 #define PLAYER_ROOM 330.0F
+#define SWITCHES_ROOM 700.0F
 
 typedef struct {
   text_style style;
@@ -59,24 +60,25 @@ static void draw_bar(view *view, point anchor, float side, float indent, const w
 static void draw_clock(view *view) {
   const game *game = view->game;
   char clock[32], speed[32], agents[32];
-  unsigned long tenths = (unsigned long)(game_time(game) * 10 + 1e-6);
-  snprintf(clock, sizeof clock, "%lu:%02lu.%lu", tenths / 600, tenths / 10 % 60, tenths % 10);
+  format_clock(clock, sizeof clock, game_time(game));
   snprintf(speed, sizeof speed, "%g\xC3\x97", game->speed);
   snprintf(agents, sizeof agents, "%zu agent%s", view->cast.total,
            view->cast.total == 1 ? "" : "s");
-  word words[] = {{TEXT_STRONG, COLOR_TEXT, without_pack(field_text(view->level.data, "name", ""))},
-                  {TEXT_CODE, COLOR_TEXT, clock},
-                  {TEXT_BODY, game->speed == 1 ? COLOR_MUTED : COLOR_WARY, speed},
-                  {TEXT_BODY, COLOR_MUTED, agents},
-                  {TEXT_BODY, COLOR_MUTED, view->muted ? "muted" : ""},
-                  {TEXT_STRONG, COLOR_WARY, game->paused ? "paused" : ""}};
+  word words[] = {
+      {TEXT_STRONG, COLOR_TEXT, without_pack(field_text(view->level.data, "name", ""))},
+      {TEXT_CODE, COLOR_TEXT, clock},
+      {TEXT_BODY, game->speed == 1 ? COLOR_MUTED : COLOR_WARY, speed},
+      {TEXT_BODY, COLOR_MUTED, agents},
+      {TEXT_BODY, COLOR_MUTED, view->muted ? "muted" : ""},
+      {TEXT_STRONG, COLOR_WARY, game->paused ? "paused" : ""},
+      {TEXT_STRONG, COLOR_UNSAVED, editor_unsaved(&view->editor) ? "unsaved edits" : ""}};
   draw_bar(view, (point){SCREEN_EDGE, SCREEN_EDGE}, 0, 0, words, COUNT(words));
 }
 
 static void draw_switches(view *view) {
-  char labels[OVERLAY_COUNT][32];
-  word words[OVERLAY_COUNT + 1] = {{TEXT_SMALL, COLOR_TEXT, "F1 help"}};
-  for (int i = 0; i < OVERLAY_COUNT; i++) {
+  char labels[FIRST_LAYER][32];
+  word words[FIRST_LAYER + 1] = {{TEXT_SMALL, COLOR_TEXT, "F1 help"}};
+  for (int i = 0; i < FIRST_LAYER; i++) {
     bool offered = i != OVERLAY_DECISIONS || view->overlays[i] || view->deciders.count;
     snprintf(labels[i], sizeof labels[i], "%s %s", SDL_GetKeyName(overlays[i].key),
              overlays[i].name);
@@ -84,7 +86,7 @@ static void draw_switches(view *view) {
                           offered ? labels[i] : ""};
   }
   draw_bar(view, (point){view->canvas.size.x - SCREEN_EDGE, SCREEN_EDGE}, 1, 0, words,
-           view->portrait.shown ? 1 : COUNT(words));
+           view->portrait.shown || view->canvas.size.x < SWITCHES_ROOM ? 1 : COUNT(words));
 }
 
 // What is in the magazine, then what is spare. An agent's `ammo` counts both.
@@ -132,9 +134,10 @@ static float opacity_of(const notice *notice) { return clamp(notice->seconds_lef
 
 static void draw_notices(view *view) {
   const notices *notices = &view->notices;
-  point screen = view->canvas.size, top = {screen.x - SCREEN_EDGE, 2 * SCREEN_EDGE + BAR_HEIGHT};
+  point screen = view->canvas.size, top = {screen.x - SCREEN_EDGE, view->top_taken + SCREEN_EDGE};
   float hint_height = 0;
-  if (*notices->hint)
+  // The hint is for whoever plays, and would hide the map from whoever looks into it.
+  if (*notices->hint && !view->inspector.agent && !view->editor.open)
     hint_height =
         draw_note(view, (point){screen.x - SCREEN_EDGE, screen.y - SCREEN_EDGE}, (point){1, 1},
                   screen.x - PLAYER_ROOM, (word){TEXT_BODY, COLOR_MUTED, notices->hint}, 1);

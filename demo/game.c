@@ -97,7 +97,7 @@ void game_advance(game *game, double seconds) {
   double tick = tick_seconds(game), deadline = real_time() + LONGEST_CATCH_UP, due = game->owed;
   if (game->started && !game->paused) due += fmin(seconds, LONGEST_GAP) * game->speed;
   game->owed = 0;
-  while (due >= tick && !game_over(game) && real_time() < deadline) {
+  while (due >= tick && !game->paused && !game_over(game) && real_time() < deadline) {
     game_tick(game);
     due -= tick;
   }

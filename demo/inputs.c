@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common.h"
+
 // More would be played out long after a pause.
 #define MAX_WAITING_PRESSES 2
 
@@ -12,13 +14,19 @@ static void press(button *button, bool down) {
   else if (button->holders) button->holders--;
 }
 
-void inputs_press(inputs *inputs, const char *name, bool down) {
+// Null if there are too many.
+static button *button_named(inputs *inputs, const char *name) {
   size_t index = 0;
   while (index < inputs->button_count && strcmp(inputs->buttons[index].name, name) != 0) index++;
-  if (index == MAX_BUTTONS) return;
+  if (index == MAX_BUTTONS) return NULL;
   if (index == inputs->button_count)
     snprintf(inputs->buttons[inputs->button_count++].name, BUTTON_NAME_SIZE, "%s", name);
-  press(&inputs->buttons[index], down);
+  return &inputs->buttons[index];
+}
+
+void inputs_press(inputs *inputs, const char *name, bool down) {
+  button *button = button_named(inputs, name);
+  if (button) press(button, down);
 }
 
 void inputs_steer(inputs *inputs, direction direction, bool down) {
@@ -44,16 +52,40 @@ void inputs_send(inputs *inputs, pk_world *world, const point *aim) {
   for (int i = 0; i < DIRECTIONS; i++) advance(&ways[i]);
   point move = {(float)(ways[EAST].sent - ways[WEST].sent),
                 (float)(ways[NORTH].sent - ways[SOUTH].sent)};
-  send_point(world, "move", unit(move), &inputs->sent_move, false);
+  send_point(world, "move", unit(move), &inputs->sent_move, inputs->afresh);
   if (aim) send_point(world, "aim", *aim, &inputs->sent_aim, !inputs->aim_was_sent);
   inputs->aim_was_sent |= aim != NULL;
   for (button *button = inputs->buttons; button < inputs->buttons + inputs->button_count; button++)
-    if (advance(button))
+    if (advance(button) || inputs->afresh)
       pk_world_input(world, button->name, &(pk_value){PK_BOOLEAN, .as.boolean = button->sent});
+  inputs->afresh = false;
 }
 
 void inputs_forget_sent(inputs *inputs) {
   for (size_t i = 0; i < inputs->button_count; i++) inputs->buttons[i].sent = false;
   inputs->sent_move = (point){0, 0};
   inputs->aim_was_sent = false;
+}
+
+void inputs_send_afresh(inputs *inputs) {
+  static const char *const usual[] = {"crouch", "dash", "fire", "melee", "throw", "use"};
+  for (size_t i = 0; i < COUNT(usual); i++) button_named(inputs, usual[i]);
+  inputs_forget_sent(inputs);
+  inputs->afresh = true;
+}
+
+void inputs_drop_presses(inputs *inputs) {
+  for (size_t i = 0; i < inputs->button_count; i++) inputs->buttons[i].presses = 0;
+  for (int i = 0; i < DIRECTIONS; i++) inputs->directions[i].presses = 0;
+}
+
+void inputs_release_all(inputs *inputs) {
+  for (size_t i = 0; i < inputs->button_count; i++) inputs->buttons[i].holders = 0;
+  for (int i = 0; i < DIRECTIONS; i++) inputs->directions[i].holders = 0;
+}
+
+bool inputs_steering(const inputs *inputs) {
+  for (int i = 0; i < DIRECTIONS; i++)
+    if (inputs->directions[i].holders) return true;
+  return false;
 }

@@ -16,12 +16,10 @@ void notices_toast(notices *notices, uint32_t color, const char *title, const ch
   snprintf(toast->text, sizeof toast->text, "%s%s%s", title, *detail ? ": " : "", detail);
 }
 
-// A path's last two parts tell it from the others, and fit in a toast.
-static const char *short_path(const char *path) {
-  const char *start = path + strlen(path);
-  for (int slashes = 0; start > path; start--)
-    if (start[-1] == '/' && ++slashes == 2) break;
-  return start;
+void notices_refusal(notices *notices, const char *title, const char *reason) {
+  notices_toast(notices, COLOR_DANGER, title, reason);
+  notices->toasts[0].seconds_left *= 2;
+  fprintf(stderr, "picket: %s\n", notices->toasts[0].text);
 }
 
 static void toast_reload(notices *notices, const pk_value *files) {

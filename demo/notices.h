@@ -21,6 +21,8 @@ typedef struct {
 
 // The detail may be empty.
 void notices_toast(notices *notices, uint32_t color, const char *title, const char *detail);
+// A red toast, which is logged on stderr too.
+void notices_refusal(notices *notices, const char *title, const char *reason);
 void notices_take_event(notices *notices, const pk_value *event);
 void notices_age(notices *notices, float seconds);
 

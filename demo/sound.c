@@ -76,6 +76,13 @@ void sound_take_event(sound *sound, const pk_value *event) {
   if (track) SDL_strlcpy(sound->track, track, sizeof sound->track);
 }
 
+void sound_go_back(sound *sound, pk_world *world) {
+  pk_value *overview;
+  if (!sound || pk_world_overview(world, &overview) != PK_SUCCESS) return;
+  sound->has_track = event_text(overview, "music", sound->track, sizeof sound->track);
+  pk_value_free(overview);
+}
+
 static bank_answer ask(sound *sound, view *view, audio_kind kind, const char *name) {
   bank_answer answer = bank_ask(sound->bank, kind, name);
   if (answer.warning) {

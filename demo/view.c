@@ -10,12 +10,20 @@
 // The camera covers all but 1/e of its way in this many seconds.
 #define CAMERA_LAG 0.15F
 #define HOVER_REACH 8.0F
+#define EDITOR_WIDTH 230.0F
+#define CONSOLE_SHARE 0.36F
 
 const overlay overlays[OVERLAY_COUNT] = {
     [OVERLAY_CONES] = {"cones", SDLK_F2, false, draw_cones},
     [OVERLAY_PATHS] = {"paths", SDLK_F3, false, draw_paths},
     [OVERLAY_ROUTES] = {"routes", SDLK_F4, false, draw_routes},
     [OVERLAY_DECISIONS] = {"decisions", SDLK_F6, true, draw_decision},
+    [OVERLAY_SENSES] = {.name = "senses"},
+    [OVERLAY_COVER] = {.name = "cover"},
+    [OVERLAY_QUERIES] = {.name = "queries"},
+    [OVERLAY_REQUESTS] = {.name = "requests"},
+    [OVERLAY_REPORTS] = {.name = "reports"},
+    [OVERLAY_PROFILER] = {"profiler", SDLK_F7, true, draw_profiler},
 };
 
 view *view_create(const game *game, SDL_Renderer *renderer, bool all_overlays) {
@@ -24,10 +32,11 @@ view *view_create(const game *game, SDL_Renderer *renderer, bool all_overlays) {
   view->canvas.renderer = renderer;
   view->camera.zoom = 1;
   view->cues.world = game->world;
-  view->bottom_taken = SCREEN_EDGE + BAR_HEIGHT;
+  view->editor = (editor){game->world, &view->notices, .selected = NO_ITEM};
+  view->top_taken = view->bottom_taken = SCREEN_EDGE + BAR_HEIGHT;
   view_resize(view, (point){VIEW_WIDTH, VIEW_HEIGHT}, 1);
   view->text = text_create(&view->canvas);
-  for (int i = 0; i < OVERLAY_COUNT; i++) view->overlays[i] = all_overlays || i == OVERLAY_CONES;
+  for (int i = 0; i < OVERLAY_PROFILER; i++) view->overlays[i] = all_overlays || i == OVERLAY_CONES;
   return view;
 }
 
@@ -37,11 +46,31 @@ void view_destroy(view *view) {
   cast_release(&view->cast);
   deciders_release(&view->deciders);
   portrait_release(&view->portrait);
+  lasting_forget_after(&view->lasting, -1);
+  inspector_release(&view->inspector);
+  timeline_release(&view->timeline);
+  profiler_release(&view->profiler);
+  console_release(&view->console);
+  editor_release(&view->editor);
   free(view);
 }
 
+static float dock_width(const view *view) {
+  if (view->editor.open) return EDITOR_WIDTH;
+  return view->inspector.agent ? fminf(INSPECTOR_WIDTH, roundf(view->size.x / 2)) : 0;
+}
+
+// The picture stays where it is when a panel comes or goes, and glides from there.
+static void make_room(view *view) {
+  camera *camera = &view->camera;
+  float width = view->size.x - dock_width(view);
+  camera->center.x += (width - camera->screen.x) / 2 / camera->zoom;
+  camera->screen.x = width;
+}
+
 void view_resize(view *view, point size, float density) {
-  view->canvas.size = view->camera.screen = size;
+  view->camera.screen = plus(view->camera.screen, minus(size, view->size));
+  view->canvas.size = view->size = size;
   view->canvas.density = density;
 }
 
@@ -59,7 +88,48 @@ static void forget(view *view) {
   view->portrait.agent = 0;
 }
 
+void view_remember(const view *view, moment *moment) {
+  memcpy(moment->hint, view->notices.hint, NOTICE_SIZE);
+  memcpy(moment->status, view->notices.status, NOTICE_SIZE);
+  moment->sites = view->sites;
+  moment->mission = view->mission;
+  moment->portrait = view->portrait.agent;
+}
+
+static void go_back(view *view) {
+  double now = game_time(view->game);
+  const moment *moment = lasting_at(&view->lasting, now);
+  forget(view);
+  if (!moment) return;
+  memcpy(view->notices.hint, moment->hint, NOTICE_SIZE);
+  memcpy(view->notices.status, moment->status, NOTICE_SIZE);
+  view->sites = moment->sites;
+  view->mission.outcome = moment->mission.outcome;
+  view->portrait.agent = moment->portrait;
+  // Pods that are down by now are not heard to land again.
+  sites_update(&view->sites, now, &view->cues);
+  view->cues.count = 0;
+}
+
+// The events after which the world is no longer what the last frame left.
+static void follow_jumps(view *view, const pk_value *event) {
+  bool started = event_is(event, "start"), rewound = event_is(event, "rewound");
+  bool reloaded = event_is(event, "reloaded");
+  if (started) forget(view);
+  if (started) lasting_forget_after(&view->lasting, -1);
+  if (rewound) go_back(view);
+  if (started || rewound || reloaded) mission_read_compounds(&view->mission, view->game->world);
+  if (started || rewound || event_is(event, "replay_ended")) {
+    timeline_release(&view->timeline);
+    timeline_read(&view->timeline, view->game, view->inspector.agent);
+  }
+  view->timeline.code_waits |= reloaded && view->timeline.mode == MODE_VIEWING;
+  if ((started || reloaded) && view->editor.data) editor_read(&view->editor);
+}
+
 static void switch_overlay(view *view, const pk_value *event) {
+  if (strcmp(field_text(event, "overlay", ""), "inspector") == 0)
+    inspector_select(&view->inspector, field_integer(event, "agent", 0));
   for (int i = 0; i < OVERLAY_COUNT; i++)
     if (strcmp(field_text(event, "overlay", ""), overlays[i].name) == 0)
       view->overlays[i] = !event_has(event, "on") || pk_value_true(pk_value_field(event, "on"));
@@ -67,9 +137,8 @@ static void switch_overlay(view *view, const pk_value *event) {
 
 void view_take_event(view *view, const pk_value *event) {
   if (event_is(event, "overlay")) switch_overlay(view, event);
-  if (event_is(event, "start")) forget(view);
-  if (event_is(event, "start") || event_is(event, "reloaded"))
-    mission_read_compounds(&view->mission, view->game->world);
+  if (event_is(event, "breakpoint")) inspector_stop_at(&view->inspector, event);
+  follow_jumps(view, event);
   double now = game_time(view->game);
   effects_take_event(&view->effects, event, now, camera_ground(&view->camera));
   speech_take_event(&view->speech, event, now, &view->cues);
@@ -80,11 +149,30 @@ void view_take_event(view *view, const pk_value *event) {
   cues_take_event(&view->cues, event);
   notices_take_event(&view->notices, event);
   portrait_take_event(&view->portrait, event);
+  if (lasting_is_changed_by(event)) view_remember(view, lasting_add(&view->lasting, now));
 }
 
 static void read_agents(view *view) {
   cast_update(&view->cast, view->game->world, camera_ground(&view->camera),
               (float)view->game->owed);
+}
+
+static void read_tools(view *view, float seconds) {
+  inspector_read(&view->inspector, view->game->world);
+  timeline_read(&view->timeline, view->game, view->inspector.agent);
+  if (view->overlays[OVERLAY_PROFILER])
+    profiler_update(&view->profiler, view->game->world, seconds);
+}
+
+// Not while something is dragged over the map.
+static void move_camera(view *view, float seconds) {
+  const pk_value *selected = pk_value_field(view->inspector.data, "agent");
+  point place = flatten(pk_value_vector(pk_value_field(selected, "position")));
+  const point *subject = view->cast.has_player ? &view->cast.player.at : NULL;
+  if (selected && view->inspector.followed) subject = &place;
+  if (!view->editor.dragging)
+    camera_follow(&view->camera, view->level.size, subject,
+                  view->framed ? 1 - expf(-seconds / CAMERA_LAG) : 1);
 }
 
 void view_update(view *view, float seconds) {
@@ -94,10 +182,10 @@ void view_update(view *view, float seconds) {
   sites_update(&view->sites, game_time(view->game), &view->cues);
   level_update(&view->level, view->game->world);
   portrait_update(&view->portrait, view->game->world);
+  read_tools(view, seconds);
+  make_room(view);
   read_agents(view);
-  camera_follow(&view->camera, view->level.size,
-                view->cast.has_player ? &view->cast.player.at : NULL,
-                view->framed ? 1 - expf(-seconds / CAMERA_LAG) : 1);
+  move_camera(view, seconds);
   if (!view->framed) read_agents(view);
   view->framed = true;
   view->cues.listener = view->camera.center;
@@ -108,7 +196,9 @@ void view_update(view *view, float seconds) {
 
 static void draw_overlays(view *view, bool on_top) {
   for (int i = 0; i < OVERLAY_COUNT; i++)
-    if (view->overlays[i] && overlays[i].on_top == on_top) overlays[i].draw(view);
+    if (overlays[i].draw && overlays[i].on_top == on_top &&
+        (view->overlays[i] || (i == OVERLAY_ROUTES && view->editor.open)))
+      overlays[i].draw(view);
 }
 
 static void draw_map(view *view) {
@@ -121,10 +211,13 @@ static void draw_map(view *view) {
   draw_landings(view);
   draw_tasks(view);
   draw_beacons(view);
+  draw_layers(view);
+  if (view->editor.open) draw_handles(view);
+  else draw_selection(view);
 }
 
-void view_draw(view *view) {
-  canvas_begin(&view->canvas, solid(COLOR_BACKGROUND));
+// The map, and all that lies over it.
+static void draw_scene(view *view) {
   if (view->portrait.shown) draw_portrait(view);
   else draw_map(view);
   draw_flash(view);
@@ -132,14 +225,35 @@ void view_draw(view *view) {
   if (!view->portrait.shown) draw_reports(view);
   if (!view->portrait.shown) draw_overlays(view, true);
   draw_badge(view);
+  draw_chips(view);
   draw_status(view);
   draw_outcome(view);
   draw_panels(view);
+}
+
+void view_draw(view *view) {
+  bool has_timeline = timeline_shown(&view->timeline, view->game) && !view->editor.open;
+  point corner = {view->camera.screen.x, view->size.y - (has_timeline ? TIMELINE_HEIGHT : 0)};
+  float console_top = corner.y - (view->console.open ? roundf(corner.y * CONSOLE_SHARE) : 0);
+  view->hotspots.count = 0;
+  view->canvas.size = (point){corner.x, console_top};
+  canvas_begin(&view->canvas, solid(COLOR_BACKGROUND));
+  draw_scene(view);
+  view->canvas.size = view->size;
+  box dock = {{corner.x, 0}, {view->size.x, corner.y}};
+  if (view->console.open) draw_console(view, (box){{0, console_top}, corner});
+  if (view->editor.open) draw_editor(view, dock);
+  else if (view->inspector.agent) draw_inspector(view, dock);
+  if (has_timeline) draw_timeline(view);
+  if (view->help) draw_help(view);
   canvas_flush(&view->canvas);
 }
 
 const figure *view_hovered(const view *view) {
-  if (!view->has_pointer || view->portrait.shown) return NULL;
+  if (!view->has_pointer || view->portrait.shown || view->editor.open ||
+      !box_holds((box){{0, 0}, view->canvas.size}, view->pointer) ||
+      hotspots_find(&view->hotspots, view->pointer).kind != SPOT_NONE)
+    return NULL;
   return cast_nearest(&view->cast, camera_to_ground(&view->camera, view->pointer),
                       HOVER_REACH / view->camera.zoom);
 }

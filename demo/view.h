@@ -5,17 +5,24 @@
 #include "camera.h"
 #include "canvas.h"
 #include "cast.h"
+#include "console.h"
 #include "deciders.h"
+#include "editor.h"
 #include "effects.h"
 #include "game.h"
+#include "hotspots.h"
+#include "inspector.h"
+#include "lasting.h"
 #include "level.h"
 #include "mission.h"
 #include "notices.h"
 #include "portrait.h"
+#include "profiler.h"
 #include "sites.h"
 #include "speech.h"
 #include "tasks.h"
 #include "text.h"
+#include "timeline.h"
 
 #define VIEW_WIDTH 1280
 #define VIEW_HEIGHT 720
@@ -25,12 +32,22 @@ typedef enum {
   OVERLAY_PATHS,
   OVERLAY_ROUTES,
   OVERLAY_DECISIONS,
-  OVERLAY_COUNT
+  OVERLAY_SENSES,
+  OVERLAY_COVER,
+  OVERLAY_QUERIES,
+  OVERLAY_REQUESTS,
+  OVERLAY_REPORTS,
+  OVERLAY_PROFILER,
+  OVERLAY_COUNT,
+  // Those that pk_world_debug_draw gives.
+  FIRST_LAYER = OVERLAY_SENSES,
+  LAST_LAYER = OVERLAY_REPORTS,
 } overlay_index;
 
 typedef struct {
   const game *game;
-  canvas canvas;
+  point size;    // of the whole picture
+  canvas canvas; // while the map is drawn, its size is what the docked panels leave
   text *text;
   camera camera;
   level level;
@@ -44,19 +61,27 @@ typedef struct {
   cues cues; // for whoever plays sounds to take
   notices notices;
   portrait portrait;
+  lasting lasting;
+  inspector inspector;
+  timeline timeline;
+  profiler profiler;
+  console console;
+  editor editor;
+  hotspots hotspots;
+  char footnote[256]; // of the inspector, about the row under the pointer
   bool overlays[OVERLAY_COUNT];
   bool help, muted;
   bool has_pointer;
   point pointer;
-  float bottom_taken; // the height of the bottom bars, when they were last drawn
-  bool framed;        // the camera has found the level, and glides from here on
+  float top_taken, bottom_taken; // the heights of the bars, when they were last drawn
+  bool framed;                   // the camera has found the level, and glides from here on
 } view;
 
 typedef struct {
   const char *name;
   SDL_Keycode key;
-  bool on_top; // of the map; otherwise on the floor, under the obstacles
-  void (*draw)(view *view);
+  bool on_top;              // of the map; otherwise on the floor, under the obstacles
+  void (*draw)(view *view); // null for a layer
 } overlay;
 
 extern const overlay overlays[OVERLAY_COUNT];
@@ -66,6 +91,8 @@ void view_destroy(view *view);
 // The size is in screen points, of `density` pixels each.
 void view_resize(view *view, point size, float density);
 void view_take_event(view *view, const pk_value *event);
+// Notes what events have left on the screen for good.
+void view_remember(const view *view, moment *moment);
 // Reads the world and moves the camera, `seconds` of real time after the last update.
 void view_update(view *view, float seconds);
 void view_draw(view *view);

@@ -4,6 +4,7 @@
 
 #include "common.h"
 #include "controls.h"
+#include "event_fields.h"
 #include "sound.h"
 
 #define LEAST_WIDTH 720
@@ -72,6 +73,8 @@ static void on_event(void *user, const pk_value *event) {
   window *window = user;
   view_take_event(window->view, event);
   sound_take_event(window->sound, event);
+  if (event_is(event, "rewound")) sound_go_back(window->sound, window->view->game->world);
+  window->controls.game->paused |= event_is(event, "breakpoint");
 }
 
 // For displays that do not make the renderer wait.
@@ -99,7 +102,8 @@ bool window_run(game *game, const options *options) {
   if (!open_window(&window)) return false;
   window.view = view_create(game, window.renderer, options->overlays);
   window.sound = sound_open(options->packs, options->pack_count);
-  window.controls = (controls){.game = game, .view = window.view, .pointer_scale = 1};
+  window.controls = (controls){
+      .game = game, .view = window.view, .game_folder = options->packs[0], .pointer_scale = 1};
   SDL_Cursor *crosshair = SDL_CreateSystemCursor(SDL_SYSTEM_CURSOR_CROSSHAIR);
   SDL_SetCursor(crosshair);
   game->listener = (game_listener){&window, before_tick, on_event};
@@ -111,6 +115,7 @@ bool window_run(game *game, const options *options) {
     before = now;
   }
   game->listener = (game_listener){0};
+  editor_rescue(&window.view->editor, options->packs[0]);
   SDL_FreeCursor(crosshair);
   sound_close(window.sound);
   view_destroy(window.view);

@@ -1,0 +1,112 @@
+#include "console.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common.h"
+#include "palette.h"
+
+#define PAGE_POINTS 170.0F
+
+static void print(console *console, uint32_t color, const char *text) {
+  console->scroll = 0;
+  for (; *text; text += *text == '\n') {
+    size_t length = strcspn(text, "\n");
+    free(console->lines[CONSOLE_LINES - 1].text);
+    memmove(console->lines + 1, console->lines, (CONSOLE_LINES - 1) * sizeof *console->lines);
+    console->lines[0] = (console_line){memcpy(allocate(length + 1, 1), text, length), color};
+    text += length;
+  }
+}
+
+void console_show(console *console, bool open) {
+  console->open = open;
+  if (open) SDL_StartTextInput();
+  else SDL_StopTextInput();
+  if (open && !console->lines[0].text)
+    print(console, COLOR_MUTED,
+          "Type Lua, in which `it` is the selected agent, or /help. Tab completes.");
+}
+
+void console_release(console *console) {
+  for (size_t i = 0; i < CONSOLE_LINES; i++) free(console->lines[i].text);
+  for (size_t i = 0; i < CONSOLE_HISTORY; i++) free(console->history[i]);
+}
+
+static void remember(console *console, const char *line) {
+  console->recalled = 0;
+  if (console->history[0] && strcmp(console->history[0], line) == 0) return;
+  free(console->history[CONSOLE_HISTORY - 1]);
+  memmove(console->history + 1, console->history, (CONSOLE_HISTORY - 1) * sizeof(char *));
+  console->history[0] = copy_text(line);
+}
+
+static void recall(console *console, size_t back) {
+  if (back > CONSOLE_HISTORY || (back && !console->history[back - 1])) return;
+  if (!console->recalled) console->draft = console->entry;
+  console->recalled = back;
+  entry_set(&console->entry, back ? console->history[back - 1] : console->draft.text);
+}
+
+static void run(console *console, pk_world *world, int64_t it) {
+  const char *line = console->entry.text;
+  if (!*line) return;
+  char echo[ENTRY_SIZE + 2];
+  snprintf(echo, sizeof echo, "> %s", line);
+  print(console, COLOR_CALM, echo);
+  remember(console, line);
+  pk_value id = integer_value(it), *answer;
+  pk_world_console(world, line, it ? &id : NULL, &answer);
+  print(console, field_true(answer, "ok") ? COLOR_TEXT : COLOR_DANGER,
+        field_text(answer, "text", pk_world_failure(world)));
+  pk_value_free(answer);
+  entry_set(&console->entry, "");
+}
+
+// Each line without the words that were whole before it was completed.
+static void list_endings(console *console, const pk_value *lines, const char *typed) {
+  size_t stem = strlen(typed);
+  while (stem && (SDL_isalnum(typed[stem - 1]) || typed[stem - 1] == '_')) stem--;
+  char list[ENTRY_SIZE] = "";
+  for (size_t i = 0; i < pk_value_length(lines); i++) {
+    const char *line = pk_value_text(pk_value_item(lines, i), "");
+    SDL_strlcat(list, line + SDL_min(stem, strlen(line)), sizeof list);
+    SDL_strlcat(list, "  ", sizeof list);
+  }
+  print(console, COLOR_MUTED, list);
+}
+
+// Adds what all the ways to finish the word before the cursor have in common.
+static void complete(console *console, pk_world *world) {
+  entry head = console->entry;
+  head.text[head.cursor] = 0;
+  pk_value *lines;
+  pk_world_complete(world, head.text, &lines);
+  char shared[ENTRY_SIZE];
+  SDL_utf8strlcpy(shared, pk_value_text(pk_value_item(lines, 0), ""), sizeof shared);
+  for (size_t i = 1; i < pk_value_length(lines); i++) {
+    const char *line = pk_value_text(pk_value_item(lines, i), "");
+    size_t same = 0;
+    while (shared[same] && shared[same] == line[same]) same++;
+    shared[same] = 0;
+  }
+  if (strlen(shared) > head.cursor) entry_insert(&console->entry, shared + head.cursor);
+  if (pk_value_length(lines) > 1) list_endings(console, lines, head.text);
+  pk_value_free(lines);
+}
+
+void console_take_key(console *console, SDL_Keysym key, pk_world *world, int64_t it) {
+  switch (key.sym) {
+  case SDLK_RETURN:
+  case SDLK_KP_ENTER: run(console, world, it); break;
+  case SDLK_TAB: complete(console, world); break;
+  case SDLK_UP: recall(console, console->recalled + 1); break;
+  case SDLK_DOWN:
+    if (console->recalled) recall(console, console->recalled - 1);
+    break;
+  case SDLK_PAGEUP: console->scroll += PAGE_POINTS; break;
+  case SDLK_PAGEDOWN: console->scroll -= PAGE_POINTS; break;
+  default: entry_take_key(&console->entry, key);
+  }
+}

@@ -1,0 +1,107 @@
+// The level editor's handles on the map, and its panel.
+#include <stdio.h>
+#include <string.h>
+
+#include "common.h"
+#include "draw.h"
+#include "page.h"
+
+#define FOOTER_HEIGHT 150.0F
+
+static const struct {
+  const char *name, *list;
+  uint32_t color;
+  const char *advice;
+} tools[TOOLS] = {
+    {"Move", "corners", COLOR_MUTED, "Drag a handle."},
+    {"Prop", "props", COLOR_DOOR, "Click to place the prefab."},
+    {"Spawn", "spawns", COLOR_FEAR, "Click to place the npc."},
+    {"Wall", "walls", COLOR_TEXT, "Drag from corner to corner."},
+    {"Volume", "volumes", COLOR_ACCENT, "Drag from corner to corner."},
+    {"Cover point", "cover", COLOR_CALM, "Click to place it, then turn it."},
+    {"Route point", "route_points", COLOR_FIRE,
+     "Click to go on from the selected point, or to start a route if there is none."},
+};
+
+static void draw_handle(view *view, size_t index, bool pointed) {
+  const editor *editor = &view->editor;
+  const pk_value *item = editor_item(editor, index);
+  point at = on_screen(view, editor_place(editor, index));
+  if (!box_holds(box_grown((box){{0, 0}, view->canvas.size}, 20), at)) return;
+  int kind = TOOLS - 1;
+  while (kind && strcmp(tools[kind].list, field_text(item, "list", "")) != 0) kind--;
+  bool selected = index == editor->selected;
+  color ink = solid(selected ? COLOR_SELECTED : tools[kind].color);
+  float size = (kind == TOOL_MOVE ? 2.0F : 3.5F) + (pointed || selected ? 1.5F : 0);
+  if (pk_value_field(item, "angle") && (selected || kind == TOOL_SPAWN || kind == TOOL_COVER))
+    canvas_line(&view->canvas, at,
+                along(at, heading(-radians(field_number(item, "angle", 0))), selected ? 24 : 13),
+                1.5F, ink);
+  canvas_rounded(&view->canvas, box_grown((box){at, at}, size + 1.5F), 3, solid(COLOR_BACKGROUND));
+  canvas_rounded(&view->canvas, box_grown((box){at, at}, size), 2, ink);
+}
+
+static void draw_name(view *view, size_t index) {
+  const pk_value *item = editor_item(&view->editor, index);
+  point at = editor_place(&view->editor, index);
+  char label[128];
+  snprintf(label, sizeof label, "%s  %.1f, %.1f", field_text(item, "label", ""), at.x, at.y);
+  if (item) draw_tag(view, plus(on_screen(view, at), (point){0, -24}), COLOR_TEXT, label);
+}
+
+void draw_handles(view *view) {
+  const editor *editor = &view->editor;
+  size_t pointed = editor->dragging ? NO_ITEM : editor_pointed(view);
+  for (size_t i = 0; editor_item(editor, i); i++) draw_handle(view, i, i == pointed);
+  draw_name(view, pointed == NO_ITEM ? editor->selected : pointed);
+  if (!editor->dragging || editor->selected != NO_ITEM) return;
+  box ground = box_between(editor->anchor, editor_pointer(view));
+  box area = camera_box_to_screen(&view->camera, ground);
+  char size[64];
+  snprintf(size, sizeof size, "%.1f \xC3\x97 %.1f m", ground.high.x - ground.low.x,
+           ground.high.y - ground.low.y);
+  canvas_rectangle(&view->canvas, area, tint(tools[editor->tool].color, 0.35F));
+  draw_tag(view, (point){(area.low.x + area.high.x) / 2, area.low.y - 16}, COLOR_TEXT, size);
+}
+
+static void draw_option(page *page, spot_kind kind, size_t which, bool chosen, uint32_t color,
+                        const char *name, const char *key) {
+  bool pointed = page_offer(page, page_row(page), kind, (int64_t)which);
+  if (chosen || pointed)
+    canvas_rectangle(&page->view->canvas, page_row(page), tint(COLOR_TEXT, chosen ? 0.16F : 0.06F));
+  page_line(page, 0, chosen ? TEXT_STRONG : TEXT_BODY, color, name, key);
+}
+
+static void draw_footer(page *page) {
+  const editor *editor = &page->view->editor;
+  if (*editor->refusal) page_remark(page, 0, COLOR_DANGER, editor->refusal);
+  else page_remark(page, 0, COLOR_TEXT, tools[editor->tool].advice);
+  page->y = page->opening.high.y - 76;
+  page_remark(page, 0, COLOR_MUTED,
+              "Q and E turn; Delete removes.\nShift snaps to metres.\n"
+              "Ctrl+Z undoes; Ctrl+Y redoes.\nCtrl+S saves; F10 leaves.");
+}
+
+void draw_editor(view *view, box area) {
+  editor *editor = &view->editor;
+  draw_dock(view, area);
+  page top = {view, area, area.low.y + 12};
+  page_line(&top, 0, TEXT_STRONG, COLOR_TEXT, "Level editor", "");
+  page_remark(&top, 0, editor_unsaved(editor) ? COLOR_UNSAVED : COLOR_NOTE,
+              file_name(field_text(editor->data, "file", "")));
+  top.y += 6;
+  for (size_t i = 0; i < TOOLS; i++)
+    draw_option(&top, SPOT_TOOL, i, i == editor->tool, tools[i].color, tools[i].name,
+                (char[]){(char)('1' + i), 0});
+  box opening = {{area.low.x, top.y + 10},
+                 {area.high.x, fmaxf(area.high.y - FOOTER_HEIGHT, top.y + 50)}};
+  const pk_value *choices = editor_choices(editor);
+  editor->scroll = fmaxf(editor->scroll, 0);
+  page list = page_begin(view, opening, editor->scroll);
+  for (size_t i = 0; i < pk_value_length(choices); i++)
+    draw_option(&list, SPOT_CHOICE, i, i == editor->choices[editor->tool], COLOR_TEXT,
+                pk_value_text(pk_value_item(choices, i), ""), "");
+  editor->scroll = page_end(&list, editor->scroll);
+  top.y = opening.high.y + 6;
+  draw_footer(&top);
+}

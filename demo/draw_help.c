@@ -1,0 +1,84 @@
+// The keys, on F1.
+#include "common.h"
+#include "draw.h"
+
+#define COLUMN 340.0F
+#define KEYS_WIDTH 125.0F
+#define ROW 22.0F
+#define TITLE_HEIGHT 36.0F
+
+typedef const char *const row[2];
+
+static row playing[] = {
+    {"W A S D", "move"},
+    {"Shift, C", "crouch, while held"},
+    {"Mouse", "aim; describe an agent"},
+    {"Left button", "fire"},
+    {"G", "melee"},
+    {"V, Left Ctrl", "dash"},
+    {"Q", "throw a noise at the pointer"},
+    {"E", "use a door"},
+    {"Right drag", "pan"},
+    {"Arrows", "pan"},
+    {"Wheel", "zoom"},
+    {"F", "follow the player again"},
+    {"M", "mute"},
+    {"Space", "pause, or go on"},
+    {".", "step one tick"},
+    {"-  =", "slower, faster"},
+    {"R", "restart the level"},
+    {"X", "reset the hovered agent"},
+    {"F1", "this help"},
+    {"F2", "sight cones"},
+    {"F3", "paths"},
+    {"F4", "routes"},
+    {"F5", "reload now"},
+    {"F6", "adaptive decisions"},
+    {"Escape", "close a panel, then quit"},
+};
+
+static row tools[] = {
+    {"Right click", "inspect an agent"},
+    {"Click", "the same, while paused"},
+    {"`", "console"},
+    {"F7", "profiler"},
+    {"F8, F9", "quick save, quick load"},
+    {"F10", "level editor"},
+    {"Drag the bar", "go back, while paused"},
+    {",  .", "a tick back, or on"},
+    {"Page Up, Down", "a second back, or on"},
+    {"Home, End", "the oldest moment, the newest"},
+    {"[  ]", "loop a stretch; or Shift+drag"},
+    {"\\", "stop looping"},
+};
+
+static float height_of(size_t count) { return TITLE_HEIGHT + ceilf((float)count / 2) * ROW + 14; }
+
+// In two columns.
+static void draw_rows(view *view, point at, const char *title, row *rows, size_t count) {
+  size_t half = (count + 1) / 2;
+  text_draw(view->text, TEXT_TITLE, at, solid(COLOR_TEXT), title);
+  for (size_t i = 0; i < count; i++) {
+    point place = {at.x + (i < half ? 0 : COLUMN - 10),
+                   at.y + TITLE_HEIGHT + (float)(i < half ? i : i - half) * ROW};
+    text_draw(view->text, TEXT_STRONG, place, solid(COLOR_CALM), rows[i][0]);
+    text_draw(view->text, TEXT_BODY, (point){place.x + KEYS_WIDTH, place.y}, solid(COLOR_TEXT),
+              rows[i][1]);
+  }
+}
+
+void draw_help(view *view) {
+  point size = {2 * COLUMN + 30, height_of(COUNT(playing)) + 56};
+  bool has_room = size.y + height_of(COUNT(tools)) <= view->size.y;
+  if (has_room) size.y += height_of(COUNT(tools));
+  point corner = times(minus(view->size, size), 0.5F), at = plus(corner, (point){28, 20});
+  canvas_rectangle(&view->canvas, (box){{0, 0}, view->size}, tint(COLOR_BACKGROUND, 0.6F));
+  draw_plate(view, box_at(corner, size.x, size.y), 1);
+  draw_rows(view, at, "Picket", playing, COUNT(playing));
+  at.y += height_of(COUNT(playing));
+  if (has_room) draw_rows(view, at, "See why, go back, try again", tools, COUNT(tools));
+  text_draw(
+      view->text, TEXT_BODY, (point){at.x, corner.y + size.y - 38}, solid(COLOR_MUTED),
+      has_room ? "Save a file in behaviors/, profiles/ or levels/ and the running game takes it in."
+               : "A taller window shows the keys of the inspector, timeline, console and editor.");
+}

@@ -1,0 +1,131 @@
+// The overlays that the world draws itself, as shapes.
+#include <stdio.h>
+#include <string.h>
+
+#include "common.h"
+#include "draw.h"
+
+#define MAX_LABELS 200
+// The same words, such as why a place was rejected, are not repeated within this many points.
+#define ECHO_DISTANCE 110.0F
+
+typedef struct {
+  struct {
+    box area;
+    const char *text;
+  } placed[MAX_LABELS];
+  size_t count;
+} labels;
+
+static point place_of(const view *view, const pk_value *vector) {
+  return on_screen(view, flatten(pk_value_vector(vector)));
+}
+
+static uint32_t color_of(const pk_value *shape) {
+  return (uint32_t)field_integer(shape, "color", COLOR_TEXT);
+}
+
+static void draw_shape(view *view, const pk_value *shape) {
+  const char *kind = field_text(shape, "shape", "");
+  const pk_value *points = pk_value_field(shape, "points");
+  color ink = tint(color_of(shape), 0.8F);
+  point at = place_of(view, pk_value_field(shape, "at"));
+  float radius = fmaxf(tame(field_number(shape, "radius", 0)) * view->camera.zoom, 1.5F);
+  for (size_t i = 1; i < pk_value_length(points); i++)
+    canvas_line(&view->canvas, place_of(view, pk_value_item(points, i - 1)),
+                place_of(view, pk_value_item(points, i)), 1.25F, ink);
+  if (!boxes_meet(box_grown((box){at, at}, radius), (box){{0, 0}, view->canvas.size})) return;
+  if (strcmp(kind, "circle") == 0) canvas_ring(&view->canvas, at, radius, 1.25F, ink);
+  if (strcmp(kind, "cone") != 0) return;
+  float sweep = radians(field_number(shape, "width", 0));
+  float start = -radians(field_number(shape, "facing", 0)) - sweep / 2;
+  ink.a /= 2;
+  canvas_arc(&view->canvas, at, radius, start, sweep, 1, ink);
+  canvas_dashes(&view->canvas, at, along(at, heading(start), radius), 1, ink);
+  canvas_dashes(&view->canvas, at, along(at, heading(start + sweep), radius), 1, ink);
+}
+
+static bool has_room(const labels *labels, box area, const char *echo) {
+  for (size_t i = 0; i < labels->count; i++) {
+    box other = labels->placed[i].area;
+    if (boxes_meet(other, area)) return false;
+    if (distance(other.low, area.low) < ECHO_DISTANCE && strcmp(labels->placed[i].text, echo) == 0)
+      return false;
+  }
+  return true;
+}
+
+// Above its point or else below it; with no room in either place, it is left out.
+static void draw_label(view *view, labels *labels, const pk_value *shape) {
+  const char *text = field_text(shape, "text", "");
+  point at = place_of(view, pk_value_field(shape, "at"));
+  if (labels->count == MAX_LABELS || !box_holds((box){{0, 0}, view->canvas.size}, at)) return;
+  point size = {text_width(view->text, TEXT_SMALL, text) + 6, text_line_height(TEXT_SMALL)};
+  for (int below = 0; below < 2; below++) {
+    box area =
+        box_at((point){at.x - size.x / 2, below ? at.y + 5 : at.y - 5 - size.y}, size.x, size.y);
+    if (!has_room(labels, box_grown(area, 2), SDL_isdigit(*text) ? "" : text)) continue;
+    canvas_rounded(&view->canvas, area, 3, tint(COLOR_PANEL, 0.8F));
+    text_draw(view->text, TEXT_SMALL, plus(area.low, (point){3, 0}), solid(color_of(shape)), text);
+    labels->placed[labels->count].area = area;
+    labels->placed[labels->count++].text = text;
+    return;
+  }
+}
+
+// The label nearest the pointer always has room. After it the last come first, since a layer ends
+// with its conclusion.
+static void draw_labels(view *view, const pk_value *shapes) {
+  labels labels = {.count = 0};
+  const pk_value *nearest = NULL;
+  size_t count = pk_value_length(shapes);
+  float reach = view->has_pointer ? 16 : 0;
+  for (size_t i = 0; i < count; i++) {
+    const pk_value *shape = pk_value_item(shapes, i);
+    float gap = distance(place_of(view, pk_value_field(shape, "at")), view->pointer);
+    if (gap >= reach || !pk_value_field(shape, "text")) continue;
+    reach = gap;
+    nearest = shape;
+  }
+  if (nearest) draw_label(view, &labels, nearest);
+  for (size_t i = count; i-- > 0;) {
+    const pk_value *shape = pk_value_item(shapes, i);
+    if (shape != nearest && pk_value_field(shape, "text")) draw_label(view, &labels, shape);
+  }
+}
+
+void draw_layers(view *view) {
+  const bool chosen = view->inspector.data;
+  char names[128] = "";
+  for (int i = FIRST_LAYER; i <= LAST_LAYER; i++) {
+    if (!view->overlays[i] || (i == OVERLAY_QUERIES && !chosen)) continue;
+    SDL_strlcat(names, overlays[i].name, sizeof names);
+    SDL_strlcat(names, " ", sizeof names);
+  }
+  if (!*names || !view->game->started) return;
+  pk_value id = integer_value(view->inspector.agent), *shapes;
+  pk_world_debug_draw(view->game->world, names, chosen ? &id : NULL, &shapes);
+  for (size_t i = 0, count = pk_value_length(shapes); i < count; i++)
+    draw_shape(view, pk_value_item(shapes, i));
+  draw_labels(view, shapes);
+  pk_value_free(shapes);
+}
+
+void draw_chips(view *view) {
+  bool wanted = view->inspector.agent || timeline_shown(&view->timeline, view->game);
+  float width = 6;
+  for (int i = FIRST_LAYER; i < OVERLAY_COUNT; i++) {
+    wanted |= view->overlays[i];
+    width += chip_width(view, overlays[i].name) + 4;
+  }
+  view->top_taken = SCREEN_EDGE + BAR_HEIGHT;
+  if (!wanted || view->portrait.shown || view->editor.open) return;
+  box area = box_at((point){view->canvas.size.x - SCREEN_EDGE - width, view->top_taken + 6}, width,
+                    BAR_HEIGHT);
+  view->top_taken = area.high.y;
+  draw_plate(view, area, 0.92F);
+  offer(view, area, SPOT_PANEL, 0);
+  point at = plus(area.low, (point){5, (BAR_HEIGHT - CHIP_HEIGHT) / 2});
+  for (int i = FIRST_LAYER; i < OVERLAY_COUNT; i++)
+    at.x += draw_chip(view, at, overlays[i].name, view->overlays[i], SPOT_OVERLAY, i) + 4;
+}

@@ -1,0 +1,57 @@
+// What a tick costs: by phase, by behaviour and by hook.
+#include <stdio.h>
+
+#include "common.h"
+#include "draw.h"
+#include "page.h"
+
+#define WIDTH 270.0F
+#define MOST_ROWS 5
+
+static const char *const phases[] = {"index", "senses", "events", "think",
+                                     "paths", "move",   "posture"};
+
+static size_t rows_of(const view *view, const char *group) {
+  return SDL_min(pk_value_length(pk_value_field(view->profiler.scripts, group)), MOST_ROWS);
+}
+
+static void draw_cost(page *page, const char *name, double seconds, double total) {
+  char cost[32];
+  snprintf(cost, sizeof cost, "%.3f ms",
+           1000 * seconds / fmax(profiler_ticks(&page->view->profiler), 1));
+  float width = (WIDTH - 2 * PAGE_MARGIN + 8) * clamp((float)(seconds / fmax(total, 1e-12)), 0, 1);
+  canvas_rounded(&page->view->canvas,
+                 box_at(plus(page_row(page).low, (point){PAGE_MARGIN - 4, 1}), width, PAGE_ROW - 2),
+                 3, tint(COLOR_ACCENT, 0.22F));
+  page_line(page, 0, TEXT_CODE, COLOR_TEXT, name, cost);
+}
+
+static void draw_group(page *page, const char *title, const char *group, double total) {
+  page_line(page, 0, TEXT_STRONG, COLOR_TEXT, title, "");
+  for (size_t i = 0; i < rows_of(page->view, group); i++) {
+    const pk_value *row = pk_value_item(pk_value_field(page->view->profiler.scripts, group), i);
+    draw_cost(page, without_pack(field_text(row, "name", "")), field_number(row, "seconds", 0),
+              total);
+  }
+}
+
+void draw_profiler(view *view) {
+  const profiler *profiler = &view->profiler;
+  size_t rows = 3 + COUNT(phases) + rows_of(view, "behaviors") + rows_of(view, "hooks");
+  box area = box_at((point){SCREEN_EDGE, SCREEN_EDGE + 2 * (BAR_HEIGHT + 6)}, WIDTH,
+                    (float)rows * PAGE_ROW + 16);
+  draw_plate(view, area, 0.94F);
+  double total = 0;
+  for (size_t i = 0; i < COUNT(phases); i++) total += profiler_phase(profiler, phases[i]);
+  char title[64], memory[32];
+  snprintf(title, sizeof title, "A tick: %.3f ms",
+           1000 * total / fmax(profiler_ticks(profiler), 1));
+  snprintf(memory, sizeof memory, "Lua %.1f MB",
+           field_number(profiler->after, "script_bytes", 0) / 1e6);
+  page page = {view, area, area.low.y + 8};
+  page_line(&page, 0, TEXT_STRONG, COLOR_TEXT, title, memory);
+  for (size_t i = 0; i < COUNT(phases); i++)
+    draw_cost(&page, phases[i], profiler_phase(profiler, phases[i]), total);
+  draw_group(&page, "Behaviours", "behaviors", total);
+  draw_group(&page, "Hooks", "hooks", total);
+}

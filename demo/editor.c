@@ -1,0 +1,139 @@
+#include "editor.h"
+
+#include <SDL.h>
+#include <string.h>
+
+#include "common.h"
+
+#define SAME_PLACE 0.02F
+
+static pk_entry field(const char *name, pk_value value) { return (pk_entry){pk_text(name), value}; }
+
+static pk_value vector_value(point at) {
+  return (pk_value){PK_VECTOR, .as.vector = {at.x, at.y, 0}};
+}
+
+static pk_value table_value(const pk_table *table) {
+  return (pk_value){PK_TABLE, .as.table = table};
+}
+
+static bool ask(editor *editor, const char *verb, const pk_entry *entries, size_t count) {
+  pk_table table = {entries, count};
+  pk_value edit = table_value(&table), *data;
+  bool done = pk_world_edit(editor->world, verb, count ? &edit : NULL, &data) == PK_SUCCESS;
+  if (!done) SDL_utf8strlcpy(editor->refusal, pk_world_failure(editor->world), NOTICE_SIZE);
+  else if (strcmp(verb, "list") != 0) editor->refusal[0] = 0;
+  if (!done) return false;
+  pk_value_free(editor->data);
+  editor->data = data;
+  return true;
+}
+
+// A file that has changed may have put another item in the selected one's place.
+void editor_read(editor *editor) {
+  point before = editor_place(editor, editor->selected);
+  ask(editor, "list", NULL, 0);
+  if (distance(before, editor_place(editor, editor->selected)) > SAME_PLACE)
+    editor->selected = NO_ITEM;
+}
+
+void editor_release(editor *editor) { pk_value_free(editor->data); }
+
+bool editor_unsaved(const editor *editor) { return field_true(editor->data, "unsaved"); }
+
+const pk_value *editor_item(const editor *editor, size_t index) {
+  return index == NO_ITEM ? NULL : pk_value_item(pk_value_field(editor->data, "items"), index);
+}
+
+point editor_place(const editor *editor, size_t index) {
+  return flatten(pk_value_vector(pk_value_field(editor_item(editor, index), "at")));
+}
+
+static bool is_of(const editor *editor, size_t index, const char *list) {
+  return strcmp(field_text(editor_item(editor, index), "list", ""), list) == 0;
+}
+
+static size_t nearest(const editor *editor, const char *list, point at, float reach) {
+  size_t found = NO_ITEM;
+  for (size_t i = 0; editor_item(editor, i); i++) {
+    float gap = distance(editor_place(editor, i), at);
+    if (gap > reach || (list && !is_of(editor, i, list))) continue;
+    reach = gap;
+    found = i;
+  }
+  return found;
+}
+
+size_t editor_item_near(const editor *editor, point at, float reach) {
+  return nearest(editor, NULL, at, reach);
+}
+
+const pk_value *editor_choices(const editor *editor) {
+  if (editor->tool == TOOL_PROP) return pk_value_field(editor->data, "prefabs");
+  return editor->tool == TOOL_SPAWN ? pk_value_field(editor->data, "npcs") : NULL;
+}
+
+// `detail` may be null.
+static bool change(editor *editor, const char *verb, const char *action, const pk_entry *detail) {
+  const pk_value *item = editor_item(editor, editor->selected);
+  if (!item) return false;
+  pk_entry entries[4] = {field(action, pk_text(field_text(item, "list", ""))),
+                         field("at", vector_value(editor_place(editor, editor->selected))),
+                         field("nth", integer_value(field_integer(item, "nth", 1)))};
+  if (detail) entries[3] = *detail;
+  return ask(editor, verb, entries, detail ? 4 : 3);
+}
+
+void editor_move(editor *editor, point to) {
+  pk_entry detail = field("to", vector_value(to));
+  if (distance(to, editor_place(editor, editor->selected)) > SAME_PLACE)
+    editor->moved |= change(editor, editor->moved ? "drag" : "apply", "move", &detail);
+}
+
+void editor_turn(editor *editor, double degrees) {
+  pk_entry detail = field("by", (pk_value){PK_NUMBER, .as.number = degrees});
+  change(editor, "apply", "turn", &detail);
+}
+
+void editor_remove(editor *editor) {
+  if (change(editor, "apply", "remove", NULL)) editor->selected = NO_ITEM;
+}
+
+static bool add_new(editor *editor, const char *list, point at) {
+  const char *choice =
+      pk_value_text(pk_value_item(editor_choices(editor), editor->choices[editor->tool]), "");
+  const pk_entry first_point = {integer_value(1), vector_value(at)};
+  const pk_table points = {&first_point, 1};
+  box area = box_between(editor->anchor, at);
+  pk_entry fields[2] = {field("at", vector_value(at))};
+  switch (editor->tool) {
+  case TOOL_PROP: fields[1] = field("prefab", pk_text(choice)); break;
+  case TOOL_SPAWN: fields[1] = field("npc", pk_text(choice)); break;
+  case TOOL_COVER: fields[1] = field("normal", vector_value((point){1, 0})); break;
+  case TOOL_ROUTE: fields[0] = field("points", table_value(&points)); break;
+  default:
+    fields[0] = field("from", vector_value(area.low));
+    fields[1] = field("to", vector_value(area.high));
+  }
+  const pk_table made = {fields, editor->tool == TOOL_ROUTE ? 1 : 2};
+  pk_entry entries[] = {field("add", pk_text(list)), field("new", table_value(&made))};
+  return ask(editor, "apply", entries, COUNT(entries));
+}
+
+void editor_add(editor *editor, point at) {
+  static const char *const lists[TOOLS] = {"",        "props", "spawns",      "walls",
+                                           "volumes", "cover", "route_points"};
+  const char *list = lists[editor->tool];
+  bool is_route = editor->tool == TOOL_ROUTE;
+  pk_entry to = field("to", vector_value(at));
+  bool added = is_route && is_of(editor, editor->selected, list)
+                   ? change(editor, "apply", "add", &to)
+                   : add_new(editor, is_route ? "routes" : list, at);
+  if (added) editor->selected = nearest(editor, list, between(editor->anchor, at, 0.5F), INFINITY);
+}
+
+void editor_step(editor *editor, const char *verb) {
+  editor->selected = NO_ITEM;
+  editor->dragging = false;
+  ask(editor, verb, NULL, 0);
+}

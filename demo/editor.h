@@ -1,0 +1,59 @@
+// The level editor: what is chosen, and the edits that it asks the world for.
+#ifndef DEMO_EDITOR_H
+#define DEMO_EDITOR_H
+
+#include "geometry.h"
+#include "notices.h"
+
+#define NO_ITEM SIZE_MAX
+
+typedef enum {
+  TOOL_MOVE,
+  TOOL_PROP,
+  TOOL_SPAWN,
+  TOOL_WALL,
+  TOOL_VOLUME,
+  TOOL_COVER,
+  TOOL_ROUTE,
+  TOOLS
+} tool;
+
+typedef struct {
+  pk_world *world;
+  notices *notices;
+  bool open, was_paused;
+  pk_value *data; // as pk_world_edit gave it
+  tool tool;
+  size_t choices[TOOLS];     // of prefab and of npc
+  float scroll;              // of those
+  size_t selected;           // among the data's `items`
+  bool dragging, moved;      // the selected item, or else a box from `anchor`
+  point anchor, grip;        // the grip is from the pointer to the item
+  char refusal[NOTICE_SIZE]; // why the last edit was not made
+} editor;
+
+void editor_read(editor *editor);
+void editor_release(editor *editor);
+bool editor_unsaved(const editor *editor);
+
+const pk_value *editor_item(const editor *editor, size_t index);
+point editor_place(const editor *editor, size_t index);
+// The nearest within reach, or NO_ITEM.
+size_t editor_item_near(const editor *editor, point at, float reach);
+// The names that the tool chooses among, or null.
+const pk_value *editor_choices(const editor *editor);
+
+// These work on the selected item. The moves of one drag are undone as one.
+void editor_move(editor *editor, point to);
+void editor_turn(editor *editor, double degrees);
+void editor_remove(editor *editor);
+// What the tool makes, which is then selected. Only a wall or a volume reaches from `anchor`.
+void editor_add(editor *editor, point at);
+// "undo" or "redo".
+void editor_step(editor *editor, const char *verb);
+
+void editor_save(editor *editor);
+// For the program's end: keeps unsaved edits in the user's data folder, and says so on stderr.
+void editor_rescue(editor *editor, const char *game_folder);
+
+#endif

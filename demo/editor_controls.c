@@ -1,0 +1,96 @@
+// The level editor's keys and mouse.
+#include "common.h"
+#include "draw.h"
+#include "tool_controls.h"
+
+#define TURN_STEP 15.0
+#define FINE_GRID 0.1F
+
+static point snapped(point at) {
+  float grid = SDL_GetModState() & KMOD_SHIFT ? 1 : FINE_GRID;
+  return (point){roundf(at.x / grid) * grid, roundf(at.y / grid) * grid};
+}
+
+static point pointed_ground(const view *view) {
+  return camera_to_ground(&view->camera, view->pointer);
+}
+
+point editor_pointer(const view *view) { return snapped(pointed_ground(view)); }
+
+size_t editor_pointed(const view *view) {
+  if (hotspots_find(&view->hotspots, view->pointer).kind != SPOT_NONE) return NO_ITEM;
+  // With a tool that makes things, only a click right on a handle takes it.
+  float reach = view->editor.tool == TOOL_MOVE ? 18 : 6;
+  return editor_item_near(&view->editor, pointed_ground(view), reach / view->camera.zoom);
+}
+
+void editor_show(controls *controls, bool open) {
+  editor *editor = &controls->view->editor;
+  if (open == editor->open || !controls->game->started) return;
+  if (open) editor->was_paused = controls->game->paused;
+  controls->game->paused = open || editor->was_paused;
+  editor->open = open;
+  editor->dragging = false;
+  editor->selected = NO_ITEM;
+  inputs_release_all(&controls->inputs);
+  if (open) editor_read(editor);
+}
+
+void editor_choose_tool(editor *editor, tool tool) {
+  editor->tool = tool;
+  editor->scroll = 0;
+  editor->dragging = false;
+}
+
+void editor_press(view *view) {
+  editor *editor = &view->editor;
+  size_t pointed = editor_pointed(view);
+  bool boxed = editor->tool == TOOL_WALL || editor->tool == TOOL_VOLUME;
+  editor->anchor = editor_pointer(view);
+  editor->moved = false;
+  editor->dragging = pointed != NO_ITEM || boxed;
+  if (editor->dragging || editor->tool == TOOL_MOVE) editor->selected = pointed;
+  else editor_add(editor, editor->anchor);
+  editor->grip = minus(editor_place(editor, editor->selected), pointed_ground(view));
+}
+
+void editor_drag(view *view) {
+  editor *editor = &view->editor;
+  if (!editor->dragging || editor->selected == NO_ITEM) return;
+  point to = plus(pointed_ground(view), editor->grip);
+  // A click that slips a little only selects.
+  if (editor->moved || distance(to, editor_place(editor, editor->selected)) * view->camera.zoom > 3)
+    editor_move(editor, snapped(to));
+}
+
+void editor_let_go(view *view) {
+  editor *editor = &view->editor;
+  point at = editor_pointer(view);
+  editor_drag(view);
+  if (editor->dragging && editor->selected == NO_ITEM && at.x != editor->anchor.x &&
+      at.y != editor->anchor.y)
+    editor_add(editor, at);
+  editor->dragging = false;
+}
+
+static void take_shortcut(editor *editor, SDL_Keysym key) {
+  if (key.sym == SDLK_s) editor_save(editor);
+  if (key.sym == SDLK_y) editor_step(editor, "redo");
+  if (key.sym == SDLK_z) editor_step(editor, key.mod & KMOD_SHIFT ? "redo" : "undo");
+}
+
+bool editor_take_key(controls *controls, SDL_Keysym key) {
+  editor *editor = &controls->view->editor;
+  double turn = key.mod & KMOD_SHIFT ? 1 : TURN_STEP;
+  if (is_shortcut(key.mod)) take_shortcut(editor, key);
+  else if (key.sym == SDLK_q || key.sym == SDLK_e)
+    editor_turn(editor, key.sym == SDLK_q ? turn : -turn);
+  else if (key.sym == SDLK_DELETE || key.sym == SDLK_BACKSPACE) editor_remove(editor);
+  else if (key.scancode >= SDL_SCANCODE_1 && key.scancode < SDL_SCANCODE_1 + TOOLS)
+    editor_choose_tool(editor, (tool)(key.scancode - SDL_SCANCODE_1));
+  else if (key.sym == SDLK_ESCAPE && editor->selected != NO_ITEM) editor->selected = NO_ITEM;
+  else if (key.sym == SDLK_ESCAPE || key.sym == SDLK_F10) editor_show(controls, false);
+  else return false;
+  editor->dragging &= editor->selected != NO_ITEM;
+  return true;
+}

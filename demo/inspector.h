@@ -1,0 +1,49 @@
+// The selected agent, and how its panel is folded and scrolled.
+#ifndef DEMO_INSPECTOR_H
+#define DEMO_INSPECTOR_H
+
+#include "geometry.h"
+
+#define MAX_FOLDS 256
+
+typedef enum {
+  SECTION_TREE,
+  SECTION_DECISIONS,
+  SECTION_KNOWLEDGE,
+  SECTION_BIDS,
+  SECTION_MEMORY,
+  SECTION_TRAITS,
+  SECTIONS
+} section;
+
+typedef struct {
+  int64_t agent;  // 0 for none
+  pk_value *data; // as pk_world_inspect gave it; null while there is no such agent
+  bool followed;  // by the camera, in place of the player
+  float scroll;
+  bool closed[SECTIONS];
+  struct {
+    uint64_t node;
+    bool open;
+  } folds[MAX_FOLDS]; // the user's choices; a new one replaces the oldest
+  size_t folds_made;
+  uint64_t stopped_at; // the node whose breakpoint paused the game, or 0
+  bool reveal;         // that node has yet to be scrolled to
+} inspector;
+
+void inspector_select(inspector *inspector, int64_t agent);
+void inspector_read(inspector *inspector, pk_world *world);
+void inspector_release(inspector *inspector);
+// Selects the agent of a `breakpoint` event, and points out its node.
+void inspector_stop_at(inspector *inspector, const pk_value *event);
+
+// Nodes are counted as in the data's `nodes`.
+const pk_value *inspector_node(const inspector *inspector, size_t index);
+bool inspector_stopped_at(const inspector *inspector, size_t index);
+// Unless the user has chosen, a node is open if something runs or stops in it.
+bool inspector_is_open(const inspector *inspector, size_t index);
+void inspector_fold(inspector *inspector, size_t index, bool open);
+void inspector_toggle_breakpoint(const inspector *inspector, pk_world *world, size_t index,
+                                 bool any_agent);
+
+#endif

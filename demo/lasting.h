@@ -1,0 +1,34 @@
+// What events have left on the screen for good, such as hints and beacons. A world that goes back
+// does not raise those events again, so the window remembers how these things stood.
+#ifndef DEMO_LASTING_H
+#define DEMO_LASTING_H
+
+#include "mission.h"
+#include "notices.h"
+#include "sites.h"
+
+// With a moment's length, enough for the whole history.
+#define MAX_MOMENTS 400
+#define MOMENT_SECONDS 0.25
+
+typedef struct {
+  double time;
+  char hint[NOTICE_SIZE], status[NOTICE_SIZE];
+  sites sites;
+  mission mission;
+  int64_t portrait;
+} moment;
+
+typedef struct {
+  moment *moments[MAX_MOMENTS]; // oldest first
+  size_t count;
+} lasting;
+
+bool lasting_is_changed_by(const pk_value *event);
+// Where to write how things stand from this time on.
+moment *lasting_add(lasting *lasting, double time);
+// Null if nothing had happened by then.
+const moment *lasting_at(const lasting *lasting, double time);
+void lasting_forget_after(lasting *lasting, double time);
+
+#endif

@@ -1,0 +1,75 @@
+#include "quick_save.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common.h"
+#include "files.h"
+#include "user_files.h"
+
+static bool find_save(controls *controls, char path[FILENAME_MAX]) {
+  if (user_file(path, FILENAME_MAX, controls->game_folder, "save")) return true;
+  notices_refusal(&controls->view->notices, "No data folder", SDL_GetError());
+  return false;
+}
+
+void quick_save(controls *controls) {
+  view *view = controls->view;
+  pk_world *world = controls->game->world;
+  char path[FILENAME_MAX];
+  pk_value *save;
+  if (!find_save(controls, path)) return;
+  if (pk_world_save(world, &save) != PK_SUCCESS) {
+    notices_refusal(&view->notices, "No quick save", pk_world_failure(world));
+  } else if (!write_atomically(path, save->as.text, save->size)) {
+    notices_refusal(&view->notices, "No quick save", strerror(errno));
+  } else {
+    view_remember(view, &controls->saved);
+    controls->has_saved = true;
+    notices_toast(&view->notices, COLOR_GOOD, "Saved. F9 loads", "");
+    fprintf(stderr, "picket: saved %s\n", path);
+  }
+  pk_value_free(save);
+}
+
+// To the window, a restored world is one that has gone back, by way of no history.
+static void show_restored(controls *controls) {
+  view *view = controls->view;
+  moment kept = controls->saved;
+  if (!controls->has_saved) {
+    view_remember(view, &kept);
+    kept.sites.pod_count = 0;
+    kept.mission.outcome.text[0] = 0;
+  }
+  lasting_forget_after(&view->lasting, -1);
+  moment *first = lasting_add(&view->lasting, 0);
+  *first = kept;
+  first->time = 0;
+  const pk_entry name = {pk_text("name"), pk_text("rewound")};
+  const game_listener *listener = &controls->game->listener;
+  listener->on_event(listener->user, &(pk_value){PK_TABLE, .as.table = &(pk_table){&name, 1}});
+}
+
+void quick_load(controls *controls) {
+  notices *notices = &controls->view->notices;
+  pk_world *world = controls->game->world;
+  char path[FILENAME_MAX];
+  size_t size;
+  if (!find_save(controls, path)) return;
+  char *save = read_whole_file(path, &size);
+  if (!save) {
+    notices_refusal(notices, "No quick load",
+                    errno == ENOENT ? "there is no save yet; F8 makes one" : strerror(errno));
+  } else if (pk_world_restore(world, save, size) != PK_SUCCESS) {
+    notices_refusal(notices, "No quick load", pk_world_failure(world));
+  } else {
+    controls->game->owed = 0;
+    controls->out_of_step = true;
+    show_restored(controls);
+    notices_toast(notices, COLOR_GOOD, "Loaded the quick save", "");
+    fprintf(stderr, "picket: loaded %s\n", path);
+  }
+  free(save);
+}
