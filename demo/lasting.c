@@ -13,26 +13,26 @@ bool lasting_is_changed_by(const pk_value *event) {
   return false;
 }
 
-moment *lasting_add(lasting *lasting, double time) {
+still *lasting_add(lasting *lasting, double time) {
   lasting_forget_after(lasting, time);
-  moment *last = lasting->count ? lasting->moments[lasting->count - 1] : NULL;
-  if (last && time - last->time < MOMENT_SECONDS) return last;
-  if (lasting->count == MAX_MOMENTS) {
-    free(lasting->moments[0]);
-    memmove(lasting->moments, lasting->moments + 1, --lasting->count * sizeof(moment *));
+  still *last = lasting->count ? lasting->stills[lasting->count - 1] : NULL;
+  if (last && time - last->time < STILL_SECONDS) return last;
+  if (lasting->count == MAX_STILLS) {
+    free(lasting->stills[0]);
+    memmove(lasting->stills, lasting->stills + 1, --lasting->count * sizeof(still *));
   }
-  moment *made = lasting->moments[lasting->count++] = allocate(1, sizeof *made);
+  still *made = lasting->stills[lasting->count++] = allocate(1, sizeof *made);
   made->time = time;
   return made;
 }
 
-const moment *lasting_at(const lasting *lasting, double time) {
+const still *lasting_at(const lasting *lasting, double time) {
   for (size_t i = lasting->count; i-- > 0;)
-    if (lasting->moments[i]->time <= time) return lasting->moments[i];
+    if (lasting->stills[i]->time <= time) return lasting->stills[i];
   return NULL;
 }
 
 void lasting_forget_after(lasting *lasting, double time) {
-  while (lasting->count && lasting->moments[lasting->count - 1]->time > time)
-    free(lasting->moments[--lasting->count]);
+  while (lasting->count && lasting->stills[lasting->count - 1]->time > time)
+    free(lasting->stills[--lasting->count]);
 }

@@ -7,9 +7,9 @@
 #include "notices.h"
 #include "sites.h"
 
-// With a moment's length, enough for the whole history.
-#define MAX_MOMENTS 400
-#define MOMENT_SECONDS 0.25
+// With the seconds between stills, enough for the whole history.
+#define MAX_STILLS 400
+#define STILL_SECONDS 0.25
 
 typedef struct {
   double time;
@@ -17,18 +17,18 @@ typedef struct {
   sites sites;
   mission mission;
   int64_t portrait;
-} moment;
+} still;
 
 typedef struct {
-  moment *moments[MAX_MOMENTS]; // oldest first
+  still *stills[MAX_STILLS]; // oldest first
   size_t count;
 } lasting;
 
 bool lasting_is_changed_by(const pk_value *event);
 // Where to write how things stand from this time on.
-moment *lasting_add(lasting *lasting, double time);
+still *lasting_add(lasting *lasting, double time);
 // Null if nothing had happened by then.
-const moment *lasting_at(const lasting *lasting, double time);
+const still *lasting_at(const lasting *lasting, double time);
 void lasting_forget_after(lasting *lasting, double time);
 
 #endif

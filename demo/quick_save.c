@@ -37,14 +37,14 @@ void quick_save(controls *controls) {
 // To the window, a restored world is one that has gone back, by way of no history.
 static void show_restored(controls *controls) {
   view *view = controls->view;
-  moment kept = controls->saved;
+  still kept = controls->saved;
   if (!controls->has_saved) {
     view_remember(view, &kept);
     kept.sites.pod_count = 0;
     kept.mission.outcome.text[0] = 0;
   }
   lasting_forget_after(&view->lasting, -1);
-  moment *first = lasting_add(&view->lasting, 0);
+  still *first = lasting_add(&view->lasting, 0);
   *first = kept;
   first->time = 0;
   const pk_entry name = {pk_text("name"), pk_text("rewound")};

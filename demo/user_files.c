@@ -1,4 +1,6 @@
+#undef _XOPEN_SOURCE
 #define _XOPEN_SOURCE 700
+
 #include "user_files.h"
 
 #include <SDL.h>

@@ -88,24 +88,24 @@ static void forget(view *view) {
   view->portrait.agent = 0;
 }
 
-void view_remember(const view *view, moment *moment) {
-  memcpy(moment->hint, view->notices.hint, NOTICE_SIZE);
-  memcpy(moment->status, view->notices.status, NOTICE_SIZE);
-  moment->sites = view->sites;
-  moment->mission = view->mission;
-  moment->portrait = view->portrait.agent;
+void view_remember(const view *view, still *still) {
+  memcpy(still->hint, view->notices.hint, NOTICE_SIZE);
+  memcpy(still->status, view->notices.status, NOTICE_SIZE);
+  still->sites = view->sites;
+  still->mission = view->mission;
+  still->portrait = view->portrait.agent;
 }
 
 static void go_back(view *view) {
   double now = game_time(view->game);
-  const moment *moment = lasting_at(&view->lasting, now);
+  const still *still = lasting_at(&view->lasting, now);
   forget(view);
-  if (!moment) return;
-  memcpy(view->notices.hint, moment->hint, NOTICE_SIZE);
-  memcpy(view->notices.status, moment->status, NOTICE_SIZE);
-  view->sites = moment->sites;
-  view->mission.outcome = moment->mission.outcome;
-  view->portrait.agent = moment->portrait;
+  if (!still) return;
+  memcpy(view->notices.hint, still->hint, NOTICE_SIZE);
+  memcpy(view->notices.status, still->status, NOTICE_SIZE);
+  view->sites = still->sites;
+  view->mission.outcome = still->mission.outcome;
+  view->portrait.agent = still->portrait;
   // Pods that are down by now are not heard to land again.
   sites_update(&view->sites, now, &view->cues);
   view->cues.count = 0;

@@ -92,7 +92,7 @@ void view_destroy(view *view);
 void view_resize(view *view, point size, float density);
 void view_take_event(view *view, const pk_value *event);
 // Notes what events have left on the screen for good.
-void view_remember(const view *view, moment *moment);
+void view_remember(const view *view, still *still);
 // Reads the world and moves the camera, `seconds` of real time after the last update.
 void view_update(view *view, float seconds);
 void view_draw(view *view);
