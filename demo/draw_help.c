@@ -46,7 +46,7 @@ static row tools[] = {
     {"F10", "level editor"},
     {"Drag the bar", "go back, while paused"},
     {",  .", "a tick back, or on"},
-    {"Page Up, Down", "a second back, or on"},
+    {"PgUp, PgDn", "a second back, or on"},
     {"Home, End", "the oldest moment, the newest"},
     {"[  ]", "loop a stretch; or Shift+drag"},
     {"\\", "stop looping"},

@@ -1,5 +1,6 @@
 // The panel at the right, about the selected agent.
 #include <stdio.h>
+#include <string.h>
 
 #include "common.h"
 #include "draw.h"
@@ -8,6 +9,7 @@
 #define HEADER_HEIGHT 96.0F
 #define FOOTER_HEIGHT 22.0F
 #define MOST_DECISIONS 12
+#define MOST_SENSED 2
 #define MOST_FIELDS 60
 #define MOST_DEPTH 3
 
@@ -40,12 +42,17 @@ static void draw_decision_entry(page *page, const pk_value *entry) {
   }
 }
 
-// The newest first.
+// The newest first. In a fight, what it senses would crowd out what it decides.
 static void draw_decisions(page *page) {
   const pk_value *decisions = part(page, "decisions");
-  size_t count = pk_value_length(decisions);
-  for (size_t i = 0; i < count && i < MOST_DECISIONS; i++)
-    draw_decision_entry(page, pk_value_item(decisions, count - 1 - i));
+  for (size_t i = pk_value_length(decisions), shown = 0, sensed = 0;
+       i-- > 0 && shown < MOST_DECISIONS;) {
+    const pk_value *entry = pk_value_item(decisions, i);
+    if (strcmp(field_text(entry, "subsystem", ""), "senses") == 0 && ++sensed > MOST_SENSED)
+      continue;
+    draw_decision_entry(page, entry);
+    shown++;
+  }
 }
 
 static void draw_known(page *page, uint32_t color, const char *what, const pk_value *entry) {
@@ -71,7 +78,7 @@ static void draw_knowledge(page *page) {
   if (part(page, "noise")) draw_known(page, COLOR_ACCENT, what, part(page, "noise"));
   for (size_t i = 0; i < pk_value_length(suspicions); i++) {
     const pk_value *suspicion = pk_value_item(suspicions, i);
-    snprintf(what, sizeof what, "suspects %s, %.2f,", field_text(suspicion, "kind", ""),
+    snprintf(what, sizeof what, "suspects %s (%.2f)", field_text(suspicion, "kind", ""),
              field_number(suspicion, "amount", 0));
     draw_known(page, COLOR_WARY, what, suspicion);
   }

@@ -11,7 +11,7 @@
 #define CAMERA_LAG 0.15F
 #define HOVER_REACH 8.0F
 #define EDITOR_WIDTH 230.0F
-#define CONSOLE_SHARE 0.36F
+#define CONSOLE_SHARE 0.3F
 
 const overlay overlays[OVERLAY_COUNT] = {
     [OVERLAY_CONES] = {"cones", SDLK_F2, false, draw_cones},
@@ -60,12 +60,22 @@ static float dock_width(const view *view) {
   return view->inspector.agent ? fminf(INSPECTOR_WIDTH, roundf(view->size.x / 2)) : 0;
 }
 
-// The picture stays where it is when a panel comes or goes, and glides from there.
+static float timeline_height(const view *view) {
+  return timeline_shown(&view->timeline, view->game) && !view->editor.open ? TIMELINE_HEIGHT : 0;
+}
+
+static float console_height(const view *view) {
+  return view->console.open ? roundf(view->size.y * CONSOLE_SHARE) : 0;
+}
+
+// The picture stays where it is when a panel comes or goes, and glides from there. The timeline
+// takes no room, so that a pause moves nothing that is about to be clicked.
 static void make_room(view *view) {
   camera *camera = &view->camera;
-  float width = view->size.x - dock_width(view);
-  camera->center.x += (width - camera->screen.x) / 2 / camera->zoom;
-  camera->screen.x = width;
+  point screen = minus(view->size, (point){dock_width(view), console_height(view)});
+  if (distance(screen, camera->screen) > 0)
+    camera->center = camera_to_ground(camera, times(screen, 0.5F));
+  camera->screen = screen;
 }
 
 void view_resize(view *view, point size, float density) {
@@ -227,14 +237,13 @@ static void draw_scene(view *view) {
   draw_badge(view);
   draw_chips(view);
   draw_status(view);
-  draw_outcome(view);
+  if (!view->editor.open && !view->inspector.agent) draw_outcome(view);
   draw_panels(view);
 }
 
 void view_draw(view *view) {
-  bool has_timeline = timeline_shown(&view->timeline, view->game) && !view->editor.open;
-  point corner = {view->camera.screen.x, view->size.y - (has_timeline ? TIMELINE_HEIGHT : 0)};
-  float console_top = corner.y - (view->console.open ? roundf(corner.y * CONSOLE_SHARE) : 0);
+  point corner = {view->camera.screen.x, view->size.y - timeline_height(view)};
+  float console_top = corner.y - console_height(view);
   view->hotspots.count = 0;
   view->canvas.size = (point){corner.x, console_top};
   canvas_begin(&view->canvas, solid(COLOR_BACKGROUND));
@@ -244,7 +253,7 @@ void view_draw(view *view) {
   if (view->console.open) draw_console(view, (box){{0, console_top}, corner});
   if (view->editor.open) draw_editor(view, dock);
   else if (view->inspector.agent) draw_inspector(view, dock);
-  if (has_timeline) draw_timeline(view);
+  if (timeline_height(view) > 0) draw_timeline(view);
   if (view->help) draw_help(view);
   canvas_flush(&view->canvas);
 }

@@ -102,10 +102,10 @@ describe("the window", function()
 
   it("passes on the briefest tap, and the keys that it does not use", function()
     play "SDL_AUDIODRIVER=dummy"
-    settle "key space key e key h key q click 1"
+    settle "key space key e key h key q key F7"
     assert.is_nil(game:log():find("input ", 1, true))
-    screen:send "key space"
-    for _, name in ipairs { "use", "key_h", "throw", "fire" } do
+    screen:send "key space click 1"
+    for _, name in ipairs { "use", "key_h", "throw", "key_f7", "fire" } do
       game.read = 0
       game:expect("input " .. name .. " true")
       game:expect("input " .. name .. " false")
