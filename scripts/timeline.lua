@@ -31,6 +31,9 @@ local calls = {}
 
 ---@type integer?, Script?, Loop?, Problems?, integer?
 local last_live, script, loop, kept_faults, diverged
+---The replay that a seek broke into. Going on plays the rest of it too.
+---@type Script?
+local unplayed
 ---Whether the world has been changed in a way that the journal does not hold.
 local unjournaled = false
 
@@ -67,11 +70,13 @@ end
 function timeline.go_on()
   local latest, now = world.latest, native.ticks()
   if not (latest and last_live) then return end
-  local later = history.cut(now, last_live)
-  script = script == nil and last_live > now and { journal = later, last = last_live }
-    or script
-    or nil
-  world.latest, last_live = nil, nil
+  local later, last = history.cut(now, last_live), last_live
+  if unplayed and unplayed.last > last then
+    table.move(unplayed.journal, last + 1, unplayed.last, last + 1, later)
+    last = unplayed.last
+  end
+  script = script or last > now and { journal = later, last = last } or nil
+  world.latest, last_live, unplayed = nil, nil, nil
   trace.forget_after(native.now())
   unjournaled = reload.adopt(latest) or unjournaled
 end
@@ -140,6 +145,7 @@ function timeline.begin_seek(tick)
   local on_the_way = world.latest and not unjournaled and now <= tick and now >= frames[index].tick
   local latest, running = world.latest or world.registry, faults.running
   if not on_the_way then restore(frames[index]) end
+  if not world.latest then unplayed = script end
   world.latest, last_live, kept_faults = latest, last_live or now, running
   world.muted, faults.running, script, loop, unjournaled = true, Problems.new(), nil, nil, false
   return tick

@@ -43,6 +43,16 @@ end
 describe("the timeline", function()
   after_each(helper.clean)
 
+  it("keeps the rest of a replay when it goes back again before the end", function()
+    local world = open()
+    play(world)
+    world:seek(100)
+    world:step(1)
+    world:seek(120)
+    world:step(8)
+    assert_at(world, 15, 15)
+  end)
+
   it("shows any tick as it was, in any order, under the code of that time", function()
     local world, file = open()
     local hashes = play(world)
