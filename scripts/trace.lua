@@ -66,6 +66,16 @@ function trace.entered(record, key)
   end
 end
 
+---In a fight, what an agent senses would soon push out all that it has decided.
+---@param log table[]
+---@return integer index
+local function least_needed(log)
+  for index = 1, #log // 2 do
+    if log[index].subsystem == "senses" then return index end
+  end
+  return 1
+end
+
 ---Logs a decision. One that repeats the last is counted in its place.
 ---@param record? Record
 ---@param subsystem string
@@ -79,7 +89,7 @@ function trace.note(record, subsystem, text, more)
   if last and last.text == text and last.line == entry.line then
     entry.count, entry.time, log[#log] = (last.count or 1) + 1, last.time, nil
   end
-  if #log == MOST_KEPT then table.remove(log, 1) end
+  if #log == MOST_KEPT then table.remove(log, least_needed(log)) end
   log[#log + 1] = entry
   if world.settings.trace then
     local event = native.copy(entry)
