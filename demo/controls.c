@@ -40,6 +40,8 @@ static void reset_agent(controls *controls) {
   if (pk_world_reset_agent(world, &id, &new_id) == PK_SUCCESS)
     notices_toast(notices, COLOR_TEXT, "Reset the agent", "");
   else notices_toast(notices, COLOR_DANGER, "No reset", pk_world_failure(world));
+  if (new_id && id.as.integer == controls->view->inspector.agent)
+    inspector_select(&controls->view->inspector, new_id->as.integer);
   pk_value_free(new_id);
 }
 
