@@ -18,7 +18,7 @@ typedef struct {
   bool taking_over;     // from a replay, at the next tick
   bool out_of_step;     // the world's inputs are not those that were last sent
   bool has_saved;
-  still saved;     // the screen at the quick save
+  still saved;      // the screen at the quick save
   double warned_at; // of unsaved edits, in real time; 0 for never
   bool quit;
 } controls;

@@ -22,7 +22,12 @@ static void describe_age(char *text, size_t size, const page *page, const pk_val
   snprintf(text, size, "%.1f s ago", fmax(age, 0));
 }
 
-static void draw_decision_entry(page *page, const pk_value *entry) {
+static bool same_text(const pk_value *first, const pk_value *second, const char *name) {
+  return strcmp(field_text(first, name, ""), field_text(second, name, "")) == 0;
+}
+
+// Reasons that are among those last `told` are not repeated.
+static void draw_decision_entry(page *page, const pk_value *entry, const pk_value **told) {
   char clock[32], times[32] = "", text[512], source[96];
   format_clock(clock, sizeof clock, field_number(entry, "time", 0));
   double count = field_number(entry, "count", 1);
@@ -35,22 +40,24 @@ static void draw_decision_entry(page *page, const pk_value *entry) {
             *source ? source : field_text(entry, "subsystem", ""));
   const pk_value *passed = pk_value_field(entry, "passed");
   for (size_t i = 0; i < pk_value_length(passed); i++) {
-    const pk_value *branch = pk_value_item(passed, i);
+    const pk_value *branch = pk_value_item(passed, i), *before = pk_value_item(*told, i);
+    if (same_text(branch, before, "node") && same_text(branch, before, "why")) continue;
     snprintf(text, sizeof text, "not %s: %s", field_text(branch, "node", ""),
              field_text(branch, "why", ""));
     page_remark(page, 20, COLOR_MUTED, text);
   }
+  if (passed) *told = passed;
 }
 
 // The newest first. In a fight, what it senses would crowd out what it decides.
 static void draw_decisions(page *page) {
-  const pk_value *decisions = part(page, "decisions");
+  const pk_value *decisions = part(page, "decisions"), *told = NULL;
   for (size_t i = pk_value_length(decisions), shown = 0, sensed = 0;
        i-- > 0 && shown < MOST_DECISIONS;) {
     const pk_value *entry = pk_value_item(decisions, i);
     if (strcmp(field_text(entry, "subsystem", ""), "senses") == 0 && ++sensed > MOST_SENSED)
       continue;
-    draw_decision_entry(page, entry);
+    draw_decision_entry(page, entry, &told);
     shown++;
   }
 }

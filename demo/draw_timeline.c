@@ -114,6 +114,7 @@ static const char *advice(const view *view) {
     return "Recorded inputs, current scripts. Move or act to take over.";
   if (timeline->code_waits) return "Your new code is ready. Space plays it from here.";
   if (timeline->mode == MODE_VIEWING) return "Edit a script, then Space goes on from here.";
+  if (view->inspector.agent) return "Drag to go back; Shift+drag loops a stretch.";
   return "Click an agent to see why. Drag to go back; Shift+drag loops a stretch.";
 }
 
