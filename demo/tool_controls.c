@@ -141,11 +141,12 @@ static void click(controls *controls, hotspot spot) {
 static bool press(controls *controls) {
   view *view = controls->view;
   hotspot spot = hotspots_find(&view->hotspots, view->pointer);
+  // Left Ctrl also dashes, so with it a click on the ground still fires.
+  bool selects = timeline_shown(&view->timeline, controls->game) ||
+                 (is_shortcut(SDL_GetModState()) && view_hovered(view));
   if (spot.kind != SPOT_NONE) click(controls, spot);
   else if (view->editor.open) editor_press(view);
-  else if (timeline_shown(&view->timeline, controls->game)) select_pointed(controls);
-  // Left Ctrl dashes, and a shot that follows a dash must not be lost.
-  else if (is_shortcut(SDL_GetModState()) && view_hovered(view)) select_pointed(controls);
+  else if (selects) select_pointed(controls);
   else return false;
   // A modifier that was pressed for this click is not meant for the game.
   if (controls->game->paused) inputs_drop_presses(&controls->inputs);
