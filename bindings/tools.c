@@ -147,6 +147,18 @@ static int read_clock(lua_State *state) {
   return 1;
 }
 
+// The chunk that a function was written in, and its first and last lines.
+static int origin(lua_State *state) {
+  luaL_checktype(state, 1, LUA_TFUNCTION);
+  lua_settop(state, 1);
+  lua_Debug function;
+  lua_getinfo(state, ">S", &function);
+  lua_pushstring(state, function.source);
+  lua_pushinteger(state, function.linedefined);
+  lua_pushinteger(state, function.lastlinedefined);
+  return 3;
+}
+
 // The way ahead, from where it stands.
 static int waypoints(lua_State *state) {
   uint32_t cursor = pk_check_agent(state, 1);
@@ -159,6 +171,6 @@ static int waypoints(lua_State *state) {
   return 1;
 }
 
-const luaL_Reg pk_tool_natives[] = {{"encode", encode},       {"decode", decode},
-                                    {"digest", digest},       {"clock", read_clock},
-                                    {"waypoints", waypoints}, {NULL, NULL}};
+const luaL_Reg pk_tool_natives[] = {
+    {"encode", encode},       {"decode", decode}, {"digest", digest}, {"clock", read_clock},
+    {"waypoints", waypoints}, {"origin", origin}, {NULL, NULL}};

@@ -105,7 +105,9 @@ describe("the docs", function()
       pages[#pages + 1] = name:find "%.md$" and "docs/" .. name or nil
     end
     for _, page in ipairs(pages) do
-      for target, anchor in helper.read(page):gmatch "%]%(([^)#]*)#?([^)]*)%)" do
+      for target, anchor in
+        helper.read(page):gsub("%]%(https://", ""):gmatch "%]%(([^)#]*)#?([^)]*)%)"
+      do
         local text = helper.read(target == "" and page or (page:match ".*/" or "") .. target)
         assert(
           anchor == ""

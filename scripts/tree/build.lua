@@ -16,6 +16,8 @@ local build = {}
 ---@field pick? fun(agent: Agent): string?
 ---@field params? table
 ---@field condition? string|fun(agent: Agent): any
+---@field written? string|function the condition, unwrapped
+---@field quoted? string how it reads in a reason
 ---@field amount? number seconds or times
 ---@field scores? (number|fun(agent: Agent): number)[]
 ---@field states? string[] that a machine lists
@@ -171,7 +173,7 @@ local READERS = {
         text.show(condition)
       )
     end
-    sketch.condition = native.counted(condition)
+    sketch.condition, sketch.written = native.counted(condition), condition
     take_child(sketch, what, child, options)
   end,
   choose = function(sketch, what, group, pick, options)

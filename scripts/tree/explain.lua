@@ -7,11 +7,34 @@ local world = require "scripts.world"
 local explain = {}
 
 local MOST_DEPTH, MOST_PARTS = 4, 4 -- of a reason that is made of its children's
+local MOST_LINES, LONGEST_QUOTE = 6, 70 -- of a condition
 
 ---@param node TreeNode
 ---@return string
 function explain.name(node)
   return node.sketch.options.id or string.match(node.name, "[^:]*$")
+end
+
+---A condition as it was written, if it is one short `return`; or else its name, if it has one.
+---@param sketch Sketch
+---@return string
+local function quote(sketch)
+  if sketch.quoted then return sketch.quoted end
+  local chunk, first, last = native.origin(sketch.written --[[@as function]])
+  local source, lines, number = world.registry.sources[chunk], {}, 0
+  for line in string.gmatch(source and source.text or "", "[^\n]*") do
+    number = number + 1
+    if number > math.min(last, first + MOST_LINES) then break end
+    lines[#lines + 1] = number >= first and string.sub(line, 1, 2 * LONGEST_QUOTE) or nil
+  end
+  local code = string.gsub(table.concat(lines, " "), "%s+", " ")
+  local name, returned = string.match(code, "function ?([%w_.]*) ?%b() ?(.*)")
+  local only = not string.find(returned or "", "%f[%w_]function%f[^%w_]") -- or which is meant?
+  returned = only and string.match(returned or "", "^return (.-) end%f[^%w_]")
+  sketch.quoted = returned and #returned <= LONGEST_QUOTE and "`" .. returned .. "`"
+    or name and name ~= "" and "`" .. name .. "`"
+    or "its condition"
+  return sketch.quoted
 end
 
 ---@param node TreeNode
@@ -21,7 +44,7 @@ local function closed_guard(node, record)
   local sketch, nodes = node.sketch, record.nodes
   if node.kind == "when" and trace.of(record).value[node.key] == false then
     return type(sketch.condition) == "string" and "it is not " .. sketch.condition
-      or "its condition is false"
+      or quote(sketch) .. " is false"
   elseif node.kind == "cooldown" and nodes[node.kept] then
     local left = nodes[node.kept] + sketch.amount - native.now()
     return left > 1e-9 and string.format("it is cooling down for %.1f s more", left) or nil

@@ -132,6 +132,7 @@
 ---@field decode fun(bytes: string): table
 ---@field digest fun(): integer
 ---@field clock fun(): number
+---@field origin fun(call: function): string, integer, integer
 ---@field waypoints fun(agent: Agent): Vector[]
 ---
 ---tiled_documents.c, tiled_encodings.c, tiled_grids.c; a build with TILED=0 has none
