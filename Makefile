@@ -104,9 +104,9 @@ test: test-c test-lua
 test-c: $(C_TESTS)
 	@failed=0; for test in $^; do $$test || failed=1; done; exit $$failed
 
-# A process for each file, as many at a time as there are cores, the longest files first.
+# A process for each file, the longest first; one more at a time than there are cores, since some wait.
 test-lua: all
-	@ls -S $(or $(SPEC),spec/*_spec.lua) | xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I FILE sh -c \
+	@ls -S $(or $(SPEC),spec/*_spec.lua) | xargs -P $$(($$(getconf _NPROCESSORS_ONLN) + 1)) -I FILE sh -c \
 		'report=$$(env "$$@" "$$(command -v busted)" FILE 2>&1); status=$$?; \
 		printf "%s\n" "FILE: $$report"; test $$status = 0' sh $(RUN_LUA)
 

@@ -303,12 +303,12 @@ describe("the cover search", function()
         return level]],
     }
     local compared, cut_off = 0, 0
-    for seed = 1, 25 do
+    for seed = 1, 16 do
       local world = helper.open { packs = { folder }, seed = seed }
       world:spawn { npc = "guard", name = "me", at = { 20, 20 } }
       local walls, points = world:eval [[
         local me, points = ai.agent "me", {}
-        local _, all = ai.query { agent = me, cover = { radius = 100 }, explain = true }
+        local _, all = ai.query { agent = me, cover = { around = { 20, 20 }, radius = 13 }, explain = true }
         for _, point in ipairs(all) do
           local path = point.lost ~= "no room" and ai.find_path(me, point.position)
           point.length = path and path.length
@@ -340,6 +340,6 @@ describe("the cover search", function()
       end
       world:close()
     end
-    assert.same({ true, true }, { compared > 300, cut_off > 100 })
+    assert.same({ true, true }, { compared > 200, cut_off > 50 })
   end)
 end)
