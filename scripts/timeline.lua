@@ -47,6 +47,7 @@ local function note(entry)
   local journal, now = history.journal, native.ticks()
   journal[now] = journal[now] or {}
   table.insert(journal[now], entry)
+  if history.tried == now then history.tried = nil end -- that frame lacks it, so another is due
 end
 
 ---@param entries? table[]
@@ -240,7 +241,8 @@ end
 ---Has the history hold the present, and gives the last tick of it that is so far certain.
 ---@return integer
 function timeline.settle()
-  if not world.latest and (unjournaled or not history.start) then
+  local start = history.start
+  if not world.latest and (unjournaled or not start or start.tick == native.ticks()) then
     history.keep(unjournaled)
     unjournaled = false
   end

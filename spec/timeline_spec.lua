@@ -177,6 +177,17 @@ describe("the timeline", function()
     end, "memory.game.f")
   end)
 
+  it("keeps an input that follows the taking of a recording in the same tick", function()
+    local world, _, folder = open { record = true }
+    world:recording()
+    local hashes = play(world)
+    local again = helper.open { packs = { folder }, log = false }
+    again:replay(world:recording())
+    again:step(10)
+    world:seek(100)
+    assert.same({ hashes[600], hashes[100] }, { again:hash(), world:hash() })
+  end)
+
   it("begins anew after a restart or a restore, under the current code", function()
     local world, file = open()
     local save = world:save()
