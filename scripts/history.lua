@@ -73,6 +73,15 @@ local function prune(now)
   end
 end
 
+---Whether no seek or recording has a use for the frames any more, or for the journal after them.
+---@param now integer
+---@return boolean
+local function is_outdated(now)
+  local last, start, rate = history.frames[#history.frames], history.start, world.settings.tick_rate
+  return not (last and now - last.tick <= world.settings.history_seconds * rate)
+    and not (start and now - start.tick <= RECORDING_SECONDS * rate)
+end
+
 ---Saves a frame of the present.
 ---@param forced? boolean
 ---@return Keyframe?
@@ -81,7 +90,7 @@ function history.keep(forced)
   local saved, save = pcall(saves.write)
   history.problem, history.tried = not saved and save or nil, now
   if not saved then
-    if forced then history.clear() end
+    if forced or is_outdated(now) then history.clear() end
     return nil
   end
   if frames[1] and frames[#frames].tick == now then

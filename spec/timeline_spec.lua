@@ -188,6 +188,26 @@ describe("the timeline", function()
     assert.same({ hashes[600], hashes[100] }, { again:hash(), world:hash() })
   end)
 
+  it("does not grow while the state cannot be saved", function()
+    local world = open { history_seconds = 5 }
+    world:step(1)
+    world:eval "ai.memory.unsavable = function() end"
+    local function memory_after(seconds)
+      for tick = 1, seconds * 60 do
+        world:input("padding", ("x"):rep(10000) .. tick)
+        world:step()
+        world:events()
+      end
+      return world:stats().script_bytes
+    end
+    assert.is_true(memory_after(120) < 40e6)
+    world:eval "ai.memory.unsavable = nil"
+    world:step(10)
+    local now = world:timeline().now
+    world:seek(now - 120)
+    assert.same({ now - 120 }, { world:timeline().now, world:timeline().diverged })
+  end)
+
   it("begins anew after a restart or a restore, under the current code", function()
     local world, file = open()
     local save = world:save()
