@@ -9,8 +9,10 @@ local world = require "scripts.world"
 -- In budgets of one call: what the handlers of one event get in a tick, and the least each costs.
 local BUDGETS, AGENTS_A_BUDGET, LEAST_COST = 10, 200, 1 / 2000
 
+---The count is for one tick of one state: a loop or a seek comes to the same tick again.
 ---@type table<string, number>, integer?
 local used, used_in = {}, nil
+local counted = setmetatable({}, { __mode = "v" })
 
 ---@param level StateNode
 ---@param record Record
@@ -102,8 +104,8 @@ return function(event, serial)
   local name, records = event.name, world.state.agents
   local about = native.kind_of(event.agent) == "agent" and event.agent
   local widely = not about or world.registry.heard[name] == "any"
-  if used_in ~= native.ticks() then
-    used, used_in = {}, native.ticks()
+  if used_in ~= native.ticks() or counted.state ~= world.state then
+    used, used_in, counted.state = {}, native.ticks(), world.state
   end
   world.now = native.now()
   for _, record in ipairs(widely and listeners_of(name) or { records[about.id] }) do

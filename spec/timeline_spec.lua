@@ -208,6 +208,24 @@ describe("the timeline", function()
     assert.same({ now - 120 }, { world:timeline().now, world:timeline().diverged })
   end)
 
+  it("gives states' handlers their whole budget each time round a loop", function()
+    local world = helper.scene(
+      "{ spawns = { { npc = 'it', at = { 5, 5 } } } }",
+      [[ai.npc "it" { behavior = "it" }
+        ai.behavior "it" { bt.machine { "a" } }
+        ai.state "a" { inputs = { go = function() for _ = 1, 3e5 do end end } }]],
+      { history_seconds = 5 }
+    )
+    world:step(0.1)
+    world:input("go", true)
+    world:step(0.1)
+    world:loop(0, 12)
+    for _ = 1, 1000 do
+      world:step()
+      assert.same({}, world:errors())
+    end
+  end)
+
   it("begins anew after a restart or a restore, under the current code", function()
     local world, file = open()
     local save = world:save()
