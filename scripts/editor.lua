@@ -147,10 +147,11 @@ local function put_in_place(entry, contents, strict)
   reload.swap(registry, built, false)
 end
 
+---It is that of the current code, even while the past is viewed: it is what the host saves.
 ---@param entry Entry
 ---@return string
 local function present_text(entry)
-  local source = world.registry.level_edits[entry.name]
+  local source = (world.latest or world.registry).level_edits[entry.name]
   return source and source.text or text_of {}
 end
 
@@ -239,7 +240,7 @@ local VERB = { type = "choice", values = { "apply", "drag", "undo", "redo", "lis
 ---@return table
 return function(verb, edit)
   validate.argument("the editor's verb", VERB, verb)
-  if verb ~= "list" then timeline.go_on() end
+  if verb ~= "list" and verb ~= "saved" then timeline.go_on() end
   local entry = world.registry.entries.level[world.state.level]
     or error("there is no level to edit", 0)
   stacks[entry.name] = stacks[entry.name] or { undo = {}, redo = {} }

@@ -127,6 +127,19 @@ describe("the level editor", function()
     assert.equal(4, select(2, fresh:reload())[1].line)
   end)
 
+  it("keeps unsaved edits, and can save them, while the time before them is viewed", function()
+    local world = open { history_seconds = 60 }
+    world:step(1)
+    local text = world:edit("apply", { move = "volumes", at = { 3, 3 }, to = { 4, 3 } }).text
+    world:step(1)
+    world:seek(30)
+    assert.same({ true, text }, { world:edit("list").unsaved, world:edit("list").text })
+    assert.is_true(world:reload())
+    assert.same({ false, "viewing" }, { save(world).unsaved, world:timeline().mode })
+    world:step()
+    assert.equal("hall 4,3", places(world, "volumes"))
+  end)
+
   it("edits a Tiled level in the same way, and is part of the timeline", function()
     local world = helper.open { packs = { "demo/compound" }, level = "depot", history_seconds = 60 }
     local function player()
