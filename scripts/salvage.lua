@@ -34,10 +34,9 @@ local function replace(last, index, instead)
   for path, text in next, last.texts do
     if owner_of(found, path) ~= index then texts[path] = text end
   end
-  for path, text in next, instead and world.registry.texts or {} do
-    if world.registry.found[owner_of(world.registry.found, path)] == instead then
-      texts[path] = text
-    end
+  local current = world.latest or world.registry
+  for path, text in next, instead and current.texts or {} do
+    if current.found[owner_of(current.found, path)] == instead then texts[path] = text end
   end
   found[index] = instead
   if not instead then table.move(found, index + 1, #last.found + 1, index) end
@@ -62,7 +61,8 @@ end
 ---@return string[] warnings
 return function(first, attempt)
   local good, changed, warnings = {}, {}, {}
-  for _, pack in ipairs(world.registry and world.registry.found or {}) do
+  local current = world.latest or world.registry
+  for _, pack in ipairs(current and current.found or {}) do
     good[pack.folder] = pack
   end
   local last = first

@@ -226,6 +226,20 @@ describe("the timeline", function()
     end
   end)
 
+  it("falls back on a mod's last good version, not on the one that is being viewed", function()
+    local world, _, folder = open { skip_broken_mods = true }
+    local file = folder .. "/mods/extra/behaviors/main.lua"
+    world:step(1)
+    helper.write(file, 'ai.command "version" { help = "?", run = function() return 2 end }')
+    assert.is_true(world:reload())
+    world:step(1)
+    world:seek(30)
+    helper.write(file, "ai.command {")
+    world:reload()
+    world:step()
+    assert.equal("2", world:console("/version").text)
+  end)
+
   it("begins anew after a restart or a restore, under the current code", function()
     local world, file = open()
     local save = world:save()
