@@ -9,6 +9,7 @@ local world = require "scripts.world"
 local console = {}
 
 local LONGEST_ANSWER, MOST_DEPTH, MOST_ITEMS = 8000, 3, 40
+local MOST_SORTED = 100000 -- keys, after which no more tables are opened; a long one counts more
 
 ---@return Pack
 local function home()
@@ -46,30 +47,38 @@ function console.eval(code)
   return results_of({ source = source }, native.guard_load(chunk))
 end
 
----It runs no script code.
+---It runs no script code, and so is under no budget but its own.
 ---@param value any
 ---@param depth integer
+---@param work { sorted: integer }
 ---@return string
-local function shown(value, depth)
+local function shown(value, depth, work)
   local kind = native.kind_of(value)
   if kind == "agent" and value.valid then
     return string.format("agent %d (%s)", value.id, value.name or value.npc)
   end
-  if kind == "string" then return depth == 0 and value or text.show(value) end
+  if kind == "string" then
+    return depth == 0 and string.sub(value, 1, LONGEST_ANSWER) or text.show(value)
+  end
   if kind == "number" and math.type(value) == "float" then return string.format("%.6g", value) end
   if kind ~= "table" then return native.tostring(value) end
-  if depth == MOST_DEPTH then return "{ ... }" end
+  if depth == MOST_DEPTH or work.sorted > MOST_SORTED then return "{ ... }" end
   value = native.thaw(value)
   local parts, listed, keys = {}, pcall(native.keys, value)
+  work.sorted = work.sorted + (listed and 0 or MOST_SORTED // 10)
+  for _, key in ipairs(listed and keys or {}) do
+    work.sorted = work.sorted + 1 + (type(key) == "string" and #key // 100 or 0)
+  end
   for index, key in ipairs(listed and keys or {}) do
     if index > MOST_ITEMS then
       parts[index] = "..."
       break
     end
-    parts[index] = (key == index and "" or shown(key, 0) .. " = ")
-      .. shown(rawget(value, key), depth + 1)
+    parts[index] = (key == index and "" or shown(key, 0, work) .. " = ")
+      .. shown(rawget(value, key), depth + 1, work)
   end
-  return parts[1] and "{ " .. table.concat(parts, ", ") .. " }" or "{}"
+  return parts[1] and string.sub("{ " .. table.concat(parts, ", ") .. " }", 1, LONGEST_ANSWER)
+    or "{}"
 end
 
 ---@return table<string, any> by the shortest name that finds each
@@ -127,8 +136,9 @@ function console.run(line, which)
   local agent, name, rest = record and record.agent, string.match(line, "^%s*/(%S*)(.*)$")
   local ran, answer = pcall(function()
     local results = name and run_command(name, rest, agent) or run_lua(line, agent)
+    local work = { sorted = 0 }
     for index = 1, math.min(results.n, MOST_ITEMS) do
-      results[index] = shown(results[index], 0)
+      results[index] = shown(results[index], 0, work)
     end
     return table.concat(results, "  ", 1, math.min(results.n, MOST_ITEMS))
   end)

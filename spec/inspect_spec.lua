@@ -176,3 +176,14 @@ describe("the console", function()
     end
   end)
 end)
+
+describe("the console's answer", function()
+  after_each(helper.clean)
+
+  it("comes quickly for a large table that holds itself", function()
+    local world, began = helper.scene "{}", os.clock()
+    local answer = world:console "local t = {}; for i = 1, 1e5 do t['k' .. i] = t end; return t, t"
+    assert.matches("^{ k1 = { ", answer.text)
+    assert.is_true(os.clock() - began < 10)
+  end)
+end)
