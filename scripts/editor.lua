@@ -2,7 +2,6 @@
 -- one on disk until the host has saved it.
 
 local Problems = require "scripts.problems"
-local agents = require "scripts.agents"
 local edits = require "scripts.edits"
 local level = require "scripts.level"
 local native = require "scripts.native"
@@ -95,42 +94,6 @@ local function registry_with(entry, contents)
   return registry
 end
 
----@param spawn Spawn
----@return string
-local function place_of(spawn)
-  return string.format(
-    "%s %s %.3f %.3f %.3f",
-    spawn.npc,
-    spawn.name,
-    spawn.at.x,
-    spawn.at.y,
-    spawn.facing
-  )
-end
-
----Agents whose spawns have moved or gone are removed, and the new spawns happen.
----@param before Spawn[]
----@param after Spawn[]
-local function follow_spawns(before, after)
-  local left, identities = {}, level.spawn_identities(after)
-  for index, identity in ipairs(level.spawn_identities(before)) do
-    left[place_of(before[index])], world.state.spawned[identity] =
-      (left[place_of(before[index])] or 0) + 1, nil
-  end
-  for index, spawn in ipairs(after) do
-    local kept = (left[place_of(spawn)] or 0) > 0
-    left[place_of(spawn)] = kept and left[place_of(spawn)] - 1 or nil
-    world.state.spawned[identities[index]] = kept or nil
-  end
-  for _, record in ipairs(world.records()) do
-    local place = place_of(record.origin)
-    if record.agent.valid and (left[place] or 0) > 0 then
-      left[place] = left[place] - 1
-      agents.interrupt(record, "removed")
-    end
-  end
-end
-
 ---@param entry Entry
 ---@param contents string
 ---@param strict? boolean whether the last edit must find its thing
@@ -143,7 +106,7 @@ local function put_in_place(entry, contents, strict)
   end
   local source, relative = source_for(entry, contents)
   world.unsaved[source.path] = { folder = entry.pack.folder, relative = relative, text = contents }
-  follow_spawns(world.level.spawns, built.spawns)
+  reload.follow_spawns(world.level.spawns, built.spawns)
   reload.swap(registry, built, false)
 end
 

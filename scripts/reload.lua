@@ -251,6 +251,50 @@ function reload.run(watched)
   return true
 end
 
+---@param spawn Spawn
+---@return string
+local function place_of(spawn)
+  return string.format(
+    "%s %s %.3f %.3f %.3f",
+    spawn.npc,
+    spawn.name,
+    spawn.at.x,
+    spawn.at.y,
+    spawn.facing
+  )
+end
+
+---Agents whose spawns have moved or gone are removed, and the new spawns happen.
+---@param before Spawn[]
+---@param after Spawn[]
+function reload.follow_spawns(before, after)
+  local left, identities = {}, level.spawn_identities(after)
+  for index, identity in ipairs(level.spawn_identities(before)) do
+    left[place_of(before[index])], world.state.spawned[identity] =
+      (left[place_of(before[index])] or 0) + 1, nil
+  end
+  for index, spawn in ipairs(after) do
+    local kept = (left[place_of(spawn)] or 0) > 0
+    left[place_of(spawn)] = kept and left[place_of(spawn)] - 1 or nil
+    world.state.spawned[identities[index]] = kept or nil
+  end
+  for _, record in ipairs(world.records()) do
+    local place = place_of(record.origin)
+    if record.agent.valid and (left[place] or 0) > 0 then
+      left[place] = left[place] - 1
+      agents.interrupt(record, "removed")
+    end
+  end
+end
+
+---@param registry Registry
+---@param name? string a level's
+---@return string?
+local function edits_of(registry, name)
+  local source = registry.level_edits[name]
+  return source and source.text
+end
+
 ---Swaps in code that has loaded already, unless it is what is running.
 ---@param registry Registry
 ---@return boolean swapped
@@ -259,8 +303,12 @@ function reload.adopt(registry)
   local problems = Problems.new()
   local name = registry:find("level", world.state.level or "") or level.first(registry, problems)
   local built = level.build(registry, name, problems)
-  if built then reload.swap(registry, built, true) end
-  return built ~= nil
+  if not built then return false end
+  if name == world.state.level and edits_of(registry, name) ~= edits_of(world.registry, name) then
+    reload.follow_spawns(world.level.spawns, built.spawns)
+  end
+  reload.swap(registry, built, true)
+  return true
 end
 
 ---@return true?, string?, true?

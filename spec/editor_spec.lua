@@ -140,6 +140,27 @@ describe("the level editor", function()
     assert.equal("hall 4,3", places(world, "volumes"))
   end)
 
+  it("has agents follow their spawns in a loop, and when it goes on from the past", function()
+    local world = open { history_seconds = 60 }
+    local function across()
+      local found = pluck(pluck(world:agents(), "position"), "x")
+      table.sort(found)
+      return found
+    end
+    world:step(1)
+    world:edit("apply", { remove = "spawns", at = { 3, 20 } })
+    world:seek(30)
+    world:step(0.5)
+    assert.same({ 6 }, across())
+    world:loop(10, 50)
+    world:edit("apply", { move = "spawns", at = { 6, 20 }, to = { 8, 20 } })
+    world:step(2)
+    assert.same({ 8 }, across())
+    world:take_over()
+    world:edit "undo"
+    assert.same({ 6 }, across())
+  end)
+
   it("edits a Tiled level in the same way, and is part of the timeline", function()
     local world = helper.open { packs = { "demo/compound" }, level = "depot", history_seconds = 60 }
     local function player()
