@@ -252,13 +252,16 @@ PK_API pk_result pk_world_console(pk_world *world, const char *line, const pk_va
 // A list of the ways to finish a line's last word, each as a whole line.
 PK_API pk_result pk_world_complete(pk_world *world, const char *line, pk_value **lines);
 
-// Edits the level in play. Edits lie over the level's file, which is never written. The verbs:
-//   "apply"  makes `edit`, or is refused if the level would not be sound. docs/editing.md lists
-//   them "drag"   the same, but a move that goes on from the last one takes its place "undo",
-//   "redo", "list" "saved"  says that `text` has been written to `file`
-// Each gives { items, npcs, prefabs, file, text, unsaved, by_hand, can_undo, can_redo }. An item is
-// { list, at, nth, label, angle }: a handle that an edit can name. `by_hand` is true if `file` now
-// holds something that the editor did not write, which the host should keep a copy of.
+// Edits the level in play. Edits lie over the level's file, which is never written.
+//
+// - "apply" makes `edit`, unless the level would not be sound. docs/editing.md lists the edits.
+// - "drag" is the same, but a move that goes on from the last one takes its place.
+// - "undo", "redo" and "list" take no edit.
+// - "saved" says that `text` has been written to `file`.
+//
+// Each verb gives { items, npcs, prefabs, file, text, unsaved, by_hand, can_undo, can_redo }. An
+// item is { list, at, nth, label, angle }: a handle that an edit can name. `by_hand` is true if
+// `file` now holds something that the editor did not write, which the host should keep a copy of.
 PK_API pk_result pk_world_edit(pk_world *world, const char *verb, const pk_value *edit,
                                pk_value **result);
 

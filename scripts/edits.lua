@@ -142,7 +142,12 @@ local NEEDS = { move = "to", turn = "by", add = "to", remove = "at" }
 ---@return table? item what it changed; nothing if that is not there
 local function apply(fields, edit, resolve)
   local verb = edit.move and "move" or edit.remove and "remove" or edit.turn and "turn" or "add"
-  local list = edit[verb] or error("an edit needs one of 'move', 'remove', 'turn' and 'add'", 0)
+  local list = edit[verb]
+  for other in next, NEEDS do
+    if not list or other ~= verb and edit[other] then
+      error("an edit needs one of 'move', 'remove', 'turn' and 'add', and no more", 0)
+    end
+  end
   if verb == "add" and list ~= "route_points" then
     table.insert(
       fields[list],

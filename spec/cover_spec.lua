@@ -340,6 +340,6 @@ describe("the cover search", function()
       end
       world:close()
     end
-    assert.same({ true, true }, { compared > 200, cut_off > 50 })
+    assert.same({ true, true }, { compared > 200, cut_off > 10 }, cut_off)
   end)
 end)

@@ -96,6 +96,7 @@ describe("the level editor", function()
       ["did you mean 'crate'"] = { add = "props", new = { prefab = "craet", at = { 1, 1 } } },
       ["nothing of that list"] = { remove = "props", at = { 1, 1 } },
       ["needs 'at' and 'to'"] = { move = "props", at = { 14, 8 } },
+      ["and no more"] = { move = "props", remove = "props", at = { 14, 8 }, to = { 9, 9 } },
     } do
       assert.error_matches(function()
         world:edit("apply", edit)
