@@ -5,7 +5,7 @@ local bt, act = ai.bt, ai.act
 
 local CROUCHED_EYE = ai.vector(0, 0, 0.9)
 local LOOK_SECONDS = 0.25
-local ARRIVED = 1.2 -- metres within which a spot needs no look
+local ARRIVED = 1.2 -- metres within which a spot need not be in front of it
 local MOST_MARKS = 8
 
 ---@class Spot
@@ -72,7 +72,7 @@ local function strike_off(agent, data, reach, run)
     local spot = spots[index]
     local distance = spot.path <= reach and agent:distance_to(spot.position) or math.huge
     if
-      distance < ARRIVED
+      distance < ARRIVED and ai.line_of_sight(agent, spot.eye)
       or distance < run.sure_within and agent:can_see(spot.eye)
       or spot.position == run.failed
     then

@@ -58,8 +58,11 @@ bool pk_watch_poll(pk_watch *watch, char *const *folders, size_t count) {
     watch->pending = true;
   }
   if (!watch->pending) return false;
-  if (now - watch->changed < (scan.files < watch->settled_files ? QUIET_AFTER_LOSS : QUIET))
+  double quiet = watch->changed + (scan.files < watch->settled_files ? QUIET_AFTER_LOSS : QUIET);
+  if (now < quiet) {
+    watch->next_scan = fmin(watch->next_scan, quiet);
     return false;
+  }
   watch->pending = false;
   watch->settled_files = scan.files;
   return true;

@@ -76,7 +76,7 @@ typedef struct {
 typedef struct {
   vec2s velocity, push, intent, heading;
   uint64_t rank;
-  bool crowded;
+  bool crowded, yielding;
 } pk_plan;
 
 typedef struct {

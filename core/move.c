@@ -3,6 +3,8 @@
 
 #define JAM_AFTER 0.25f
 #define JAM_ENDS_AFTER 0.5f
+#define TURN_LASTS 3.0f // for which a rank holds while it gets its owner nowhere
+#define CROWDED_SHARE 8 // waiting in a crowd counts this many times less
 
 static void watch_for_jam(pk_mover *mover, const pk_plan *plan, bool held, float dt,
                           uint32_t tick) {
@@ -11,6 +13,15 @@ static void watch_for_jam(pk_mover *mover, const pk_plan *plan, bool held, float
   mover->calm = held || plan->crowded ? 0 : glm_min(mover->calm + dt, JAM_ENDS_AFTER);
   if (!mover->jammed && mover->pressed >= JAM_AFTER) mover->jammed = tick + 1;
   if (mover->calm >= JAM_ENDS_AFTER) mover->jammed = 0;
+}
+
+// Those who should make way may have their backs to walls, so it then goes to the back of the
+// queue.
+static void end_fruitless_turn(const pk_kernel *kernel, pk_mover *mover, const pk_plan *plan) {
+  float jam = (float)(kernel->tick + 1 - mover->jammed) * kernel->dt;
+  if (mover->jammed && !plan->yielding && jam > TURN_LASTS &&
+      mover->stalled * CROWDED_SHARE > TURN_LASTS)
+    mover->jammed = kernel->tick + 1;
 }
 
 // An agent that is stuck tries one new path before it gives up. Waiting its turn in a crowd, or
@@ -22,16 +33,17 @@ static void watch_progress(pk_kernel *kernel, uint32_t slot, vec2s moved) {
         patience = kernel->defs[slot].patience;
   if (speed == 0 && mover->wants_path) {
     // Even one that never gets a way to go must come to an end.
-    mover->stalled += dt / 8;
+    mover->stalled += dt / CROWDED_SHARE;
     if (mover->stalled >= patience) pk_agent_finish(kernel, slot, PK_MOVE_STUCK);
   }
   if (speed == 0 || mover->order == PK_ORDER_DRIVE) return;
   float gain = glms_vec2_dot(moved, plan->heading) / speed;
   bool held = gain < speed * dt * 0.3f;
   watch_for_jam(mover, plan, held, dt, kernel->tick);
+  if (held) end_fruitless_turn(kernel, mover, plan);
   mover->lead = glm_max(mover->lead + gain, -PK_FAR);
   bool regaining = !held && mover->lead < -kernel->defs[slot].radius;
-  mover->stalled += plan->crowded || regaining ? dt / 8 : dt;
+  mover->stalled += plan->crowded || regaining ? dt / CROWDED_SHARE : dt;
   // Dithering between two waypoints gains on each in turn, so the body must also have got
   // somewhere.
   vec3s position = kernel->bodies[slot].point.position;

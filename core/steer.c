@@ -163,7 +163,7 @@ static pk_plan plan_for(pk_kernel *kernel, uint32_t slot, uint32_t ground) {
   if (senior) {
     plan.rank = senior->body->rank - 1;
     plan.intent = give_way(&scene, senior);
-    plan.crowded = true;
+    plan.crowded = plan.yielding = true;
     wanted = glms_vec2_scale(plan.intent, going ? course.speed : def->pace);
   } else if (going && !driven && !(mover->jammed && plan.crowded)) {
     wanted = sidestep(&scene, wanted);

@@ -266,6 +266,20 @@ describe("a search", function()
     assert.same({ "done" }, helper.pluck(helper.events(world, "request.closed"), "reason"))
   end)
 
+  it("does not clear a hiding spot by walking past its back", function()
+    local world =
+      helper.scene [[{ size = { 12, 12 }, cover_spacing = false, props = { { prefab = "shed", at = { 6, 6 } } } }]]
+    world:spawn { npc = "shooter", at = { 4.58, 6 }, facing = 180 }
+    world:eval "ai.spawn { npc = 'dummy', at = { 5.75, 6 } }.stance = 'crouching'"
+    world:eval "ai.post { kind = 'search', at = { 4.58, 6 } }"
+    world:step(0.5)
+    local listed = false
+    for _, spot in ipairs(world:overview().requests[1].data.spots) do
+      listed = listed or distance(spot.position, { 5.75, 6 }) < 0.1
+    end
+    assert.is_true(listed)
+  end)
+
   it("spreads out, goes to no spot twice, and ends when all are clear", function()
     local world, visitor, goals, widest = open(), {}, {}, 0
     helper.run_until(world, 60, function()
