@@ -42,9 +42,10 @@ static void add_linked(scan *scan, const pk_watch *watch) {
   }
 }
 
-bool pk_watch_poll(pk_watch *watch, char *const *folders, size_t count) {
+pk_news_of_files pk_watch_poll(pk_watch *watch, char *const *folders, size_t count) {
   double now = pk_clock();
-  if (now < watch->next_scan) return false;
+  if (now < watch->next_scan) return PK_NO_NEWS;
+  bool begun = watch->pending;
   scan scan = {.largest_file = watch->largest_file};
   for (size_t i = 0; i < count; i++) {
     add_pack(&scan, folders[i]);
@@ -57,13 +58,13 @@ bool pk_watch_poll(pk_watch *watch, char *const *folders, size_t count) {
     watch->changed = now;
     watch->pending = true;
   }
-  if (!watch->pending) return false;
+  if (!watch->pending) return PK_NO_NEWS;
   double quiet = watch->changed + (scan.files < watch->settled_files ? QUIET_AFTER_LOSS : QUIET);
   if (now < quiet) {
     watch->next_scan = fmin(watch->next_scan, quiet);
-    return false;
+    return begun ? PK_NO_NEWS : PK_CHANGING;
   }
   watch->pending = false;
   watch->settled_files = scan.files;
-  return true;
+  return PK_CHANGED;
 }

@@ -20,7 +20,9 @@ typedef struct {
   size_t largest_file;
 } pk_watch;
 
-// True once for each burst of changes, when it has ended.
-bool pk_watch_poll(pk_watch *watch, char *const *folders, size_t count);
+typedef enum { PK_NO_NEWS, PK_CHANGING, PK_CHANGED } pk_news_of_files;
+
+// Tells of each burst of changes once when it begins, and once when it has ended.
+pk_news_of_files pk_watch_poll(pk_watch *watch, char *const *folders, size_t count);
 
 #endif

@@ -258,8 +258,11 @@ pk_result pk_tick(pk_world *world) {
 
 pk_result pk_world_step(pk_world *world, uint32_t ticks) {
   pk_result result = PK_SUCCESS;
-  if (world->watching && pk_watch_poll(&world->watch, world->folders.items, world->folders.count))
-    result = call(world, (request){.name = "files_changed"});
+  pk_news_of_files news =
+      world->watching ? pk_watch_poll(&world->watch, world->folders.items, world->folders.count)
+                      : PK_NO_NEWS;
+  if (news)
+    result = ask(world, news == PK_CHANGED ? "files_changed" : "files_changing", NULL, NULL);
   while (!result && world->started && ticks--) result = pk_tick(world);
   double mark = pk_clock();
   if (!pk_poses_publish(&world->poses, &world->kernel) && !result) result = out_of_memory(world);

@@ -40,6 +40,7 @@ local host = {
   after_tick = timeline.after_tick,
   describe_recording = recording.describe,
   check = reload.check,
+  files_changing = reload.load_early,
   read_level = require "scripts.level_file",
   errors = faults.all,
   events = events.take_log,

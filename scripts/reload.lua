@@ -177,12 +177,31 @@ local function refuse(problems)
   return nil, problems:summary(), true
 end
 
+---@type { registry?: Registry, seed: integer }?
+local early
+
+---Most saves are whole at once, so they are loaded while the watcher waits to be sure of that.
+function reload.load_early()
+  local found, texts = packs.read(tried)
+  early = differences(tried, texts)[1]
+      and { registry = loader.load(found, texts, Problems.new()), seed = native.seed() }
+    or nil
+end
+
+---@param texts table<string, string>
+---@return Registry?
+local function take_early(texts)
+  local registry = early and early.seed == native.seed() and early.registry
+  early = nil
+  return registry and not differences(registry.texts, texts)[1] and registry or nil
+end
+
 ---@param found Pack[]
 ---@param texts table<string, string>
 ---@return Attempt
 local function attempt(found, texts)
   local problems, running = Problems.new(), world.registry
-  local registry = loader.load(found, texts, problems)
+  local registry = take_early(texts) or loader.load(found, texts, problems)
   local made = { found = found, texts = texts, problems = problems, registry = registry }
   if not registry then return made end
   if running then check_types(registry, problems) end
