@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "objects.h"
+#include "world.h"
 
 // These numbers are part of the save format.
 enum {
@@ -170,6 +171,17 @@ void pk_encode(lua_State *state, int table, pk_writer *writer) {
     lua_settop(state, encoder.keys);
   }
   lua_settop(state, encoder.numbers - 1);
+}
+
+int pk_with_writer(lua_State *state, lua_CFunction write, int arguments) {
+  pk_writer writer = {.heap = &pk_world_of(state)->heap};
+  lua_settop(state, arguments);
+  lua_pushcfunction(state, write);
+  lua_insert(state, 1);
+  lua_pushlightuserdata(state, &writer);
+  int status = lua_pcall(state, arguments + 1, 1, 0);
+  pk_free(writer.heap, writer.bytes.items);
+  return status ? lua_error(state) : 1;
 }
 
 typedef struct {

@@ -35,16 +35,7 @@ static int write_save(lua_State *state) {
 }
 
 // Takes the scripts' state, and whether to give only the checksum.
-static int save(lua_State *state) {
-  pk_writer writer = {.heap = &pk_world_of(state)->heap};
-  lua_settop(state, 2);
-  lua_pushcfunction(state, write_save);
-  lua_insert(state, 1);
-  lua_pushlightuserdata(state, &writer);
-  int status = lua_pcall(state, 3, 1, 0);
-  pk_free(writer.heap, writer.bytes.items);
-  return status ? lua_error(state) : 1;
-}
+static int save(lua_State *state) { return pk_with_writer(state, write_save, 2); }
 
 static pk_reader open_save(lua_State *state) {
   size_t size;

@@ -107,16 +107,7 @@ static int write_data(lua_State *state) {
   return 1;
 }
 
-static int encode(lua_State *state) {
-  pk_writer writer = {.heap = &pk_world_of(state)->heap};
-  lua_settop(state, 1);
-  lua_pushcfunction(state, write_data);
-  lua_insert(state, 1);
-  lua_pushlightuserdata(state, &writer);
-  int status = lua_pcall(state, 2, 1, 0);
-  pk_free(writer.heap, writer.bytes.items);
-  return status ? lua_error(state) : 1;
-}
+static int encode(lua_State *state) { return pk_with_writer(state, write_data, 1); }
 
 static int decode(lua_State *state) {
   size_t size;
