@@ -88,10 +88,13 @@ bool pk_nearest_fit(const pk_obstacles *obstacles, vec2s *point, pk_walker walke
   vec2s best = *point;
   bool found = pk_push_out(obstacles, &best, walker) && glms_vec2_distance(best, *point) <= reach;
   if (found) reach = glms_vec2_distance(best, *point) - 0.05f;
-  float ring = glm_max(deepest(obstacles, *point, walker).depth, 0.05f);
+  // Rings round a point far outside would step over the whole level, so they start from its edge.
+  vec2s center = glms_vec2_minv(glms_vec2_maxv(*point, glms_vec2_zero()), obstacles->size);
+  reach -= glms_vec2_distance(center, *point);
+  float ring = glm_max(deepest(obstacles, center, walker).depth, 0.05f);
   while (ring <= reach) {
     for (int i = 0; i < SAMPLES; i++) {
-      vec2s sample = pk_along(*point, pk_heading((float)i * 360 / SAMPLES), ring);
+      vec2s sample = pk_along(center, pk_heading((float)i * 360 / SAMPLES), ring);
       if (!pk_fits(obstacles, sample, walker)) continue;
       *point = sample;
       return true;

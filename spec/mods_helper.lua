@@ -14,8 +14,7 @@ function mods.open(game, others, options)
     {
       type(game) == "table" and helper.pack(game) or mods.mod("game", game),
       table.unpack(others or {}),
-    },
-    false
+    }, false
   return helper.open(options), options.packs[1]
 end
 

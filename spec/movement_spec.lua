@@ -241,4 +241,14 @@ describe("movement", function()
       end
     end
   )
+
+  it(
+    "brings one that is put far outside back in, even if the nearest corner is built on",
+    function()
+      local world =
+        helper.scene "{ size = { 40, 40 }, walls = { { from = { 37, 0 }, to = { 40, 3 } } } }"
+      local at = world:agent(world:spawn { npc = "dummy", at = { 4e4, -4e4 } }).position
+      assert.is_true(helper.distance(at, { 40, 0 }) < 5)
+    end
+  )
 end)
