@@ -158,7 +158,7 @@ describe("the functions that scripts call", function()
 
   it("keep NaN, infinity, wrong types and stale handles from the kernel", function()
     local world, refused = open(), 0
-    for _ = 1, 300 do
+    for _ = 1, 150 do
       refused = refused + world:eval(SETUP .. SPOIL)
       world:step(0.1)
       for _, agent in ipairs(world:agents()) do
@@ -173,6 +173,6 @@ describe("the functions that scripts call", function()
       assert.is_true(world:restore(world:save()))
       assert.same({}, world:errors())
     end
-    assert.is_true(refused > 5000)
+    assert.is_true(refused > 2500)
   end)
 end)

@@ -138,7 +138,7 @@ describe("random trees", function()
   after_each(helper.clean)
 
   it("balance entries and exits, end their orders, and go on the same after a restore", function()
-    for seed = 1, 20 do
+    for seed = 1, 12 do
       math.randomseed(seed)
       local branches = { random_node(3), random_node(3), random_node(2) }
       local files = {

@@ -108,8 +108,10 @@ describe("a script that runs away", function()
   for _, list in ipairs { RUNAWAYS, WORLD_RUNAWAYS } do
     for _, case in ipairs(list) do
       it("is stopped alone: " .. case[1], function()
-        local world, file =
-          with_bystander("ai.action 'bad' { update = function()\n;" .. case[1] .. "\nend }")
+        local world, file = with_bystander(
+          "ai.action 'bad' { update = function()\n;" .. case[1] .. "\nend }",
+          { stock = list == WORLD_RUNAWAYS }
+        )
         world:step(1)
         assert_one_error(world, file, case[2])
         assert.is_true(world:agent("bad").faulted)

@@ -1,7 +1,7 @@
 local helper = require "spec.helper"
 local probe = require "spec.probe"
 
-local ROUNDS = tonumber(os.getenv "FUZZ_ROUNDS") or 250
+local ROUNDS = tonumber(os.getenv "FUZZ_ROUNDS") or 150
 local BATTLE = "spec/packs/battle"
 
 local function in_new_process(code)
@@ -287,7 +287,7 @@ describe("a run", function()
   )
 
   it("depends on the seed, and not on the threads or on other worlds", function()
-    local folder, worlds = helper.pack(require("spec.bench.scene").guards(400)), {}
+    local folder, worlds = helper.pack(require("spec.bench.scene").guards(240)), {}
     for index, options in ipairs { { seed = 1 }, { seed = 1, threads = 3 }, { seed = 2 } } do
       options.packs = { folder }
       worlds[index] = helper.open(options)

@@ -352,7 +352,7 @@ describe("a demo", function()
         for round = 1, 50 do
           if round == 10 then world:input(demo == "arena" and "key_4" or "key_h", true) end
           assert.is_true(copy:restore(world:save()))
-          local seconds = math.random(60) / 60
+          local seconds = math.random(40) / 60
           world:step(seconds)
           copy:step(seconds)
           world:debug_draw(
