@@ -62,7 +62,7 @@ function shared.remove(what)
 end
 
 function shared.agent(which)
-  local record = world.names[which] or world.state.agents[which]
+  local record = world.find(which)
   return record and record.agent
 end
 

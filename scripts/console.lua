@@ -132,7 +132,7 @@ end
 ---@param which any
 ---@return { ok: boolean, text: string }
 function console.run(line, which)
-  local record = world.names[which] or world.state.agents[which]
+  local record = world.find(which)
   local agent, name, rest = record and record.agent, string.match(line, "^%s*/(%S*)(.*)$")
   local ran, answer = pcall(function()
     local results = name and run_command(name, rest, agent) or run_lua(line, agent)

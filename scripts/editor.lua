@@ -6,7 +6,6 @@ local edits = require "scripts.edits"
 local level = require "scripts.level"
 local native = require "scripts.native"
 local reload = require "scripts.reload"
-
 local timeline = require "scripts.timeline"
 local validate = require "scripts.validate"
 local world = require "scripts.world"
@@ -50,15 +49,7 @@ local function text_of(list)
   return HEADER .. table.concat(lines) .. "}\n"
 end
 
----@param original table
----@return table
-local function copy_of(original)
-  local copy = {}
-  for key, value in next, original do
-    copy[key] = value
-  end
-  return setmetatable(copy, getmetatable(original))
-end
+local copy_of = validate.shallow_copy
 
 ---@param entry Entry
 ---@param contents string

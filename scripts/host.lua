@@ -130,15 +130,9 @@ local function describe(record)
 end
 
 ---@param which any
----@return Record?
-local function find(which)
-  return world.names[which] or world.state.agents[which]
-end
-
----@param which any
 ---@return table?
 function host.agent(which)
-  local record = find(which)
+  local record = world.find(which)
   return record and describe(record)
 end
 
@@ -160,7 +154,7 @@ end
 ---@param which any
 ---@return integer
 function running.reset_agent(which)
-  local record = find(which) or error("there is no agent " .. text.show(which), 0)
+  local record = world.find(which) or error("there is no agent " .. text.show(which), 0)
   agents.interrupt(record, "removed")
   return agents.spawn(record.origin).agent.id
 end
@@ -187,7 +181,7 @@ end
 ---@param which any
 ---@return table?
 function running.inspect(which)
-  local record = find(which)
+  local record = world.find(which)
   if not world.settings.inspect then text.fail "the world was not made with `inspect`" end
   local all = record and inspect(record)
   if record and all then all.agent = describe(record) end
@@ -202,13 +196,13 @@ end
 ---@param which any
 ---@return table
 function running.timeline(which)
-  return timeline.describe(find(which))
+  return timeline.describe(world.find(which))
 end
 
 ---@param key string
 ---@param which any
 function running.breakpoint(key, which)
-  local record = which and (find(which) or error("there is no agent " .. text.show(which), 0))
+  local record = which and (world.find(which) or error("there is no agent " .. text.show(which), 0))
   trace.breakpoints[key] = which == nil or record and record.agent.id or nil
 end
 
@@ -216,7 +210,7 @@ end
 ---@param which any
 ---@return Shape[]
 function running.debug_draw(layers, which)
-  return debug_draw(layers, find(which))
+  return debug_draw(layers, world.find(which))
 end
 
 ---@param line string

@@ -296,6 +296,18 @@ function validate.complete(spec, value, checker)
   path[depth] = nil
 end
 
+---A copy that shares the original's values and metatable.
+---@generic T: table
+---@param original T
+---@return T
+function validate.shallow_copy(original)
+  local copy = {}
+  for key, value in next, original do
+    copy[key] = value
+  end
+  return setmetatable(copy, getmetatable(original))
+end
+
 ---Lays a child's fields over its parent's. Tables merge and lists replace.
 ---@param parent any
 ---@param child any

@@ -114,6 +114,12 @@ function world.records()
   return records
 end
 
+---@param which any an agent's name or id
+---@return Record?
+function world.find(which)
+  return world.names[which] or world.state.agents[which]
+end
+
 ---@param volume Volume
 ---@param point Vector
 ---@return boolean

@@ -3,6 +3,7 @@
 
 local patches = require "scripts.patches"
 local text = require "scripts.text"
+local validate = require "scripts.validate"
 
 ---@class Edit
 ---@field how "before"|"after"|"replace"|"remove"
@@ -13,16 +14,7 @@ local text = require "scripts.text"
 local TAKES_SEVERAL = text.set "sequence selector parallel random utility"
 local MOST_DEPTH = 1000 -- no tree that is deeper links
 
----@generic T: table
----@param original T
----@return T
-local function copy_of(original)
-  local copy = {}
-  for key, value in next, original do
-    copy[key] = value
-  end
-  return copy
-end
+local copy_of = validate.shallow_copy
 
 ---@param sketch Sketch
 ---@param ways table<string|Sketch, any> filled with each id's node, and each node's parent
