@@ -30,6 +30,7 @@ typedef struct {
   float patience;  // seconds without progress before a move counts as stuck
   uint32_t period; // ticks between looks and between thinks
   bool fixed;      // it stays where it is put, and is in nobody's way
+  bool hosted;     // the owner moves it, and reports where it is
   uint32_t kind;
   uint32_t priority[PK_KINDS_OF_AGENT]; // of a target of each kind; the highest is taken
 

@@ -143,6 +143,15 @@ pk_status pk_agent_place(pk_kernel *kernel, uint32_t slot, vec3s position) {
   return PK_OK;
 }
 
+pk_status pk_agent_report(pk_kernel *kernel, uint32_t slot, vec3s position, vec2s velocity) {
+  if (!pk_sane(position) || !pk_in_range(glms_vec2_norm(velocity), 0, PK_MAX_SPEED))
+    return PK_BAD_INPUT;
+  kernel->bodies[slot].point.position = position;
+  kernel->bodies[slot].velocity = velocity;
+  kernel->indexed = false;
+  return PK_OK;
+}
+
 pk_status pk_agent_spawn(pk_kernel *kernel, const pk_agent_def *def, vec3s position, float facing,
                          pk_id *id) {
   if (!valid_def(def) || !pk_sane(position) || !isfinite(facing)) return PK_BAD_INPUT;
@@ -170,6 +179,7 @@ pk_status pk_agent_spawn(pk_kernel *kernel, const pk_agent_def *def, vec3s posit
 void pk_agent_remove(pk_kernel *kernel, uint32_t slot) {
   kernel->entities[slot] = (pk_entity){.generation = kernel->entities[slot].generation + 1};
   kernel->bodies[slot] = (pk_body){0};
+  kernel->plans[slot] = (pk_plan){0};
   kernel->movers[slot] = (pk_mover){0};
   kernel->minds[slot] = (pk_mind){0};
   kernel->gazes[slot] = (pk_gaze){0};
@@ -192,5 +202,6 @@ void pk_agent_set_dead(pk_kernel *kernel, uint32_t slot, bool dead) {
   kernel->claims[slot] = (pk_claim){0};
   kernel->bodies[slot].velocity = glms_vec2_zero();
   pk_agent_stop(kernel, slot);
+  kernel->plans[slot] = (pk_plan){0};
   derive_body(kernel, slot);
 }

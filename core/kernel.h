@@ -141,6 +141,8 @@ uint32_t pk_agent_slot(const pk_kernel *kernel, pk_id id);
 void pk_agent_remove(pk_kernel *kernel, uint32_t slot);
 pk_status pk_agent_configure(pk_kernel *kernel, uint32_t slot, const pk_agent_def *def);
 pk_status pk_agent_place(pk_kernel *kernel, uint32_t slot, vec3s position);
+// Says where a hosted body is, and how it moves. Its orders go on from there.
+pk_status pk_agent_report(pk_kernel *kernel, uint32_t slot, vec3s position, vec2s velocity);
 void pk_agent_set_crouched(pk_kernel *kernel, uint32_t slot, bool crouched);
 // The dead lie where they fell: they do not sense, think, move or stand in anyone's way.
 void pk_agent_set_dead(pk_kernel *kernel, uint32_t slot, bool dead);
@@ -163,6 +165,11 @@ static inline vec3s pk_agent_eye(const pk_kernel *kernel, uint32_t slot) {
   const pk_body *body = &kernel->bodies[slot];
   return pk_lift(pk_flat(body->point.position),
                  body->point.position.z + body->height * PK_EYE_LEVEL);
+}
+
+// The velocity that the last pk_kernel_move chose for it, which a hosted body's owner carries out.
+static inline vec2s pk_agent_wanted(const pk_kernel *kernel, uint32_t slot) {
+  return pk_along(kernel->plans[slot].velocity, kernel->plans[slot].push, kernel->def.tick_rate);
 }
 
 // The facing of its head.

@@ -78,7 +78,8 @@ static void turn(pk_kernel *kernel, uint32_t slot) {
   mover->facing = pk_wrap_degrees(mover->facing + glm_clamp(change, -most, most));
 }
 
-static void move_one(pk_kernel *kernel, uint32_t slot) {
+// Gives how far it got.
+static vec2s carry(pk_kernel *kernel, uint32_t slot) {
   const pk_terrain *terrain = &kernel->def.terrain;
   const pk_plan *plan = &kernel->plans[slot];
   pk_body *body = &kernel->bodies[slot];
@@ -94,9 +95,16 @@ static void move_one(pk_kernel *kernel, uint32_t slot) {
   // A wall takes speed away, but being pushed adds none.
   bool free = glms_vec2_distance2(moved, step) < 1e-7f;
   body->velocity = free ? plan->velocity : glms_vec2_scale(moved, kernel->def.tick_rate);
-  body->intent = plan->intent;
-  body->rank = plan->rank;
-  if (mover->joined) pk_route_advance(kernel, slot, glms_vec2_norm(moved));
+  return moved;
+}
+
+static void move_one(pk_kernel *kernel, uint32_t slot) {
+  pk_body *body = &kernel->bodies[slot];
+  vec2s moved =
+      kernel->defs[slot].hosted ? glms_vec2_scale(body->velocity, kernel->dt) : carry(kernel, slot);
+  body->intent = kernel->plans[slot].intent;
+  body->rank = kernel->plans[slot].rank;
+  if (kernel->movers[slot].joined) pk_route_advance(kernel, slot, glms_vec2_norm(moved));
   watch_progress(kernel, slot, moved);
   turn(kernel, slot);
 }

@@ -34,7 +34,7 @@ void pk_agent_finish(pk_kernel *kernel, uint32_t slot, pk_move_status status) {
 void pk_agent_settle(pk_kernel *kernel, uint32_t slot) {
   const pk_terrain *terrain = &kernel->def.terrain;
   vec3s *position = &kernel->bodies[slot].point.position;
-  if (!kernel->defs[slot].fixed)
+  if (!kernel->defs[slot].fixed && !kernel->defs[slot].hosted)
     terrain->nearest(terrain->self, *position, (pk_walker){.radius = kernel->defs[slot].radius},
                      2 * PK_FAR, position);
   kernel->movers[slot].stood_on = terrain->fingerprint(terrain->self);

@@ -168,8 +168,9 @@ static pk_plan plan_for(pk_kernel *kernel, uint32_t slot, uint32_t ground) {
   } else if (going && !driven && !(mover->jammed && plan.crowded)) {
     wanted = sidestep(&scene, wanted);
   }
-  vec2s change =
-      limited(glms_vec2_sub(wanted, scene.body->velocity), def->acceleration * kernel->dt);
+  // A hosted body's owner decides how fast it speeds up.
+  vec2s change = glms_vec2_sub(wanted, scene.body->velocity);
+  if (!def->hosted) change = limited(change, def->acceleration * kernel->dt);
   plan.velocity = keep_clear(&scene, glms_vec2_add(scene.body->velocity, change));
   plan.push = part(&scene);
   return plan;
