@@ -63,9 +63,7 @@ static void *allocate(void *user, void *block, size_t old_size, size_t size) {
       set_slice(vm, 1);
     }
   }
-  void *moved = NULL;
-  if (size) moved = realloc(block, size);
-  else free(block);
+  void *moved = pk_resize(vm->heap, block, size);
   if (moved || !size) vm->bytes += size - held;
   return moved;
 }
@@ -137,9 +135,11 @@ static void on_slice(lua_State *state, lua_Debug *frame) {
   pk_fail(state, "%s", reason);
 }
 
-bool pk_vm_open(pk_vm *vm, int64_t max_instructions, size_t heap_cap) {
-  *vm =
-      (pk_vm){.max_instructions = max_instructions, .heap_cap = heap_cap, .blame_above = heap_cap};
+bool pk_vm_open(pk_vm *vm, const pk_heap *heap, int64_t max_instructions, size_t heap_cap) {
+  *vm = (pk_vm){.heap = heap,
+                .max_instructions = max_instructions,
+                .heap_cap = heap_cap,
+                .blame_above = heap_cap};
   vm->state = lua_newstate(allocate, vm);
   if (vm->state) *(pk_vm **)lua_getextraspace(vm->state) = vm;
   return vm->state;

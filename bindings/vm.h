@@ -12,6 +12,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "core/base.h"
+
 #define PK_MAX_STRING (1 << 20)
 
 typedef struct {
@@ -25,6 +27,7 @@ typedef struct {
 
 typedef struct {
   lua_State *state;
+  const pk_heap *heap;
   int64_t max_instructions; // 0 if scripts are trusted
   size_t bytes, heap_cap;
   int max_data_depth;
@@ -42,7 +45,7 @@ typedef struct {
   bool loading;      // files are being run, and may not touch the world
 } pk_vm;
 
-bool pk_vm_open(pk_vm *vm, int64_t max_instructions, size_t heap_cap);
+bool pk_vm_open(pk_vm *vm, const pk_heap *heap, int64_t max_instructions, size_t heap_cap);
 
 static inline pk_vm *pk_vm_of(lua_State *state) { return *(pk_vm **)lua_getextraspace(state); }
 

@@ -192,8 +192,8 @@ pk_result pk_world_create_sized(const pk_config *given, size_t config_size, pk_w
   pk_world *world = calloc(1, sizeof *world);
   if (world) pk_poses_init(&world->poses, &world->heap);
   pk_result result = PK_ERROR_MEMORY;
-  if (world &&
-      pk_vm_open(&world->vm, config.trusted ? 0 : config.max_instructions, heap_cap(&config)))
+  if (world && pk_vm_open(&world->vm, &world->heap, config.trusted ? 0 : config.max_instructions,
+                          heap_cap(&config)))
     result = problem ? fail(world, PK_ERROR_REFUSED, problem) : start(world, &config);
   if (result == PK_ERROR_MEMORY) pk_world_destroy(world);
   *made = result == PK_ERROR_MEMORY ? NULL : world;
