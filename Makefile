@@ -15,6 +15,7 @@ libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
 # Fused multiply-adds would make results depend on how the compiler grouped an expression.
 ALL_CFLAGS = -std=c11 -Wall -Wextra -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno \
 	-I. -I$(BUILD) $(call flags,cglm $(PACKAGES)) $(CFLAGS)
+ALL_CXXFLAGS = -std=c++17 -Wall -Wextra -I. -isystem /usr/include/recastnavigation $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
@@ -25,7 +26,10 @@ LIBRARY := $(CORE) $(call objects,$(filter-out $(LEFT_OUT),$(wildcard bindings/*
 	$(BUILD)/scripts.o
 DEMO := $(call objects,$(wildcard demo/*.c))
 C_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard spec/kernel/*_test.c spec/embedding/*_test.c))
-C_FILES := $(wildcard core/*.[ch] bindings/*.[ch] demo/*.[ch] spec/*/*.[ch])
+PEERS := $(call objects,$(wildcard spec/peers/*.c)) \
+	$(patsubst %.cpp,$(BUILD)/%.o,$(wildcard spec/peers/*.cpp))
+C_FILES := $(wildcard core/*.[ch] bindings/*.[ch] demo/*.[ch] demo/embedding/*.[ch] spec/*/*.[ch])
+CPP_FILES := $(wildcard demo/embedding/*.cpp spec/*/*.cpp)
 LUA_FOLDERS := behaviors bindings demo profiles scripts spec
 
 # What runs against the build is told where it is. PRELOAD is for the sanitizers' runtime.
@@ -33,7 +37,7 @@ RUN_LUA = PICKET_BUILD='$(BUILD)' LUA_CPATH='$(BUILD)/?.so;;' LD_PRELOAD='$(PREL
 TOOLS = PATH="$$PWD/build/stylua/node_modules/.bin:$$PWD/build/tools/bin:$$PATH"
 
 .PHONY: all library run setup setup-lint test test-c test-lua test-sanitized test-threads \
-	fuzz-saves conformance fuzz-levels bench reference lint format clean FORCE
+	fuzz-saves conformance fuzz-levels bench bench-peers reference lint format clean FORCE
 .SECONDARY:
 
 all: library $(BUILD)/picket
@@ -55,12 +59,16 @@ FIRST := $(filter setup,$(MAKECMDGOALS))
 $(BUILD)/bindings/%.o $(BUILD)/scripts.o: PACKAGES = $(LUA_PACKAGE)
 # Only their headers: the libraries are opened when a map needs them.
 $(BUILD)/bindings/tiled_%.o: PACKAGES = $(LUA_PACKAGE) expat jansson zlib libzstd
-$(BUILD)/demo/%.o: PACKAGES = $(SDL_PACKAGES) jansson
+$(BUILD)/demo/%.o: PACKAGES = $(SDL_PACKAGES) jansson sqlite3
 $(BUILD)/demo/testing.o: PACKAGES = $(LUA_PACKAGE)
 
 $(BUILD)/%.o: %.c Makefile | $(FIRST) $(BUILD)/paths.h
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/%.o: %.cpp Makefile | $(FIRST)
+	@mkdir -p $(@D)
+	$(CXX) $(ALL_CXXFLAGS) -MMD -MP -c $< -o $@
 
 # Where the stock pack and the demos are, and whether Tiled is in. It is rewritten only on a change.
 $(BUILD)/paths.h: FORCE
@@ -86,7 +94,7 @@ $(BUILD)/picket.so: $(BUILD)/bindings/module.o $(LIBRARY)
 	$(LINK) -shared $^ -lm -o $@
 
 $(BUILD)/picket: $(DEMO) $(BUILD)/bindings/module.o $(BUILD)/libpicket.a
-	$(LINK) $^ $(call libs,$(LUA_PACKAGE) $(SDL_PACKAGES) jansson) -lm -o $@
+	$(LINK) $^ $(call libs,$(LUA_PACKAGE) $(SDL_PACKAGES) jansson sqlite3) -lm -o $@
 
 $(BUILD)/spec/kernel/%_test: $(BUILD)/spec/kernel/%_test.o $(BUILD)/spec/kernel/scene.o $(CORE)
 	$(LINK) $^ $(call libs,cmocka) -lm -o $@
@@ -98,6 +106,12 @@ $(BUILD)/spec/fuzz/%.o: PACKAGES = $(LUA_PACKAGE)
 
 $(BUILD)/spec/fuzz/levels: $(BUILD)/spec/fuzz/levels.o $(BUILD)/libpicket.a
 	$(LINK) -fsanitize=fuzzer $^ $(call libs,$(LUA_PACKAGE)) -lm -o $@
+
+$(BUILD)/spec/peers/%.o: PACKAGES = $(LUA_PACKAGE) jansson
+
+$(BUILD)/peers: $(PEERS) $(BUILD)/libpicket.a
+	$(CXX) $(CFLAGS) $(LDFLAGS) -pthread $^ $(call libs,$(LUA_PACKAGE) jansson) \
+		-lDetourCrowd -lDetour -lRecast -lembree3 -o $@
 
 test: test-c test-lua
 
@@ -141,13 +155,20 @@ fuzz-levels: library
 bench: library
 	$(RUN_LUA) spec/bench/main.lua
 
+# Only the report goes to stdout, so that JSON=1 can be piped.
+bench-peers:
+	@sh .ci/setup peers >&2
+	@$(MAKE) --no-print-directory $(BUILD)/peers >&2
+	@JSON='$(JSON)' DATA='$(DATA)' $(BUILD)/peers $(ONLY)
+
 reference: $(BUILD)/picket.so
 	$(RUN_LUA) spec/reference.lua
 
 lint: $(BUILD)/paths.h
-	clang-format --dry-run --Werror $(C_FILES)
+	clang-format --dry-run --Werror $(C_FILES) $(CPP_FILES)
 	printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P 2 -I FILE clang-tidy --quiet FILE -- \
 		$(ALL_CFLAGS) $(call flags,$(LUA_PACKAGE) $(SDL_PACKAGES))
+	printf '%s\n' $(CPP_FILES) | xargs -r -P 2 -I FILE clang-tidy --quiet FILE -- $(ALL_CXXFLAGS) -Ibindings
 	luacheck --quiet .
 	$(TOOLS) stylua --check $(LUA_FOLDERS)
 	@# Its own files must lie outside the folders that .luarc.json tells it to ignore.
@@ -155,7 +176,7 @@ lint: $(BUILD)/paths.h
 		--checklevel Warning --logpath "$$scratch" --metapath "$$scratch/meta"
 
 format:
-	clang-format -i $(C_FILES)
+	clang-format -i $(C_FILES) $(CPP_FILES)
 	$(TOOLS) stylua $(LUA_FOLDERS)
 
 clean:
