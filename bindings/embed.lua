@@ -1,17 +1,26 @@
--- Prints the C source that compiles the given runtime modules into the library.
+-- Prints the C source that compiles the given runtime modules into the library. Each is there as
+-- bytecode, which keeps its lines and loads several times faster, and as text, for a Lua that was
+-- built otherwise than the one that runs this.
 
-print '#include "bindings/natives.h"'
-for index, path in ipairs(arg) do
-  local file = assert(io.open(path, "rb"))
-  local bytes = file:read("a"):gsub(".", function(character)
+---@param name string
+---@param bytes string
+local function print_array(name, bytes)
+  local numbers = bytes:gsub(".", function(character)
     return character:byte() .. (character == "\n" and ",\n" or ",")
   end)
-  file:close()
-  print(("static const unsigned char script_%d[] = {%s};"):format(index, bytes))
+  print(("static const unsigned char %s[] = {%s};"):format(name, numbers))
 end
-print "const pk_script pk_scripts[] = {"
+
+print '#include "bindings/natives.h"'
+local rows = {}
 for index, path in ipairs(arg) do
-  local name = path:gsub("%.lua$", ""):gsub("/", ".")
-  print(('{"%s", script_%d, sizeof script_%d},'):format(name, index, index))
+  local file = assert(io.open(path, "rb"))
+  local text, name = file:read "a", path:gsub("%.lua$", ""):gsub("/", ".")
+  file:close()
+  print_array("text_" .. index, text)
+  print_array("code_" .. index, string.dump(assert(load(text, "=" .. name, "t"))))
+  rows[index] = ('{"%s", text_#, code_#, sizeof text_#, sizeof code_#},')
+    :gsub("#", index)
+    :format(name)
 end
-print "{NULL, NULL, 0}};"
+print("const pk_script pk_scripts[] = {\n" .. table.concat(rows, "\n") .. "\n{0}};")

@@ -16,8 +16,8 @@ extern const luaL_Reg pk_document_natives[], pk_encoding_natives[], pk_grid_nati
 
 typedef struct {
   const char *name;
-  const unsigned char *text;
-  size_t size;
+  const unsigned char *text, *code;
+  size_t text_size, code_size;
 } pk_script;
 
 // The runtime's Lua, ending with a null name.
