@@ -1,0 +1,1 @@
+return require("square").level(0, "", "")

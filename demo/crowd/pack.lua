@@ -1,0 +1,1 @@
+return { name = "crowd", level = "crossing" }
