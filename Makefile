@@ -5,17 +5,45 @@ CFLAGS ?= -O2 -g
 LUA ?= lua5.4
 PKG_CONFIG ?= pkg-config
 LUA_PACKAGE ?= lua5.4
+OBJCOPY ?= objcopy
 TILED ?= 1
-SDL_PACKAGES = sdl2 SDL2_ttf SDL2_mixer SDL2_image
+SDL ?= 1
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+LUA_MODULE_DIR ?= $(LIBDIR)/lua/5.4
+
+# What a build was made with. `make install` goes on with these, even if sudo has dropped them.
+SETTINGS := CC CXX AR OBJCOPY CFLAGS CPPFLAGS LDFLAGS LUA PKG_CONFIG LUA_PACKAGE TILED SDL
+ifeq ($(MAKECMDGOALS),install)
+$(eval $(file <$(BUILD)/settings))
+endif
+
+VERSION := $(shell sed -n 's/^.define PK_VERSION "\(.*\)"/\1/p' bindings/picket.h)
+SONAME := libpicket.so.0
+WITH_TILED := $(if $(filter 0,$(TILED)),0,1)
+WITH_SDL := $(if $(filter 0,$(SDL)),0,1)
+SDL_PACKAGES := $(if $(filter 0,$(SDL)),,sdl2 SDL2_ttf SDL2_mixer SDL2_image)
+
+# What is linked goes to OUT, and finds the stock pack and the demos in DATA_FOLDER. `make install`
+# links the same objects again with others, and so leaves the build as it is.
+OUT := $(BUILD)
+DATA_FOLDER := $(CURDIR)
+
+quote = '$(subst ','\'',$(1))'
 
 # These run only when a recipe does, so that `make setup` can come first in the same call.
 flags = $(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null | sed 's/-I/-isystem /g')
 libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
 
 # Fused multiply-adds would make results depend on how the compiler grouped an expression.
-ALL_CFLAGS = -std=c11 -Wall -Wextra -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno \
-	-I. -I$(BUILD) $(call flags,cglm $(PACKAGES)) $(CFLAGS)
-ALL_CXXFLAGS = -std=c++17 -Wall -Wextra -I. -isystem /usr/include/recastnavigation $(CFLAGS)
+OWN_CFLAGS := -std=c11 -Wall -Wextra -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno
+OWN_CXXFLAGS := -std=c++17 -Wall -Wextra -isystem /usr/include/recastnavigation
+ALL_CFLAGS = $(OWN_CFLAGS) -I. -I$(BUILD) $(INCLUDES) $(call flags,cglm $(PACKAGES)) $(CPPFLAGS) $(CFLAGS)
+ALL_CXXFLAGS = $(OWN_CXXFLAGS) -I. $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
@@ -23,9 +51,11 @@ LEFT_OUT := bindings/module.c $(if $(filter 0,$(TILED)),bindings/tiled_% scripts
 SCRIPTS := $(filter-out $(LEFT_OUT),$(sort $(wildcard scripts/*.lua scripts/tree/*.lua scripts/tiled/*.lua)))
 CORE := $(call objects,$(wildcard core/*.c))
 LIBRARY := $(CORE) $(call objects,$(filter-out $(LEFT_OUT),$(wildcard bindings/*.c))) \
-	$(BUILD)/scripts.o
-DEMO := $(call objects,$(wildcard demo/*.c))
+	$(BUILD)/scripts.o $(OUT)/data_folder.o
+DEMO := $(call objects,$(filter-out demo/main.c,$(wildcard demo/*.c)))
 C_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard spec/kernel/*_test.c spec/embedding/*_test.c))
+THREAD_TESTS = $(basename $(shell grep -lE 'pthread_|threads\.h|\.threads\b' spec/*/*_test.c))
+EXAMPLES := $(addprefix $(BUILD)/,$(basename $(wildcard demo/embedding/*.c demo/embedding/*.cpp)))
 PEERS := $(call objects,$(wildcard spec/peers/*.c)) \
 	$(patsubst %.cpp,$(BUILD)/%.o,$(wildcard spec/peers/*.cpp))
 C_FILES := $(wildcard core/*.[ch] bindings/*.[ch] demo/*.[ch] demo/embedding/*.[ch] spec/*/*.[ch])
@@ -36,13 +66,17 @@ LUA_FOLDERS := behaviors bindings demo profiles scripts spec
 RUN_LUA = PICKET_BUILD='$(BUILD)' LUA_CPATH='$(BUILD)/?.so;;' LD_PRELOAD='$(PRELOAD)' $(LUA)
 TOOLS = PATH="$$PWD/build/stylua/node_modules/.bin:$$PWD/build/tools/bin:$$PATH"
 
-.PHONY: all library run setup setup-lint test test-c test-lua test-sanitized test-threads \
-	fuzz-saves conformance fuzz-levels bench bench-peers reference lint format clean FORCE
+.PHONY: all library examples install uninstall dist run setup setup-lint test test-c test-lua test-sanitized \
+	test-threads test-install fuzz-saves conformance fuzz-levels bench bench-peers reference lint \
+	format clean FORCE
 .SECONDARY:
+.DELETE_ON_ERROR:
 
-all: library $(BUILD)/picket
+all: library $(OUT)/picket
 
-library: $(BUILD)/libpicket.a $(BUILD)/libpicket.so $(BUILD)/picket.so
+library: $(OUT)/libpicket.a $(OUT)/libpicket.so $(OUT)/picket.so
+
+examples: $(EXAMPLES)
 
 run: $(BUILD)/picket
 	$(BUILD)/picket play $(PACK)
@@ -61,40 +95,113 @@ $(BUILD)/bindings/%.o $(BUILD)/scripts.o: PACKAGES = $(LUA_PACKAGE)
 $(BUILD)/bindings/tiled_%.o: PACKAGES = $(LUA_PACKAGE) expat jansson zlib libzstd
 $(BUILD)/demo/%.o: PACKAGES = $(SDL_PACKAGES) jansson sqlite3
 $(BUILD)/demo/testing.o: PACKAGES = $(LUA_PACKAGE)
+$(BUILD)/demo/embedding/%.o: PACKAGES =
+$(BUILD)/demo/embedding/%.o: INCLUDES = -Ibindings
 
-$(BUILD)/%.o: %.c Makefile | $(FIRST) $(BUILD)/paths.h
+# $(call keep,FILE,VARIABLE): the file holds the variable's text, and is written only on a change.
+define keep
+ifneq ($$(strip $$(file <$(1))),$$(strip $$($(2))))
+$(1): FORCE
+endif
+$(1): export TEXT = $$($(2))
+$(1):
+	@mkdir -p $$(@D) && printf '%s\n' "$$$$TEXT" > $$@
+endef
+
+define newline
+
+
+endef
+HASH := \#
+setting = $(1) := $(subst $(HASH),\$(HASH),$(subst $$,$$$$,$($(1))))$(newline)
+SETTINGS_TEXT := $(HASH) $(OWN_CFLAGS) $(OWN_CXXFLAGS)$(newline)$(foreach name,$(SETTINGS),$(call setting,$(name)))
+
+define PATHS_TEXT
+extern const char pk_data_folder[];
+#define PK_DATA_FOLDER "$(CURDIR)"
+#define PK_TILED $(WITH_TILED)
+#define PK_SDL $(WITH_SDL)
+endef
+
+DATA_FOLDER_TEXT := const char pk_data_folder[] = "$(subst ?,\?,$(subst ",\",$(subst \,\\,$(DATA_FOLDER))))";
+# So that a source that has been deleted leaves what it was part of.
+SOURCES_TEXT := $(SCRIPTS) $(filter-out %/data_folder.o,$(LIBRARY)) $(DEMO)
+
+$(eval $(call keep,$(BUILD)/settings,SETTINGS_TEXT))
+$(eval $(call keep,$(BUILD)/paths.h,PATHS_TEXT))
+$(eval $(call keep,$(BUILD)/sources,SOURCES_TEXT))
+$(eval $(call keep,$(OUT)/data_folder.c,DATA_FOLDER_TEXT))
+
+$(BUILD)/%.o: %.c $(BUILD)/settings | $(FIRST) $(BUILD)/paths.h
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/%.o: %.cpp Makefile | $(FIRST)
+# A file that includes an SDL header, however indirectly, is compiled as if it were empty.
+ifeq ($(WITH_SDL),0)
+$(DEMO): $(BUILD)/%.o: %.c $(wildcard demo/*.h) $(BUILD)/settings | $(FIRST) $(BUILD)/paths.h
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) -MMD -MP -o $@ -c \
+		$$($(CC) $(ALL_CFLAGS) -M -MG $< | grep -qE '(^|[ /])SDL\w*\.h' && echo -x c /dev/null || echo $<)
+endif
+
+$(BUILD)/%.o: %.cpp $(BUILD)/settings | $(FIRST)
 	@mkdir -p $(@D)
 	$(CXX) $(ALL_CXXFLAGS) -MMD -MP -c $< -o $@
 
-# Where the stock pack and the demos are, and whether Tiled is in. It is rewritten only on a change.
-$(BUILD)/paths.h: FORCE
-	@mkdir -p $(@D)
-	@printf '#define PK_DATA_FOLDER "%s"\n' "$$(pwd | sed 's/["\\]/\\&/g')" > $@.new
-	@echo '#define PK_TILED $(if $(filter 0,$(TILED)),0,1)' >> $@.new
-	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+$(BUILD)/scripts.c: bindings/embed.lua $(SCRIPTS) $(BUILD)/sources | $(FIRST)
+	$(LUA) $(filter %.lua,$^) > $@
 
-$(BUILD)/scripts.c: bindings/embed.lua $(SCRIPTS) $(BUILD)/paths.h | $(FIRST)
-	$(LUA) $(filter %.lua,$^) > $@.new && mv $@.new $@
-
-$(BUILD)/scripts.o: $(BUILD)/scripts.c
+$(BUILD)/scripts.o $(OUT)/data_folder.o: %.o: %.c $(BUILD)/settings | $(FIRST)
 	$(CC) $(ALL_CFLAGS) -c $< -o $@
 
-$(BUILD)/libpicket.a: $(LIBRARY)
+$(OUT)/libpicket.a: $(LIBRARY)
 	rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/libpicket.so: $(LIBRARY)
-	$(LINK) -shared $^ $(call libs,$(LUA_PACKAGE)) -lm -o $@
+# The archive that is installed: one object, in which only the API is global.
+$(OUT)/libpicket-api.a: $(LIBRARY)
+	$(CC) $(filter -m%,$(CFLAGS)) -r -nostdlib $^ -o $(OUT)/picket.o
+	$(OBJCOPY) --localize-hidden $(OUT)/picket.o
+	rm -f $@ && $(AR) rcs $@ $(OUT)/picket.o
 
-# The module takes Lua from the interpreter that loads it.
-$(BUILD)/picket.so: $(BUILD)/bindings/module.o $(LIBRARY)
-	$(LINK) -shared $^ -lm -o $@
+$(OUT)/libpicket.so: $(LIBRARY)
+	$(LINK) -shared -Wl,-soname,$(SONAME) $^ $(call libs,$(LUA_PACKAGE)) -lm -o $@
+	ln -sf libpicket.so $(OUT)/$(SONAME)
 
-$(BUILD)/picket: $(DEMO) $(BUILD)/bindings/module.o $(BUILD)/libpicket.a
+# The module takes Lua from the interpreter that loads it, and exports only luaopen_picket.
+$(OUT)/picket.so: $(BUILD)/bindings/module.o $(OUT)/libpicket.a
+	$(LINK) -shared -Wl,--exclude-libs,ALL $^ -lm -o $@
+
+# An archive, so that what only the window uses is not linked without it.
+$(BUILD)/demo.a: $(DEMO) $(BUILD)/sources
+	rm -f $@ && $(AR) rcs $@ $(DEMO)
+
+$(OUT)/picket: $(BUILD)/demo/main.o $(BUILD)/demo.a $(BUILD)/bindings/module.o $(OUT)/libpicket.a
 	$(LINK) $^ $(call libs,$(LUA_PACKAGE) $(SDL_PACKAGES) jansson sqlite3) -lm -o $@
+
+$(EXAMPLES): %: %.o $(BUILD)/libpicket.a
+	$(if $(wildcard demo/embedding/$(@F).cpp),$(CXX),$(CC)) $(CFLAGS) $(LDFLAGS) -pthread $^ \
+		$(if $(wildcard demo/embedding/$(@F).cpp),-lDetour -lRecast) $(call libs,$(LUA_PACKAGE)) -lm -o $@
+
+INSTALLER = $(foreach name,DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR LUA_MODULE_DIR LUA_PACKAGE \
+	VERSION SONAME,$(name)=$(call quote,$($(name)))) sh .ci/install
+
+# Root builds nothing in someone else's folder, where the owner could not then replace it.
+install:
+	@$(INSTALLER) check
+	@if [ "$$(id -u)" != 0 ] || [ -O . ]; then $(MAKE) --no-print-directory all $(AS_BUILT); \
+	elif ! $(MAKE) -sq all $(AS_BUILT); then \
+		echo 'The build is not up to date. Run make first, as the owner of this folder.' >&2; exit 1; fi
+	@linked=$$(mktemp -d) && trap 'rm -rf "$$linked"' EXIT && \
+		$(MAKE) -s all "$$linked/libpicket-api.a" $(AS_BUILT) OUT="$$linked" \
+			DATA_FOLDER=$(call quote,$(subst $$,$$$$,$(DATADIR))/picket) && \
+		$(INSTALLER) install "$$linked"
+AS_BUILT = $(foreach name,$(SETTINGS),$(name)=$(call quote,$(subst $$,$$$$,$($(name)))))
+
+uninstall:
+	@$(INSTALLER) uninstall
+
+dist:
+	@sh .ci/dist picket-$(VERSION) '$(BUILD)'
 
 $(BUILD)/spec/kernel/%_test: $(BUILD)/spec/kernel/%_test.o $(BUILD)/spec/kernel/scene.o $(CORE)
 	$(LINK) $^ $(call libs,cmocka) -lm -o $@
@@ -113,16 +220,20 @@ $(BUILD)/peers: $(PEERS) $(BUILD)/libpicket.a
 	$(CXX) $(CFLAGS) $(LDFLAGS) -pthread $^ $(call libs,$(LUA_PACKAGE) jansson) \
 		-lDetourCrowd -lDetour -lRecast -lembree3 -o $@
 
-test: test-c test-lua
+SPEC_FILES = $(or $(SPEC),spec/*_spec.lua)
+RUN_TESTS = PICKET_BUILD='$(BUILD)' PRELOAD='$(PRELOAD)' LUA='$(LUA)' sh spec/run
+
+test: all examples $(C_TESTS)
+	@$(RUN_TESTS) $(SPEC_FILES) $(C_TESTS)
 
 test-c: $(C_TESTS)
-	@failed=0; for test in $^; do $$test || failed=1; done; exit $$failed
+	@$(RUN_TESTS) $^
 
-# A process for each file, the longest first; one more at a time than there are cores, since some wait.
-test-lua: all
-	@ls -S $(or $(SPEC),spec/*_spec.lua) | xargs -P $$(($$(getconf _NPROCESSORS_ONLN) + 1)) -I FILE sh -c \
-		'report=$$(env "$$@" "$$(command -v busted)" FILE 2>&1); status=$$?; \
-		printf "%s\n" "FILE: $$report"; test $$status = 0' sh $(RUN_LUA)
+test-lua: all $(if $(SPEC),$(if $(shell grep -ls demo/embedding $(SPEC)),examples),examples)
+	@$(RUN_TESTS) $(SPEC_FILES)
+
+test-install:
+	bash .ci/check-install
 
 test-sanitized:
 	$(MAKE) test BUILD=build/sanitized PRELOAD="$$($(CC) -print-file-name=libasan.so)" \
@@ -130,9 +241,10 @@ test-sanitized:
 
 # ThreadSanitizer needs addresses that are not randomised on some kernels.
 test-threads:
-	$(MAKE) build/threads/spec/embedding/pose_test BUILD=build/threads \
+	$(MAKE) $(THREAD_TESTS:%=build/threads/%) BUILD=build/threads \
 		CFLAGS='-O1 -g -Werror -fsanitize=thread'
-	$$(setarch -R true 2>/dev/null && echo setarch -R) build/threads/spec/embedding/pose_test
+	for test in $(THREAD_TESTS); do \
+		$$(setarch -R true 2>/dev/null && echo setarch -R) build/threads/$$test || exit; done
 
 fuzz-saves:
 	FUZZ_ROUNDS=$(or $(ROUNDS),20000) $(MAKE) test-sanitized SPEC=spec/saves_spec.lua C_TESTS=
@@ -167,7 +279,7 @@ reference: $(BUILD)/picket.so
 lint: $(BUILD)/paths.h
 	clang-format --dry-run --Werror $(C_FILES) $(CPP_FILES)
 	printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P 2 -I FILE clang-tidy --quiet FILE -- \
-		$(ALL_CFLAGS) $(call flags,$(LUA_PACKAGE) $(SDL_PACKAGES))
+		$(ALL_CFLAGS) -Ibindings $(call flags,$(LUA_PACKAGE) $(SDL_PACKAGES))
 	printf '%s\n' $(CPP_FILES) | xargs -r -P 2 -I FILE clang-tidy --quiet FILE -- $(ALL_CXXFLAGS) -Ibindings
 	luacheck --quiet .
 	$(TOOLS) stylua --check $(LUA_FOLDERS)

@@ -1,8 +1,10 @@
 // The `picket` program.
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "bindings/picket.h"
 #include "commands.h"
+#include "demos.h"
 #include "interrupt.h"
 #include "play.h"
 #include "replay.h"
@@ -31,8 +33,10 @@ static exit_status run(const options *options) {
 int main(int count, char **arguments) {
   options options;
   exit_status status = options_parse(&options, count, arguments);
+  char *demo_paths = status == STATUS_FINE ? demos_find(&options) : NULL;
   if (status == STATUS_FINE) status = replay_load(&options) ? run(&options) : STATUS_FAULT;
   options_release(&options);
+  free(demo_paths);
   if (fflush(stdout) != 0 || ferror(stdout)) {
     fputs("picket: the output could not be written\n", stderr);
     status = STATUS_FAULT;

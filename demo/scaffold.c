@@ -74,23 +74,22 @@ static void write_manifest(FILE *file, const char *folder) {
 }
 
 static void write_editor_settings(FILE *file) {
-  static const char *const library[] = {PK_DATA_FOLDER "/scripts/types/ai.lua",
-                                        PK_DATA_FOLDER "/scripts/types/definitions.lua",
-                                        PK_DATA_FOLDER "/scripts/types/actions.lua",
-                                        PK_DATA_FOLDER "/demo/testing",
-                                        "${3rd}/busted/library",
-                                        "${3rd}/luassert/library"};
+  static const char *const library[] = {"scripts/types/ai.lua", "scripts/types/definitions.lua",
+                                        "scripts/types/actions.lua", "demo/testing"};
   fputs("{\n  \"runtime.version\": \"Lua 5.4\",\n"
         "  \"runtime.path\": [\"?.lua\", \"lib/?.lua\"],\n"
         "  \"workspace.checkThirdParty\": false,\n"
         "  \"workspace.library\": [",
         file);
   for (size_t i = 0; i < COUNT(library); i++) {
-    const pk_value path = pk_text(library[i]);
-    fputs(i ? ",\n    " : "\n    ", file);
-    json_write(file, &path, NULL);
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", PK_DATA_FOLDER, library[i]);
+    const pk_value text = pk_text(path);
+    fputs("\n    ", file);
+    json_write(file, &text, NULL);
+    fputc(',', file);
   }
-  fputs("\n  ]\n}\n", file);
+  fputs("\n    \"${3rd}/busted/library\",\n    \"${3rd}/luassert/library\"\n  ]\n}\n", file);
 }
 
 static bool copy_template(FILE *file, const template *template, const char *name) {

@@ -1,0 +1,36 @@
+#undef _XOPEN_SOURCE
+#define _XOPEN_SOURCE 700
+
+#include "demos.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "commands.h"
+#include "common.h"
+#include "paths.h"
+
+#define DEFAULT_DEMO "compound"
+
+static bool find(char *path, const char *within, const char *name) {
+  return snprintf(path, PATH_MAX, "%s/%s/%s", PK_DATA_FOLDER, within, name) < PATH_MAX &&
+         is_pack(path);
+}
+
+char *demos_find(options *options) {
+  if (options->command == COMMAND_NEW || options->command == COMMAND_LEVEL) return NULL;
+  char *paths = allocate(options->pack_count, PATH_MAX);
+  for (size_t i = 0; i < options->pack_count; i++) {
+    const char *name = options->packs[i];
+    char *path = paths + i * PATH_MAX;
+    if (!name || strpbrk(name, "/.") || lstat(name, &(struct stat){0}) == 0) continue;
+    if (find(path, i ? "demo/mods" : "demo", name)) options->packs[i] = path;
+  }
+  if (!options->packs[0] && options->command == COMMAND_PLAY && !options->replay) {
+    find(paths, "demo", DEFAULT_DEMO);
+    options->packs[0] = paths;
+  }
+  return paths;
+}
