@@ -3,23 +3,28 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "module.h"
+#include "module_handle.h"
 #include "value.h"
 
 #define WORLD "picket.world"
 
-typedef struct {
-  pk_world *world;
-  pk_value *held; // on its way in or out; kept here so that a Lua error cannot leak it
-  double owed;    // the part of a tick that steps have asked for and not yet had
-} handle;
+typedef pk_handle handle;
 
 static void hold(handle *handle, pk_value *value) {
   pk_value_free(handle->held);
   handle->held = value;
 }
 
-static handle *check_world(lua_State *state) {
+static handle *check_handle(lua_State *state) {
   handle *handle = luaL_checkudata(state, 1, WORLD);
+  if (handle->calling) luaL_error(state, "a callback cannot call into its world");
+  handle->state = state;
+  return handle;
+}
+
+static handle *check_world(lua_State *state) {
+  handle *handle = check_handle(state);
   if (!handle->world) luaL_error(state, "this world is closed");
   return handle;
 }
@@ -198,9 +203,9 @@ static int complete(lua_State *state) {
 }
 
 static int close_world(lua_State *state) {
-  handle *handle = luaL_checkudata(state, 1, WORLD);
-  hold(handle, NULL);
+  handle *handle = check_handle(state);
   pk_world_destroy(handle->world);
+  hold(handle, NULL);
   handle->world = NULL;
   return 0;
 }
@@ -255,7 +260,7 @@ static const char *const *texts_option(lua_State *state, const char *name, const
 }
 
 static pk_config read_options(lua_State *state) {
-  luaL_checkstack(state, 32, NULL);
+  luaL_checkstack(state, 64, NULL);
   pk_config config = {0};
   config.packs = texts_option(state, "packs", "folders", &config.pack_count);
   config.settings = texts_option(state, "settings", "NAME=VALUE texts", &config.setting_count);
@@ -283,6 +288,8 @@ static pk_config read_options(lua_State *state) {
   config.max_tree_depth = (uint32_t)whole_option(state, "max_tree_depth", 1, 1000);
   config.max_data_depth = (uint32_t)whole_option(state, "max_data_depth", 1, 90);
   config.path_budget = (uint32_t)whole_option(state, "path_budget", 1, INT32_MAX);
+  has_option(state, "functions", LUA_TTABLE);
+  has_option(state, "actions", LUA_TTABLE);
   for (lua_pushnil(state); lua_next(state, 1); lua_pop(state, 2)) {
     lua_pushvalue(state, -2);
     if (lua_rawget(state, 2) == LUA_TNIL)
@@ -300,18 +307,21 @@ static int new_world(lua_State *state) {
   lua_settop(state, 1);
   lua_newtable(state);
   pk_config config = read_options(state);
-  handle *made = lua_newuserdatauv(state, sizeof *made, 0);
-  *made = (handle){0};
+  handle *made = lua_newuserdatauv(state, sizeof *made, 1);
+  *made = (handle){.state = state};
   luaL_setmetatable(state, WORLD);
+  lua_insert(state, 1);
+  pk_module_borrow(state, 2, &config);
   pk_result result = pk_world_create(&config, &made->world);
   if (!made->world) luaL_error(state, "there is not enough memory");
   check_result(state, made, result);
+  lua_settop(state, 1);
   // The collector cannot see how much a world holds.
   lua_gc(state, LUA_GCSTEP, 1024);
   return 1;
 }
 
-PK_API int luaopen_picket(lua_State *state) {
+int luaopen_picket(lua_State *state) {
   static const luaL_Reg methods[] = {{"step", step},
                                      {"spawn", spawn},
                                      {"agent", agent},

@@ -5,6 +5,8 @@
 //
 // Worlds share nothing, so each may live on its own thread, but one world takes one call at a time
 // (pk_world_pose is the exception).
+// A callback may call pk_world_ticks, pk_world_tick_rate, pk_world_pose and pk_world_next_agent on
+// its world. Calls that give a pk_result are refused there, and pk_world_destroy does nothing.
 // The library never prints, exits or aborts. Structs grow only at their end.
 #ifndef PICKET_H
 #define PICKET_H
@@ -77,16 +79,72 @@ PK_API const char *pk_value_text(const pk_value *value, const char *fallback);
 PK_API pk_vector pk_value_vector(const pk_value *value);
 PK_API bool pk_value_true(const pk_value *value); // as Lua judges it
 
-// A text value that borrows `text`.
+// Values to give to a world. They borrow what they point to, and are not freed.
 PK_API pk_value pk_text(const char *text);
+PK_API pk_value pk_boolean(bool boolean);
+PK_API pk_value pk_integer(int64_t integer);
+PK_API pk_value pk_number(double number);
+PK_API pk_value pk_point(pk_vector point);
+PK_API pk_value pk_fields(const pk_table *table); // its entries may be in any order
 
 // Every `pk_value **` below is set to a value for the caller to free, or to null on failure. It
 // outlives later calls and the world itself.
 PK_API void pk_value_free(pk_value *value);
 
+// Functions and actions that a host lends to scripts.
+
+// One call from a script. It and its values last until the callback returns.
+typedef struct pk_call pk_call;
+
+// Each copies what it is given. The last counts; with neither, the script gets nil.
+PK_API void pk_call_return(pk_call *call, const pk_value *result);
+PK_API void pk_call_fail(pk_call *call, const char *message); // raises an error in the script
+
+// What becomes of a call when a seek or a replay runs a tick again. The answers of the first two
+// kinds are kept in the journal, by tick, name and arguments, and given back with no call.
+typedef enum {
+  PK_EFFECT, // changes the host. If a replay's journal has no answer, the script gets an error
+  PK_QUERY,  // reads the host. If a replay's journal has no answer, the host is asked
+  PK_PURE,   // its answer follows from its arguments. Always called, even while files load
+  PK_OUTPUT, // gives nothing, like drawing. Always called; may fail only for its arguments
+} pk_function_kind;
+
+// Scripts call it as ai.host.NAME(...), which is nil if the host has no such function.
+typedef struct {
+  const char *name;
+  // `arguments` is a list, in which a nil keeps its place.
+  void (*call)(void *user, const pk_value *arguments, pk_call *call);
+  void *user;
+  pk_function_kind kind;
+} pk_function;
+
+typedef enum { PK_RUNNING, PK_SUCCEEDED, PK_FAILED } pk_progress;
+
+// One agent's run of an action.
+typedef struct {
+  int64_t agent;
+  const pk_value *params; // a table
+  double dt;              // since the last update; 0 at the first
+  void *state;            // the host's own: null at `enter`, and kept until `exit`
+} pk_run;
+
+// Trees use it as act.NAME { params }. Any callback may be null; with no `update` it succeeds at
+// once. Every `enter` gets one `exit`. Its reason is one of a script's, or "rewound" (by a restore,
+// a restart, a seek or a replay) or "closed" (by pk_world_destroy). A run that a save or the
+// history brings back enters again before its next update. Updates are journaled as PK_QUERY is.
+typedef struct {
+  const char *name;
+  const pk_value *params; // a table of defaults, as in ai.action, or null
+  void (*enter)(void *user, pk_run *run, pk_call *call);
+  pk_progress (*update)(void *user, pk_run *run, pk_call *call);
+  void (*exit)(void *user, pk_run *run, const char *reason);
+  void *user;
+} pk_action;
+
 // Making and running a world.
 
-// Zero, or null, asks for the default of any field.
+// Zero, or null, asks for the default of any field. The world copies what it needs, so only each
+// `user` must outlast pk_world_create.
 typedef struct {
   const char *const *packs; // folders: the game, then mods
   size_t pack_count;
@@ -122,6 +180,10 @@ typedef struct {
   uint32_t max_level_size;    // metres a side: 2,048, and no more
   uint32_t max_tree_depth;    // 100; at most 1,000
   uint32_t max_data_depth;    // of tables given to a definition or an event: 32; at most 90
+  const pk_function *functions;
+  size_t function_count;
+  const pk_action *actions;
+  size_t action_count;
 } pk_config;
 
 PK_API pk_result pk_world_create_sized(const pk_config *config, size_t config_size,

@@ -27,14 +27,17 @@ int pk_open_runtime(lua_State *state) {
       {LUA_GNAME, luaopen_base},       {LUA_STRLIBNAME, luaopen_string},
       {LUA_TABLIBNAME, luaopen_table}, {LUA_MATHLIBNAME, luaopen_math},
       {LUA_UTF8LIBNAME, luaopen_utf8}, {NULL, NULL}};
-  static const luaL_Reg *const natives[] = {
-      pk_vm_natives,     pk_sandbox_natives, pk_order_natives,
-      pk_text_natives,   pk_pattern_natives, pk_list_natives,
-      pk_vector_natives, pk_handle_natives,  pk_agent_natives,
-      pk_field_natives,  pk_move_natives,    pk_sense_natives,
-      pk_ground_natives, pk_file_natives,    pk_save_natives,
-      pk_plain_natives,  pk_network_natives, pk_posture_natives,
-      pk_place_natives,  pk_tool_natives,    NULL};
+  static const luaL_Reg *const natives[] = {pk_vm_natives,      pk_sandbox_natives,
+                                            pk_order_natives,   pk_text_natives,
+                                            pk_pattern_natives, pk_list_natives,
+                                            pk_vector_natives,  pk_handle_natives,
+                                            pk_agent_natives,   pk_field_natives,
+                                            pk_move_natives,    pk_sense_natives,
+                                            pk_ground_natives,  pk_file_natives,
+                                            pk_save_natives,    pk_plain_natives,
+                                            pk_network_natives, pk_posture_natives,
+                                            pk_place_natives,   pk_tool_natives,
+                                            pk_lending_natives, NULL};
   for (const luaL_Reg *library = libraries; library->name; library++)
     luaL_requiref(state, library->name, library->func, 1);
   lua_newtable(state);

@@ -7,8 +7,6 @@
 #include "objects.h"
 #include "world.h"
 
-static pk_value whole(int64_t number) { return (pk_value){PK_INTEGER, .as.integer = number}; }
-
 static const pk_value *or_nil(const pk_value *value) {
   static const pk_value nil = {.type = PK_NIL};
   return value ? value : &nil;
@@ -19,7 +17,7 @@ pk_result pk_world_timeline(pk_world *world, const pk_value *which, pk_value **t
 }
 
 pk_result pk_world_seek(pk_world *world, uint32_t tick) {
-  pk_value wanted = whole(tick), *goal;
+  pk_value wanted = pk_integer(tick), *goal;
   pk_result result = pk_ask(world, "begin_seek", &wanted, NULL, &goal);
   if (result) return result;
   double last = pk_value_number(goal, 0);
@@ -31,7 +29,7 @@ pk_result pk_world_seek(pk_world *world, uint32_t tick) {
 }
 
 pk_result pk_world_loop(pk_world *world, uint32_t from, uint32_t to) {
-  pk_value first = whole(from), last = whole(to);
+  pk_value first = pk_integer(from), last = pk_integer(to);
   pk_result result = to > from ? pk_world_seek(world, from) : PK_SUCCESS;
   return result ? result : pk_ask(world, "loop", &first, &last, NULL);
 }

@@ -1,6 +1,5 @@
 #include "value.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "objects.h"
@@ -18,22 +17,26 @@ typedef struct block {
 typedef struct {
   pk_value root;
   block *blocks;
+  pk_heap heap; // a copy, since a value may outlive its world
+  uint64_t hash;
 } owner;
 
 typedef struct {
   lua_State *state;
   pk_export_mode mode;
+  bool listed, hashed;
   owner *owner;
   int seen; // on the stack: what has been made of each table and long text
 } exporter;
 
 void pk_value_free(pk_value *value) {
   if (!value) return;
+  pk_heap heap = ((owner *)value)->heap;
   for (block *doomed = ((owner *)value)->blocks, *next; doomed; doomed = next) {
     next = doomed->next;
-    free(doomed);
+    pk_free(&heap, doomed);
   }
-  free(value);
+  pk_free(&heap, value);
 }
 
 static void *take(exporter *exporter, size_t size) {
@@ -41,7 +44,7 @@ static void *take(exporter *exporter, size_t size) {
   size = (size + 7) / 8 * 8;
   if (!current || current->size - current->used < size) {
     size_t room = size > BLOCK_SIZE ? size : BLOCK_SIZE;
-    current = malloc(sizeof *current + room);
+    current = pk_resize(&exporter->owner->heap, NULL, sizeof *current + room);
     if (!current) pk_fail(exporter->state, "there is not enough memory");
     *current = (block){.next = exporter->owner->blocks, .size = room};
     exporter->owner->blocks = current;
@@ -124,7 +127,7 @@ static pk_value export_table(exporter *exporter, int index, int depth) {
   return (pk_value){PK_TABLE, .as.table = table};
 }
 
-static pk_value export_value(exporter *exporter, int index, int depth) {
+static pk_value convert(exporter *exporter, int index, int depth) {
   lua_State *state = exporter->state;
   switch (lua_type(state, index)) {
   case LUA_TNIL: return (pk_value){.type = PK_NIL};
@@ -142,28 +145,75 @@ static pk_value export_value(exporter *exporter, int index, int depth) {
   }
 }
 
+static uint64_t hash_of(const pk_value *value) {
+  switch (value->type) {
+  case PK_BOOLEAN: return value->as.boolean;
+  case PK_INTEGER: return (uint64_t)value->as.integer;
+  case PK_NUMBER: return pk_hash(&value->as.number, sizeof value->as.number);
+  case PK_TEXT: return pk_hash(value->as.text, value->size);
+  case PK_VECTOR: return pk_hash(&value->as.vector, sizeof value->as.vector);
+  case PK_TABLE: return value->as.table->count;
+  default: return 0;
+  }
+}
+
+static pk_value export_value(exporter *exporter, int index, int depth) {
+  pk_value value = convert(exporter, index, depth);
+  if (exporter->hashed)
+    exporter->owner->hash = pk_mix(exporter->owner->hash + value.type) + hash_of(&value);
+  return value;
+}
+
+static pk_value export_list(exporter *exporter, int first, size_t count) {
+  pk_table *table = take(exporter, sizeof *table);
+  pk_entry *entries = take(exporter, count * sizeof *entries);
+  *table = (pk_table){entries, count};
+  for (size_t i = 0; i < count; i++)
+    entries[i] = (pk_entry){pk_integer((int64_t)i + 1), export_value(exporter, first + (int)i, 1)};
+  return (pk_value){PK_TABLE, .as.table = table};
+}
+
 static int export_root(lua_State *state) {
   exporter *exporter = lua_touserdata(state, 1);
+  pk_heap heap = exporter->mode == PK_FOREIGN ? (pk_heap){0} : *pk_vm_of(state)->heap;
   lua_newtable(state);
   exporter->seen = lua_gettop(state);
-  exporter->owner = calloc(1, sizeof(owner));
+  exporter->owner = pk_zeroed(&heap, sizeof(owner));
   if (!exporter->owner) pk_fail(state, "there is not enough memory");
-  exporter->owner->root = export_value(exporter, 2, 0);
+  exporter->owner->heap = heap;
+  exporter->owner->root = exporter->listed ? export_list(exporter, 2, (size_t)exporter->seen - 2)
+                                           : export_value(exporter, 2, 0);
   return 0;
 }
 
-pk_value *pk_value_export(lua_State *state, int index, pk_export_mode mode) {
-  exporter exporter = {.state = state, .mode = mode};
-  index = lua_absindex(state, index);
+static pk_value *export(exporter exporter, int first, int count) {
+  lua_State *state = exporter.state;
+  luaL_checkstack(state, count + 2, "too many arguments");
   lua_pushcfunction(state, export_root);
   lua_pushlightuserdata(state, &exporter);
-  lua_pushvalue(state, index);
-  if (lua_pcall(state, 2, 0, 0) != LUA_OK) {
+  for (int i = 0; i < count; i++) lua_pushvalue(state, first + i);
+  if (lua_pcall(state, count + 1, 0, 0) != LUA_OK) {
     pk_value_free((pk_value *)exporter.owner);
     exporter.owner = NULL;
     lua_error(state);
   }
   return (pk_value *)exporter.owner;
+}
+
+pk_value *pk_value_export(lua_State *state, int index, pk_export_mode mode) {
+  return export((exporter){state, mode, .listed = false}, lua_absindex(state, index), 1);
+}
+
+pk_value *pk_value_export_from(lua_State *state, int first) {
+  return export((exporter){state, PK_STRICT, .listed = true}, first, lua_gettop(state) - first + 1);
+}
+
+uint64_t pk_value_hash_from(lua_State *state, int first) {
+  pk_value *list = export((exporter){state, PK_STRICT, .listed = true, .hashed = true}, first,
+                          lua_gettop(state) - first + 1);
+  uint64_t hash = list ? ((owner *)list)->hash : 0;
+  pk_value_free(list);
+  return hash;
 }
 
 static void import_vector(lua_State *state, pk_vector vector, bool foreign) {
@@ -214,6 +264,12 @@ void pk_value_import(lua_State *state, const pk_value *value, bool foreign) {
 pk_value pk_text(const char *text) {
   return text ? (pk_value){PK_TEXT, strlen(text), .as.text = text} : (pk_value){.type = PK_NIL};
 }
+
+pk_value pk_boolean(bool boolean) { return (pk_value){PK_BOOLEAN, .as.boolean = boolean}; }
+pk_value pk_integer(int64_t integer) { return (pk_value){PK_INTEGER, .as.integer = integer}; }
+pk_value pk_number(double number) { return (pk_value){PK_NUMBER, .as.number = number}; }
+pk_value pk_point(pk_vector point) { return (pk_value){PK_VECTOR, .as.vector = point}; }
+pk_value pk_fields(const pk_table *table) { return (pk_value){PK_TABLE, .as.table = table}; }
 
 const pk_value *pk_value_field(const pk_value *table, const char *name) {
   for (size_t i = 0; table && table->type == PK_TABLE && i < table->as.table->count; i++) {

@@ -47,9 +47,12 @@ static int serve(lua_State *state) {
   return 0;
 }
 
-static pk_result call(pk_world *world, request request) {
+static pk_result refuse_callback(pk_world *world) {
+  return fail(world, PK_ERROR_REFUSED, "a callback cannot call into its world");
+}
+
+static pk_result run(pk_world *world, request request) {
   lua_State *state = world->vm.state;
-  if (request.result) *request.result = NULL;
   if (lua_gettop(state) != HOST)
     return fail(world, PK_ERROR_REFUSED, "the world could not be created");
   world->vm.loops = 0;
@@ -62,6 +65,15 @@ static pk_result call(pk_world *world, request request) {
                            lua_tostring(state, -1));
   lua_settop(state, HOST);
   return request.outcome;
+}
+
+static pk_result call(pk_world *world, request request) {
+  if (request.result) *request.result = NULL;
+  if (world->busy) return refuse_callback(world);
+  world->busy = true;
+  pk_result result = run(world, request);
+  world->busy = false;
+  return result;
 }
 
 static pk_result ask(pk_world *world, const char *name, const pk_value *argument,
@@ -114,6 +126,7 @@ static int configure(lua_State *state) {
   set_whole(state, "max_tree_depth", config->max_tree_depth);
   set_whole(state, "history_seconds", config->history_seconds);
   set_whole(state, "history_bytes", (lua_Integer)config->history_megabytes << 20);
+  pk_lend(state, config);
   lua_call(state, 1, 0);
   return 1;
 }
@@ -201,7 +214,9 @@ pk_result pk_world_create_sized(const pk_config *given, size_t config_size, pk_w
 }
 
 void pk_world_destroy(pk_world *world) {
-  if (!world) return;
+  if (!world || world->busy) return;
+  world->busy = true;
+  pk_lending_release(world);
   if (world->vm.state) lua_close(world->vm.state);
   pk_pool_destroy(world->pool);
   pk_poses_release(&world->poses);
@@ -226,13 +241,14 @@ static void lap(pk_world *world, int phase, double *mark) {
 static pk_result run_phases(pk_world *world) {
   pk_kernel *kernel = &world->kernel;
   double mark = pk_clock();
+  world->busy = true;
   pk_kernel_index(kernel);
   lap(world, PK_INDEX, &mark);
   bool starved = pk_kernel_sense(kernel) != PK_OK;
   lap(world, PK_SENSES, &mark);
-  pk_result events = call(world, (request){.name = "deliver"});
+  pk_result events = run(world, (request){.name = "deliver"});
   lap(world, PK_EVENTS, &mark);
-  pk_result think = call(world, (request){.name = "think"});
+  pk_result think = run(world, (request){.name = "think"});
   world->thinker = 0;
   lap(world, PK_THINK, &mark);
   starved |= pk_kernel_search(kernel) != PK_OK;
@@ -241,8 +257,9 @@ static pk_result run_phases(pk_world *world) {
   lap(world, PK_MOVE, &mark);
   pk_kernel_pose(kernel);
   lap(world, PK_POSTURE, &mark);
-  if (kernel->events.count && !events) events = call(world, (request){.name = "collect"});
+  if (kernel->events.count && !events) events = run(world, (request){.name = "collect"});
   lap(world, PK_EVENTS, &mark);
+  world->busy = false;
   world->ticks_run++;
   return starved ? out_of_memory(world) : events ? events : think;
 }
@@ -257,6 +274,7 @@ pk_result pk_tick(pk_world *world) {
 }
 
 pk_result pk_world_step(pk_world *world, uint32_t ticks) {
+  if (world->busy) return refuse_callback(world);
   pk_result result = PK_SUCCESS;
   pk_news_of_files news =
       world->watching ? pk_watch_poll(&world->watch, world->folders.items, world->folders.count)

@@ -4,6 +4,7 @@
 
 #include "core/ground.h"
 #include "core/places.h"
+#include "lending.h"
 #include "picket.h"
 #include "pool.h"
 #include "poses.h"
@@ -28,6 +29,7 @@ struct pk_world {
   pk_places places;
   uint32_t level_revision;
   bool started;
+  bool busy;       // with a call, so that another can only come from a callback
   bool keeps_time; // scripts/timeline.lua hears of each tick
 
   pk_id thinker;        // whose random stream is in use, or 0 for the world's
@@ -39,6 +41,8 @@ struct pk_world {
   pk_pool *pool;
   void (*log)(void *user, const char *message);
   void *log_user;
+
+  pk_lending lending;
 
   char failure[1024];
   pk_agent_view view;

@@ -3,6 +3,7 @@
 local agents = require "scripts.agents"
 local events = require "scripts.events"
 local garrison_api = require "scripts.garrison_api"
+local lending = require "scripts.lending"
 local level = require "scripts.level"
 local measures = require "scripts.measures"
 local native = require "scripts.native"
@@ -312,6 +313,7 @@ function api.for_pack(pack, members)
   end, "ai.spawn")
   members.now, members.random, members.vector = native.now, native.random, native.vector
   members.log, members.is_position = native.expose(log), native.is_position
+  members.host = lending.functions()
   members.rotation = native.freeze(native.rotations())
   members.settings =
     native.freeze { tick_rate = world.settings.tick_rate, weapons = world.settings.weapons }

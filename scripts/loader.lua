@@ -4,6 +4,7 @@ local Registry = require "scripts.registry"
 local api = require "scripts.api"
 local build = require "scripts.tree.build"
 local definitions = require "scripts.definitions"
+local lending = require "scripts.lending"
 local maps = require "scripts.maps"
 local native = require "scripts.native"
 local packs = require "scripts.packs"
@@ -258,6 +259,7 @@ function loader.load(found, texts, problems)
     run_pack(load, pack)
     maps.register(load.registry, pack)
   end
+  lending.define_actions(load.registry)
   load.registry.sealed = true
 
   local resolved, failure = pcall(definitions.resolve, load.registry, problems)

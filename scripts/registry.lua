@@ -111,6 +111,7 @@ end
 function Registry:search_order(pack)
   local order = pack and { pack.name, table.unpack(pack.depends) } or {}
   order[#order + 1] = self.game and self.game.name
+  order[#order + 1] = "host"
   order[#order + 1] = "stock"
   return order
 end

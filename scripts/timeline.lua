@@ -2,9 +2,11 @@
 -- time; or replaying what the host once did, under the current code.
 
 local Problems = require "scripts.problems"
+local answers = require "scripts.answers"
 local events = require "scripts.events"
 local faults = require "scripts.faults"
 local history = require "scripts.history"
+local lending = require "scripts.lending"
 local native = require "scripts.native"
 local reload = require "scripts.reload"
 local saves = require "scripts.saves"
@@ -50,12 +52,20 @@ local function note(entry)
   if history.tried == now then history.tried = nil end -- that frame lacks it, so another is due
 end
 
+local function note_answers()
+  local given = answers.take()
+  if given and not world.latest then note(given) end
+end
+
 ---@param entries? table[]
 ---@param again? boolean whether they are happening anew
 local function perform(entries, again)
   for _, entry in ipairs(entries or {}) do
-    if again and is_kept() then note(entry) end
-    pcall(calls[entry[1]], native.copy(entry[2]), native.copy(entry[3]))
+    local call = calls[entry[1]]
+    if call then
+      if again and is_kept() then note(entry) end
+      pcall(call, native.copy(entry[2]), native.copy(entry[3]))
+    end
   end
 end
 
@@ -65,6 +75,7 @@ local function restore(frame)
   local restored, problem = pcall(saves.restore, frame.save, frame.registry)
   world.muted = nil
   if not restored then error(problem, 0) end
+  lending.rewind()
 end
 
 ---Leaves the past that is being viewed, for a new future under the current code.
@@ -79,7 +90,9 @@ function timeline.go_on()
   script = script or last > now and { journal = later, last = last } or nil
   world.latest, last_live, unplayed = nil, nil, nil
   trace.forget_after(native.now())
+  answers.expect(script and script.last > now and "replay" or nil)
   unjournaled = reload.adopt(latest) or unjournaled
+  answers.expect()
 end
 
 local function repeat_loop()
@@ -98,9 +111,9 @@ function timeline.take_over()
 end
 
 function timeline.before_tick()
-  if kept_faults then return end -- it is seeking
-  timeline.go_on()
   local now = native.ticks()
+  if kept_faults then return answers.expect("seek", history.journal[now + 1]) end
+  timeline.go_on()
   if script and now >= script.last then script = nil end
   local expected = script and script.hashes and script.hashes[now]
   if expected and not diverged and select(2, pcall(saves.write, true)) ~= expected then
@@ -109,20 +122,26 @@ function timeline.before_tick()
   end
   if is_kept() and (unjournaled or history.is_due()) then history.keep(unjournaled) end
   unjournaled = false
+  answers.take() -- those since the last journaled call are in the frame
+  answers.expect(script and "replay", script and script.journal[now + 1])
 end
 
 function timeline.after_tick()
   local now = native.ticks()
-  if kept_faults then return perform(history.journal[now]) end
+  if kept_faults then
+    perform(history.journal[now])
+    return answers.expect()
+  end
   local digest, expected = native.digest(), script and script.digests and script.digests[now]
   if is_kept() then history.digests[now] = digest end
   if expected and expected ~= digest and not diverged then
     diverged = now
     events.warn("the replay diverges from the recording at tick " .. now)
   end
-  if not script then return end
-  perform(script.journal[now], true)
-  if now < script.last then return end
+  perform(script and script.journal[now], true)
+  answers.expect()
+  note_answers()
+  if not script or now < script.last then return end
   if loop then return repeat_loop() end
   script = nil
   events.notify { name = "replay_ended" }
@@ -153,6 +172,7 @@ function timeline.begin_seek(tick)
 end
 
 function timeline.end_seek()
+  answers.expect()
   world.muted, faults.running, kept_faults = nil, kept_faults or faults.running, nil
   local expected = history.digests[native.ticks()]
   local framed = history.hashes[native.ticks()]
@@ -199,6 +219,7 @@ function timeline.begin_anew(call, ...)
   end
   world.latest, last_live, script, loop, diverged, unjournaled = nil, nil, nil, nil, nil, false
   history.clear()
+  lending.rewind()
   trace.forget_after(-1)
   return result
 end
@@ -234,7 +255,11 @@ function timeline.journaled(name, call)
     elseif entry then
       note(entry)
     end
-    return call(first, second)
+    answers.take()
+    local ran, result, problem = pcall(call, first, second)
+    note_answers()
+    if not ran then error(result, 0) end
+    return result, problem
   end
 end
 

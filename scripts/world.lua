@@ -86,6 +86,8 @@ local native = require "scripts.native"
 ---@field history_bytes integer
 ---@field max_level_size integer
 ---@field max_tree_depth integer
+---@field functions { name: string, kind: "effect"|"query"|"pure"|"output" }[] the host's
+---@field actions { name: string, params?: table }[] the host's
 
 ---@class World
 ---@field settings Settings

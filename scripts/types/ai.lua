@@ -385,6 +385,7 @@
 ---@field act Actions
 ---@field behavior fun(name: string): fun(branches: table)
 ---@field memory table
+---@field host table<string, fun(...: any): any> what the host lends; nil for a name that it lacks
 ---@field rotation Rotations
 ---@field settings { tick_rate: integer, weapons: boolean }
 ---@field now fun(): number

@@ -143,6 +143,14 @@
 ---@field tile_grid fun(chunks: table[]): Grid?, string?
 ---@field tile_boxes fun(grid: Grid, kinds: table<integer, integer>, most: integer): table[]
 ---
+---lending.c
+---@field host_call fun(index: integer, ...: any): boolean, any
+---@field host_key fun(...: any): integer
+---@field host_begin fun(action: integer, agent: integer): integer
+---@field host_update fun(run: integer, dt: number, params: table): boolean, string
+---@field host_exit fun(run: integer, reason: string)
+---@field host_exit_all fun(reason: string)
+---
 ---files.c, save.c
 ---@field read_pack fun(folder: string): string?, table<string, PackFile>?, table<string, true>?
 ---@field real_folder fun(folder: string): string?

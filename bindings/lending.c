@@ -1,0 +1,205 @@
+#include "lending.h"
+
+#include <string.h>
+
+#include "natives.h"
+#include "value.h"
+#include "world.h"
+
+#define CALL_COST 200 // instructions
+
+// No Lua error may unwind through the host, so its answer is copied under a pcall of its own.
+struct pk_call {
+  lua_State *state;
+  int answer; // on the stack
+  bool failed, starved;
+};
+
+static int push_answer(lua_State *state) {
+  pk_value_import(state, lua_touserdata(state, 1), false);
+  return 1;
+}
+
+void pk_call_return(pk_call *call, const pk_value *result) {
+  lua_pushcfunction(call->state, push_answer);
+  lua_pushlightuserdata(call->state, (void *)result);
+  int status = lua_pcall(call->state, 1, 1, 0);
+  lua_replace(call->state, call->answer);
+  call->failed = status != LUA_OK;
+  call->starved = status == LUA_ERRMEM;
+}
+
+void pk_call_fail(pk_call *call, const char *message) {
+  pk_value text = pk_text(message ? message : "it failed");
+  pk_call_return(call, &text);
+  call->failed = true;
+}
+
+static pk_call begin_call(lua_State *state) {
+  lua_settop(state, 0);
+  lua_pushnil(state);
+  return (pk_call){state, .answer = 1};
+}
+
+// Gives whether the host answered, and its answer or why not. Its time is not the script's fault.
+static int end_call(const pk_call *call) {
+  pk_vm_of(call->state)->budget.slice_start = 0;
+  pk_charge(call->state, CALL_COST);
+  if (call->starved) pk_check_status(call->state, PK_NO_MEMORY);
+  lua_pushboolean(call->state, !call->failed);
+  lua_insert(call->state, call->answer);
+  return 2;
+}
+
+static uint32_t check_number(lua_State *state, uint32_t count) {
+  lua_Integer number = luaL_checkinteger(state, 1);
+  luaL_argcheck(state, number >= 1 && number <= count, 1, "the host has no such thing");
+  return (uint32_t)number;
+}
+
+static int host_call(lua_State *state) {
+  const pk_lending *lending = &pk_world_of(state)->lending;
+  const pk_function *function =
+      &lending->functions.items[check_number(state, lending->functions.count) - 1];
+  pk_value *arguments = pk_value_export_from(state, 2);
+  pk_call call = begin_call(state);
+  function->call(function->user, arguments, &call);
+  pk_value_free(arguments);
+  return end_call(&call);
+}
+
+static int host_key(lua_State *state) {
+  lua_pushinteger(state, (lua_Integer)pk_value_hash_from(state, 1));
+  return 1;
+}
+
+static int host_begin(lua_State *state) {
+  pk_world *world = pk_world_of(state);
+  pk_lending *lending = &world->lending;
+  pk_open_run open = {&lending->actions.items[check_number(state, lending->actions.count) - 1],
+                      .run.agent = luaL_checkinteger(state, 2)};
+  if (!lending->first_free) {
+    if (!PK_PUSH(&world->heap, lending->runs, (pk_open_run){0}))
+      pk_check_status(state, PK_NO_MEMORY);
+    lending->first_free = lending->runs.count;
+  }
+  lua_pushinteger(state, lending->first_free);
+  pk_open_run *slot = &lending->runs.items[lending->first_free - 1];
+  lending->first_free = slot->next_free;
+  *slot = open;
+  return 1;
+}
+
+static int host_update(lua_State *state) {
+  const pk_lending *lending = &pk_world_of(state)->lending;
+  pk_open_run *open = &lending->runs.items[check_number(state, lending->runs.count) - 1];
+  const pk_action *action = open->action;
+  luaL_argcheck(state, action, 1, "this run has ended");
+  open->run.dt = open->entered ? luaL_checknumber(state, 2) : 0;
+  pk_value *params = pk_value_export(state, 3, PK_STRICT);
+  pk_value_free(open->params);
+  open->run.params = open->params = params;
+  pk_call call = begin_call(state);
+  if (!open->entered && action->enter) action->enter(action->user, &open->run, &call);
+  open->entered = true;
+  pk_progress progress = PK_SUCCEEDED;
+  if (!call.failed && action->update) progress = action->update(action->user, &open->run, &call);
+  if (!call.failed) {
+    lua_pushstring(state, progress == PK_RUNNING     ? "running"
+                          : progress == PK_SUCCEEDED ? "success"
+                                                     : "failure");
+    lua_replace(state, call.answer);
+  }
+  return end_call(&call);
+}
+
+static void end_run(pk_lending *lending, uint32_t number, const char *reason) {
+  pk_open_run *open = &lending->runs.items[number - 1];
+  if (!open->action) return;
+  if (open->entered && open->action->exit)
+    open->action->exit(open->action->user, &open->run, reason);
+  pk_value_free(open->params);
+  *open = (pk_open_run){.next_free = lending->first_free};
+  lending->first_free = number;
+}
+
+static void end_runs(pk_lending *lending, const char *reason) {
+  for (uint32_t number = 1; number <= lending->runs.count; number++)
+    end_run(lending, number, reason);
+}
+
+static int host_exit(lua_State *state) {
+  pk_world *world = pk_world_of(state);
+  end_run(&world->lending, check_number(state, world->lending.runs.count),
+          luaL_checkstring(state, 2));
+  world->vm.budget.slice_start = 0;
+  return 0;
+}
+
+static int host_exit_all(lua_State *state) {
+  end_runs(&pk_world_of(state)->lending, luaL_checkstring(state, 1));
+  return 0;
+}
+
+// Adds { name } to the list on top of the stack, and leaves it there too. The list also has each
+// entry by its name.
+static void describe(lua_State *state, const char *what, const char *name) {
+  static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+  if (!name || !*name || name[strspn(name, letters)])
+    pk_fail(state, "the host's %s '%s' needs a name of letters, digits and underscores", what,
+            name ? name : "");
+  if (lua_getfield(state, -1, name) != LUA_TNIL)
+    pk_fail(state, "the host has more than one %s called '%s'", what, name);
+  lua_pop(state, 1);
+  lua_newtable(state);
+  lua_pushstring(state, name);
+  lua_setfield(state, -2, "name");
+  lua_pushvalue(state, -1);
+  lua_setfield(state, -3, name);
+  lua_pushvalue(state, -1);
+  lua_rawseti(state, -3, (lua_Integer)lua_rawlen(state, -3) + 1);
+}
+
+void pk_lend(lua_State *state, const pk_config *config) {
+  static const char *const kinds[] = {"effect", "query", "pure", "output"};
+  pk_world *world = pk_world_of(state);
+  lua_newtable(state);
+  for (size_t i = 0; i < config->function_count; i++) {
+    const pk_function *function = &config->functions[i];
+    describe(state, "function", function->name);
+    if (!function->call || (size_t)function->kind >= PK_COUNT(kinds))
+      pk_fail(state, "the host's function '%s' needs a `call` and a kind", function->name);
+    lua_pushstring(state, kinds[function->kind]);
+    lua_setfield(state, -2, "kind");
+    lua_pop(state, 1);
+    if (!PK_PUSH(&world->heap, world->lending.functions, *function))
+      pk_check_status(state, PK_NO_MEMORY);
+  }
+  lua_setfield(state, -2, "functions");
+  lua_newtable(state);
+  for (size_t i = 0; i < config->action_count; i++) {
+    const pk_action *action = &config->actions[i];
+    describe(state, "action", action->name);
+    pk_value_import(state, action->params, false);
+    lua_setfield(state, -2, "params");
+    lua_pop(state, 1);
+    if (!PK_PUSH(&world->heap, world->lending.actions, *action))
+      pk_check_status(state, PK_NO_MEMORY);
+  }
+  lua_setfield(state, -2, "actions");
+}
+
+void pk_lending_release(pk_world *world) {
+  end_runs(&world->lending, "closed");
+  pk_free(&world->heap, world->lending.functions.items);
+  pk_free(&world->heap, world->lending.actions.items);
+  pk_free(&world->heap, world->lending.runs.items);
+}
+
+const luaL_Reg pk_lending_natives[] = {{"host_call", host_call},
+                                       {"host_key", host_key},
+                                       {"host_begin", host_begin},
+                                       {"host_update", host_update},
+                                       {"host_exit", host_exit},
+                                       {"host_exit_all", host_exit_all},
+                                       {NULL, NULL}};

@@ -1,0 +1,30 @@
+// The functions and actions that a host lends to a world.
+#ifndef PK_LENDING_H
+#define PK_LENDING_H
+
+#include <lua.h>
+
+#include "core/base.h"
+#include "picket.h"
+
+typedef struct {
+  const pk_action *action; // null if this one is free
+  pk_run run;
+  pk_value *params;
+  bool entered;
+  uint32_t next_free;
+} pk_open_run;
+
+// Runs are kept here and not in Lua, so that ending them needs no memory.
+typedef struct {
+  PK_ARRAY(pk_function) functions;
+  PK_ARRAY(pk_action) actions;
+  PK_ARRAY(pk_open_run) runs;
+  uint32_t first_free; // runs are numbered from 1, and 0 is none
+} pk_lending;
+
+// Copies the config's, and describes them in the table on top of the stack. It may raise.
+void pk_lend(lua_State *state, const pk_config *config);
+void pk_lending_release(pk_world *world);
+
+#endif

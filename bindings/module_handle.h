@@ -1,0 +1,21 @@
+// A world as a Lua host holds it. While it runs, this is the first value on the host's stack.
+#ifndef PK_MODULE_HANDLE_H
+#define PK_MODULE_HANDLE_H
+
+#include <lua.h>
+
+#include "picket.h"
+
+typedef struct {
+  pk_world *world;
+  pk_value *held;   // on its way in or out; kept here so that a Lua error cannot leak it
+  double owed;      // the part of a tick that steps have asked for and not yet had
+  lua_State *state; // the coroutine that called last
+  bool calling;     // one of the host's callbacks
+} pk_handle;
+
+// Gives a config the functions and actions in a table of options, and those that are lent. What it
+// leaves on the stack must stay there until the world is made.
+void pk_module_borrow(lua_State *state, int options, pk_config *config);
+
+#endif

@@ -1,0 +1,221 @@
+// A Lua host's functions and actions. Each is a `callback`, which keeps its Lua value as a user
+// value; the handle's own user value is a table of them, by address.
+#include <lauxlib.h>
+
+#include "module.h"
+#include "module_handle.h"
+#include "value.h"
+
+#define LENT "picket.lent"
+#define CALLBACK "picket.callback"
+
+enum { HANDLE = 1 };
+enum { BODY = 1, RUNS };
+
+typedef struct {
+  pk_handle *handle;
+  pk_value *params;
+} callback;
+
+typedef struct {
+  callback *callback;
+  const char *phase; // of an action
+  const pk_value *arguments;
+  pk_run *run;
+  const char *reason;
+  pk_value *result;
+  pk_progress progress;
+} errand;
+
+// Pushes the callback's Lua value, and returns where the callback itself is.
+static int push_body(lua_State *state, const errand *errand) {
+  lua_getiuservalue(state, 2, 1);
+  lua_rawgetp(state, -1, errand->callback);
+  lua_getiuservalue(state, -1, BODY);
+  return lua_gettop(state) - 1;
+}
+
+static int run_function(lua_State *state) {
+  errand *errand = lua_touserdata(state, 1);
+  int count = (int)pk_value_length(errand->arguments);
+  push_body(state, errand);
+  luaL_checkstack(state, count + 8, "too many arguments");
+  for (int i = 0; i < count; i++)
+    pk_value_import(state, pk_value_item(errand->arguments, (size_t)i), true);
+  lua_call(state, count, 1);
+  errand->result = pk_value_export(state, -1, PK_FOREIGN);
+  return 0;
+}
+
+// A run's table is made at `enter`, has the parameters, and is let go at `exit`.
+static void push_run(lua_State *state, int owner, const errand *errand) {
+  pk_run *run = errand->run;
+  lua_getiuservalue(state, owner, RUNS);
+  if (!run->state) {
+    lua_newtable(state);
+    lua_rawsetp(state, -2, run->state = (void *)lua_topointer(state, -1));
+  }
+  lua_rawgetp(state, -1, run->state);
+  if (errand->reason) {
+    lua_pushnil(state);
+    lua_rawsetp(state, -3, run->state);
+  }
+  lua_remove(state, -2);
+  for (size_t i = 0; i < run->params->as.table->count; i++) {
+    pk_value_import(state, &run->params->as.table->entries[i].key, true);
+    pk_value_import(state, &run->params->as.table->entries[i].value, true);
+    lua_settable(state, -3);
+  }
+}
+
+static int run_action(lua_State *state) {
+  static const char *const statuses[] = {"running", "success", "failure", NULL};
+  errand *errand = lua_touserdata(state, 1);
+  int owner = push_body(state, errand);
+  bool defined = lua_getfield(state, -1, errand->phase) != LUA_TNIL;
+  lua_pushinteger(state, errand->run->agent);
+  push_run(state, owner, errand);
+  if (!defined) return 0;
+  if (errand->reason) lua_pushstring(state, errand->reason);
+  else lua_pushnumber(state, errand->run->dt);
+  lua_call(state, 3, 1);
+  if (errand->phase[0] != 'u') return 0;
+  for (errand->progress = PK_RUNNING; statuses[errand->progress]; errand->progress++) {
+    lua_pushstring(state, statuses[errand->progress]);
+    if (lua_isnil(state, -2) || lua_rawequal(state, -1, -2)) return 0;
+    lua_pop(state, 1);
+  }
+  return luaL_error(state, "update must return \"running\", \"success\", \"failure\" or nothing");
+}
+
+static pk_progress attempt(lua_CFunction function, errand errand, pk_call *call) {
+  pk_handle *handle = errand.callback->handle;
+  lua_State *state = handle->state;
+  errand.progress = PK_SUCCEEDED;
+  lua_pushcfunction(state, function);
+  lua_pushlightuserdata(state, &errand);
+  lua_pushvalue(state, HANDLE);
+  handle->calling = true;
+  bool ran = lua_pcall(state, 2, 1, 0) == LUA_OK;
+  handle->calling = false;
+  if (call && ran) pk_call_return(call, errand.result);
+  else if (call)
+    pk_call_fail(call, lua_type(state, -1) == LUA_TSTRING ? lua_tostring(state, -1) : NULL);
+  lua_pop(state, 1);
+  pk_value_free(errand.result);
+  return errand.progress;
+}
+
+static void on_call(void *user, const pk_value *arguments, pk_call *call) {
+  attempt(run_function, (errand){user, .arguments = arguments}, call);
+}
+
+static void on_enter(void *user, pk_run *run, pk_call *call) {
+  attempt(run_action, (errand){user, "enter", .run = run}, call);
+}
+
+static pk_progress on_update(void *user, pk_run *run, pk_call *call) {
+  return attempt(run_action, (errand){user, "update", .run = run}, call);
+}
+
+static void on_exit_run(void *user, pk_run *run, const char *reason) {
+  attempt(run_action, (errand){user, "exit", .run = run, .reason = reason}, NULL);
+}
+
+static int free_callback(lua_State *state) {
+  callback *doomed = lua_touserdata(state, 1);
+  pk_value_free(doomed->params);
+  doomed->params = NULL;
+  return 0;
+}
+
+// Takes the Lua value off the stack.
+static callback *new_callback(lua_State *state) {
+  lua_getiuservalue(state, HANDLE, 1);
+  callback *made = lua_newuserdatauv(state, sizeof *made, 2);
+  *made = (callback){.handle = lua_touserdata(state, HANDLE)};
+  luaL_setmetatable(state, CALLBACK);
+  lua_pushvalue(state, -3);
+  lua_setiuservalue(state, -2, BODY);
+  lua_newtable(state);
+  lua_setiuservalue(state, -2, RUNS);
+  lua_rawsetp(state, -2, made);
+  lua_pop(state, 2);
+  return made;
+}
+
+// These two take the value on top of the stack.
+static pk_function read_function(lua_State *state, const char *name) {
+  static const char *const kinds[] = {"effect", "query", "pure", "output"};
+  int kind = PK_EFFECT;
+  if (lua_istable(state, -1)) {
+    while (lua_getfield(state, -1, kinds[kind]) == LUA_TNIL && kind++ < PK_OUTPUT)
+      lua_pop(state, 1);
+    lua_remove(state, -2);
+  }
+  if (!lua_isfunction(state, -1))
+    luaL_error(state, "functions.%s must be a function, or one as { query = }, pure or output",
+               name);
+  return (pk_function){name, on_call, new_callback(state), (pk_function_kind)kind};
+}
+
+static pk_action read_action(lua_State *state, const char *name) {
+  if (!lua_istable(state, -1))
+    luaL_error(state, "actions.%s must be a table of params, enter, update and exit", name);
+  lua_getfield(state, -1, "params");
+  lua_insert(state, -2);
+  callback *made = new_callback(state);
+  made->params = pk_value_export(state, -1, PK_FOREIGN);
+  lua_pop(state, 1);
+  return (pk_action){name, made->params, on_enter, on_update, on_exit_run, made};
+}
+
+// Pushes an array with room for the option's entries and `more`, then the option, or an empty
+// table.
+static void *begin_list(lua_State *state, int options, const char *name, size_t more, size_t size) {
+  if (lua_getfield(state, options, name) == LUA_TNIL) lua_newtable(state);
+  for (lua_pushnil(state); lua_next(state, -2); lua_pop(state, 1), more++)
+    if (lua_type(state, -2) != LUA_TSTRING)
+      luaL_error(state, "the option '%s' must be a table by name", name);
+  void *items = lua_newuserdatauv(state, more * size, 0);
+  lua_insert(state, -2);
+  return items;
+}
+
+static bool lacks(lua_State *state, const char *name) {
+  bool lacking = lua_getfield(state, -1, name) == LUA_TNIL;
+  lua_pop(state, 1);
+  return lacking;
+}
+
+void pk_module_borrow(lua_State *state, int options, pk_config *config) {
+  luaL_checkstack(state, 32, NULL);
+  lua_getfield(state, LUA_REGISTRYINDEX, LENT);
+  const pk_config *lent = lua_isnil(state, -1) ? &(const pk_config){0} : lua_touserdata(state, -1);
+  luaL_newmetatable(state, CALLBACK);
+  lua_pushcfunction(state, free_callback);
+  lua_setfield(state, -2, "__gc");
+  lua_newtable(state);
+  lua_setiuservalue(state, HANDLE, 1);
+
+  pk_function *functions =
+      begin_list(state, options, "functions", lent->function_count, sizeof *functions);
+  for (lua_pushnil(state); lua_next(state, -2);)
+    functions[config->function_count++] = read_function(state, lua_tostring(state, -2));
+  for (size_t i = 0; i < lent->function_count; i++)
+    if (lacks(state, lent->functions[i].name))
+      functions[config->function_count++] = lent->functions[i];
+  config->functions = functions;
+
+  pk_action *actions = begin_list(state, options, "actions", lent->action_count, sizeof *actions);
+  for (lua_pushnil(state); lua_next(state, -2);)
+    actions[config->action_count++] = read_action(state, lua_tostring(state, -2));
+  for (size_t i = 0; i < lent->action_count; i++)
+    if (lacks(state, lent->actions[i].name)) actions[config->action_count++] = lent->actions[i];
+  config->actions = actions;
+}
+
+void pk_module_lend(lua_State *state, const pk_config *lent) {
+  lua_pushlightuserdata(state, (void *)lent);
+  lua_setfield(state, LUA_REGISTRYINDEX, LENT);
+}
