@@ -118,7 +118,7 @@ SETTINGS_TEXT := $(HASH) $(OWN_CFLAGS) $(OWN_CXXFLAGS)$(newline)$(foreach name,$
 
 define PATHS_TEXT
 extern const char pk_data_folder[];
-#define PK_DATA_FOLDER "$(CURDIR)"
+#define PK_DATA_FOLDER pk_data_folder
 #define PK_TILED $(WITH_TILED)
 #define PK_SDL $(WITH_SDL)
 endef

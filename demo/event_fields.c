@@ -1,9 +1,9 @@
 #include "event_fields.h"
 
-#include <SDL.h>
 #include <string.h>
 
 #include "common.h"
+#include "utf8.h"
 
 #define FARTHEST_METRES 1e6
 #define LONGEST_SECONDS 3600
@@ -38,7 +38,7 @@ bool event_agent(const pk_value *event, int64_t *id) {
 }
 
 bool event_text(const pk_value *event, const char *field, char *text, size_t size) {
-  SDL_utf8strlcpy(text, field_text(event, field, ""), size);
+  utf8_copy(text, size, field_text(event, field, ""));
   return *text;
 }
 

@@ -1,8 +1,12 @@
+#undef _XOPEN_SOURCE
+#define _XOPEN_SOURCE 700
+
 #include "game.h"
 
-#include <SDL.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 #include "common.h"
 #include "report.h"
@@ -12,7 +16,9 @@
 #define LONGEST_CATCH_UP 0.04
 
 double real_time(void) {
-  return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 static double tick_seconds(const game *game) { return 1.0 / pk_world_tick_rate(game->world); }

@@ -8,10 +8,8 @@
 #include <string.h>
 
 #include "common.h"
-#include "paths.h"
 #include "tracer.h"
 
-#define DEFAULT_PACK PK_DATA_FOLDER "/demo/compound"
 #define MAX_THREADS 64
 #define MAX_RUNS 1000000000
 // Long enough for a pack to show its hint, and for heads to turn.
@@ -95,7 +93,8 @@ void options_print_help(void) {
   for (size_t i = 0; i < COUNT(flags); i++)
     printf("  %s %-*s %s\n", flags[i].name, 27 - (int)strlen(flags[i].name),
            flags[i].value ? flags[i].value : "", flags[i].help);
-  puts("\nSubsystems: " TRACER_SUBSYSTEMS ".");
+  puts("\nA PACK or --mod that is no folder may name a demo or an example mod: 'market', 'dog'.");
+  puts("Subsystems: " TRACER_SUBSYSTEMS ".");
   puts("Exit status: 0 fine, 1 a fault in scripts or data, 2 wrong usage.");
 }
 
@@ -218,8 +217,7 @@ static bool has_operands(options *options) {
     return (options->pack_count == (*pack ? 1 : 2) && *options->packs[options->pack_count - 1]) ||
            refuse("new needs one folder: DIR for a game, or --mod DIR for a mod");
   default:
-    if (options->replay) return true;
-    if (!*pack && options->command == COMMAND_PLAY) *pack = DEFAULT_PACK;
+    if (options->replay || options->command == COMMAND_PLAY) return true;
     return *pack || refuse("%s needs a pack's folder", command_names[options->command]);
   }
 }

@@ -1,18 +1,27 @@
+#undef _XOPEN_SOURCE
+#define _XOPEN_SOURCE 700
+
 #include "play.h"
 
-#include <SDL.h>
 #include <string.h>
+#include <time.h>
 
 #include "commands.h"
 #include "common.h"
 #include "game.h"
 #include "outcome.h"
+#include "paths.h"
 #include "replay.h"
 #include "report.h"
 #include "screenshot.h"
 #include "window.h"
 
-#define LOG_PAUSE_MILLISECONDS 8
+#if PK_SDL
+#include <SDL.h>
+#endif
+
+#define LOG_PAUSE_NANOSECONDS 8000000
+#define WITHOUT_SDL "this build of Picket was made without SDL2 (SDL=0)"
 
 static volatile sig_atomic_t interrupted;
 
@@ -32,12 +41,34 @@ static void log_event(void *user, const pk_value *event) {
 static void run_text_log(game *game) {
   game->listener = (game_listener){game, .on_event = log_event};
   for (double before = real_time(); !game_over(game);) {
-    SDL_Delay(LOG_PAUSE_MILLISECONDS);
+    nanosleep(&(struct timespec){.tv_nsec = LOG_PAUSE_NANOSECONDS}, NULL);
     double now = real_time();
     game_advance(game, now - before);
     before = now;
   }
   game->listener = (game_listener){0};
+}
+
+// Takes the screenshot, or plays in the window or else as a log. False if a screenshot fails.
+static bool present(game *game, const options *options) {
+#if PK_SDL
+  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+  bool shown = options->screenshot ? screenshot_take(game, options->overlays, options->screenshot)
+                                   : window_run(game, options);
+  const char *reason = SDL_GetError();
+#else
+  if (options->screenshot) fputs("picket: no screenshot: " WITHOUT_SDL "\n", stderr);
+  bool shown = false;
+  const char *reason = WITHOUT_SDL;
+#endif
+  if (!shown && !options->screenshot) {
+    fprintf(stderr, "picket: no display (%s); carrying on as a text log, until Ctrl-C\n", reason);
+    run_text_log(game);
+  }
+#if PK_SDL
+  SDL_Quit();
+#endif
+  return shown || !options->screenshot;
 }
 
 // A replay cannot wait for a good save. The first write finds a file that cannot be written.
@@ -51,16 +82,9 @@ static exit_status run(game *game, const options *options) {
   if (!begin(game, options)) return STATUS_FAULT;
   game->last_tick = pk_world_ticks(game->world) + ticks_wanted(options, game->world);
   bool written = true;
-  if (options->screenshot) {
-    written = screenshot_take(game, options->overlays, options->screenshot);
-  } else if (options->timed && !game->started) {
-    // Whoever set a time is waiting for an end that would never come.
-    report_errors(stderr, game->world);
-  } else if (!window_run(game, options)) {
-    fprintf(stderr, "picket: no display (%s); carrying on as a text log, until Ctrl-C\n",
-            SDL_GetError());
-    run_text_log(game);
-  }
+  // Whoever set a time is waiting for an end that would never come.
+  if (options->timed && !game->started && !options->screenshot) report_errors(stderr, game->world);
+  else written = present(game, options);
   if (!game->started || !recorder_write(&game->recorder, game->world) || !written)
     return STATUS_FAULT;
   replay_matched(options, game->world);
@@ -79,11 +103,9 @@ exit_status command_play(const options *options) {
   game.timed = options->timed || options->screenshot;
   if (!game.started && !game.timed && !options->replay)
     fputs("picket: the packs do not load; the game starts at the first good save\n", stderr);
-  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   signal(SIGINT, interrupt);
   signal(SIGTERM, interrupt);
   status = run(&game, options);
-  SDL_Quit();
   pk_value_free(game.errors);
   pk_world_destroy(game.world);
   return status;

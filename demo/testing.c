@@ -27,7 +27,7 @@ static int run_specs(lua_State *state) {
   luaL_openlibs(state);
   luaL_requiref(state, "picket", luaopen_picket, false);
   lua_getglobal(state, "package");
-  lua_pushliteral(state, PK_DATA_FOLDER "/demo/testing/?.lua;");
+  lua_pushfstring(state, "%s/demo/testing/?.lua;", PK_DATA_FOLDER);
   lua_getfield(state, -2, "path");
   lua_concat(state, 2);
   lua_setfield(state, -2, "path");

@@ -1,5 +1,7 @@
 #include "utf8.h"
 
+#include <string.h>
+
 uint32_t utf8_next(const char **cursor) {
   static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
   const unsigned char *bytes = (const unsigned char *)(*cursor)++;
@@ -16,6 +18,14 @@ uint32_t utf8_next(const char **cursor) {
     return UTF8_REPLACEMENT;
   *cursor += following;
   return character;
+}
+
+void utf8_copy(char *copy, size_t size, const char *text) {
+  size_t length = 0;
+  for (const char *cursor = text; utf8_next(&cursor) && (size_t)(cursor - text) < size;)
+    length = (size_t)(cursor - text);
+  memcpy(copy, text, length);
+  copy[length] = 0;
 }
 
 void utf8_capitalise(char *text) {
