@@ -6,6 +6,7 @@ LUA ?= lua5.4
 PKG_CONFIG ?= pkg-config
 LUA_PACKAGE ?= lua5.4
 OBJCOPY ?= objcopy
+RECAST ?= /usr/include/recastnavigation
 TILED ?= 1
 SDL ?= 1
 
@@ -41,25 +42,26 @@ libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
 
 # Fused multiply-adds would make results depend on how the compiler grouped an expression.
 OWN_CFLAGS := -std=c11 -Wall -Wextra -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno
-OWN_CXXFLAGS := -std=c++17 -Wall -Wextra -isystem /usr/include/recastnavigation
+OWN_CXXFLAGS := -std=c++17 -Wall -Wextra -isystem $(RECAST)
 ALL_CFLAGS = $(OWN_CFLAGS) -I. -I$(BUILD) $(INCLUDES) $(call flags,cglm $(PACKAGES)) $(CPPFLAGS) $(CFLAGS)
 ALL_CXXFLAGS = $(OWN_CXXFLAGS) -I. $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
 
-objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
-LEFT_OUT := bindings/module.c $(if $(filter 0,$(TILED)),bindings/tiled_% scripts/tiled/%)
+objects = $(patsubst %,$(BUILD)/%.o,$(basename $(1)))
+LEFT_OUT := bindings/module% $(if $(filter 0,$(TILED)),bindings/tiled_% scripts/tiled/%)
 SCRIPTS := $(filter-out $(LEFT_OUT),$(sort $(wildcard scripts/*.lua scripts/tree/*.lua scripts/tiled/*.lua)))
 CORE := $(call objects,$(wildcard core/*.c))
 LIBRARY := $(CORE) $(call objects,$(filter-out $(LEFT_OUT),$(wildcard bindings/*.c))) \
 	$(BUILD)/scripts.o $(OUT)/data_folder.o
+MODULE := $(call objects,$(wildcard bindings/module*.c))
 DEMO := $(call objects,$(filter-out demo/main.c,$(wildcard demo/*.c)))
 C_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard spec/kernel/*_test.c spec/embedding/*_test.c))
 THREAD_TESTS = $(basename $(shell grep -lE 'pthread_|threads\.h|\.threads\b' spec/*/*_test.c))
-EXAMPLES := $(addprefix $(BUILD)/,$(basename $(wildcard demo/embedding/*.c demo/embedding/*.cpp)))
-PEERS := $(call objects,$(wildcard spec/peers/*.c)) \
-	$(patsubst %.cpp,$(BUILD)/%.o,$(wildcard spec/peers/*.cpp))
+EXAMPLES := $(patsubst demo/embedding/%,$(BUILD)/%,$(basename $(wildcard demo/embedding/smallest.c \
+	$(if $(wildcard $(RECAST)/Recast.h),demo/embedding/two_floors.cpp))))
+PEERS := $(call objects,$(wildcard spec/peers/*.c spec/peers/*.cpp))
 C_FILES := $(wildcard core/*.[ch] bindings/*.[ch] demo/*.[ch] demo/embedding/*.[ch] spec/*/*.[ch])
-CPP_FILES := $(wildcard demo/embedding/*.cpp spec/*/*.cpp)
+CPP_FILES := $(wildcard demo/embedding/*.[ch]pp spec/*/*.[ch]pp)
 LUA_FOLDERS := behaviors bindings demo profiles scripts spec
 
 # What runs against the build is told where it is. PRELOAD is for the sanitizers' runtime.
@@ -125,7 +127,7 @@ endef
 
 DATA_FOLDER_TEXT := const char pk_data_folder[] = "$(subst ?,\?,$(subst ",\",$(subst \,\\,$(DATA_FOLDER))))";
 # So that a source that has been deleted leaves what it was part of.
-SOURCES_TEXT := $(SCRIPTS) $(filter-out %/data_folder.o,$(LIBRARY)) $(DEMO)
+SOURCES_TEXT := $(SCRIPTS) $(filter-out %/data_folder.o,$(LIBRARY)) $(MODULE) $(DEMO)
 
 $(eval $(call keep,$(BUILD)/settings,SETTINGS_TEXT))
 $(eval $(call keep,$(BUILD)/paths.h,PATHS_TEXT))
@@ -168,19 +170,21 @@ $(OUT)/libpicket.so: $(LIBRARY)
 	ln -sf libpicket.so $(OUT)/$(SONAME)
 
 # The module takes Lua from the interpreter that loads it, and exports only luaopen_picket.
-$(OUT)/picket.so: $(BUILD)/bindings/module.o $(OUT)/libpicket.a
+$(OUT)/picket.so: $(MODULE) $(OUT)/libpicket.a
 	$(LINK) -shared -Wl,--exclude-libs,ALL $^ -lm -o $@
 
 # An archive, so that what only the window uses is not linked without it.
 $(BUILD)/demo.a: $(DEMO) $(BUILD)/sources
 	rm -f $@ && $(AR) rcs $@ $(DEMO)
 
-$(OUT)/picket: $(BUILD)/demo/main.o $(BUILD)/demo.a $(BUILD)/bindings/module.o $(OUT)/libpicket.a
+$(OUT)/picket: $(BUILD)/demo/main.o $(BUILD)/demo.a $(MODULE) $(OUT)/libpicket.a
 	$(LINK) $^ $(call libs,$(LUA_PACKAGE) $(SDL_PACKAGES) jansson sqlite3) -lm -o $@
 
-$(EXAMPLES): %: %.o $(BUILD)/libpicket.a
-	$(if $(wildcard demo/embedding/$(@F).cpp),$(CXX),$(CC)) $(CFLAGS) $(LDFLAGS) -pthread $^ \
-		$(if $(wildcard demo/embedding/$(@F).cpp),-lDetour -lRecast) $(call libs,$(LUA_PACKAGE)) -lm -o $@
+$(BUILD)/smallest: $(BUILD)/demo/embedding/smallest.o $(BUILD)/libpicket.a
+	$(LINK) $^ $(call libs,$(LUA_PACKAGE)) -lm -o $@
+
+$(BUILD)/two_floors: $(call objects,$(wildcard demo/embedding/*.cpp)) $(BUILD)/libpicket.a
+	$(CXX) $(CFLAGS) $(LDFLAGS) -pthread $^ $(call libs,$(LUA_PACKAGE)) -lDetour -lRecast -o $@
 
 INSTALLER = $(foreach name,DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR LUA_MODULE_DIR LUA_PACKAGE \
 	VERSION SONAME,$(name)=$(call quote,$($(name)))) sh .ci/install
@@ -206,7 +210,8 @@ dist:
 $(BUILD)/spec/kernel/%_test: $(BUILD)/spec/kernel/%_test.o $(BUILD)/spec/kernel/scene.o $(CORE)
 	$(LINK) $^ $(call libs,cmocka) -lm -o $@
 
-$(BUILD)/spec/embedding/%_test: $(BUILD)/spec/embedding/%_test.o $(BUILD)/libpicket.a
+$(BUILD)/spec/embedding/%_test: $(BUILD)/spec/embedding/%_test.o \
+		$(call objects,$(filter-out %_test.c,$(wildcard spec/embedding/*.c))) $(BUILD)/libpicket.a
 	$(LINK) $^ $(call libs,cmocka $(LUA_PACKAGE)) -lm -o $@
 
 $(BUILD)/spec/fuzz/%.o: PACKAGES = $(LUA_PACKAGE)
@@ -229,7 +234,7 @@ test: all examples $(C_TESTS)
 test-c: $(C_TESTS)
 	@$(RUN_TESTS) $^
 
-test-lua: all $(if $(SPEC),$(if $(shell grep -ls demo/embedding $(SPEC)),examples),examples)
+test-lua: all $(if $(shell grep -lsE 'smallest|two_floors' $(SPEC_FILES)),examples)
 	@$(RUN_TESTS) $(SPEC_FILES)
 
 test-install:
