@@ -1,5 +1,4 @@
-// Binds platform.h, and the host's log.
-#include <stdlib.h>
+// Binds shelf.h, and the host's log.
 #include <string.h>
 
 #include "core/bytes.h"
@@ -10,8 +9,10 @@
 
 typedef struct {
   pk_writer notes;
-  size_t largest_file;
+  const pk_shelf *shelf;
 } survey;
+
+static const pk_shelf *shelf_of(lua_State *state) { return &pk_world_of(state)->shelf; }
 
 // The walk is first written down in C, since a Lua error must not unwind through open folders.
 static void note_file(void *user, const pk_file *file) {
@@ -21,14 +22,14 @@ static void note_file(void *user, const pk_file *file) {
   pk_write_count(notes, file->map);
   if (file->map) return;
   const char *problem = file->problem;
-  if (!problem && notes->bytes.count > FILES_A_PACK * survey->largest_file)
+  if (!problem && notes->bytes.count > FILES_A_PACK * survey->shelf->largest_file)
     problem = "the pack's scripts are too large in all: the limit is 16 times max_file_bytes";
   size_t size = 0;
-  char *text = problem ? NULL : pk_read_file(file->path, survey->largest_file, &size, &problem);
+  char *text = problem ? NULL : pk_read_file(survey->shelf, file->path, &size, &problem);
   pk_write_text(notes, text ? text : problem, text ? size : strlen(problem));
   pk_write_count(notes, text != NULL);
   pk_write_count(notes, fabs(file->age) < PK_YOUNG_FILE);
-  free(text);
+  pk_free(notes->heap, text);
 }
 
 static int push_files(lua_State *state) {
@@ -69,11 +70,11 @@ static void push_notes(lua_State *state, pk_writer notes) {
 static int read_pack(lua_State *state) {
   const char *folder = luaL_checkstring(state, 1);
   char real[PK_MAX_PATH];
-  if (!pk_real_folder(folder, real)) return 0;
+  if (!pk_real_folder(shelf_of(state), folder, real)) return 0;
   lua_pushstring(state, real);
   pk_world *world = pk_world_of(state);
-  survey survey = {{.heap = &world->heap}, world->watch.largest_file};
-  pk_walk_pack(folder, note_file, &survey);
+  survey survey = {{.heap = &world->heap}, &world->shelf};
+  pk_walk_pack(&world->shelf, folder, note_file, &survey);
 
   push_notes(state, survey.notes);
   return 3;
@@ -81,7 +82,8 @@ static int read_pack(lua_State *state) {
 
 static int real_folder(lua_State *state) {
   char real[PK_MAX_PATH];
-  lua_pushstring(state, pk_real_folder(luaL_checkstring(state, 1), real) ? real : NULL);
+  lua_pushstring(state,
+                 pk_real_folder(shelf_of(state), luaL_checkstring(state, 1), real) ? real : NULL);
   return 1;
 }
 
@@ -94,13 +96,13 @@ static void note_mod(void *user, const char *path) {
 static int list_mods(lua_State *state) {
   const char *game = luaL_checkstring(state, 1);
   pk_writer notes = {.heap = &pk_world_of(state)->heap};
-  pk_walk_mods(game, note_mod, &notes);
+  pk_walk_mods(shelf_of(state), game, note_mod, &notes);
   push_notes(state, notes);
   return 1;
 }
 
 static pk_file check_file(lua_State *state) {
-  return pk_find_file(luaL_optstring(state, 1, ""), luaL_checkstring(state, 2));
+  return pk_find_file(shelf_of(state), luaL_optstring(state, 1, ""), luaL_checkstring(state, 2));
 }
 
 // Gives a number that changes with the file, and whether it was written just now.
@@ -121,14 +123,13 @@ static int push_bytes(lua_State *state) {
 static int read_file(lua_State *state) {
   pk_file file = check_file(state);
   size_t size = 0;
-  char *bytes = file.problem ? NULL
-                             : pk_read_file(file.path, pk_world_of(state)->watch.largest_file,
-                                            &size, &file.problem);
+  char *bytes =
+      file.problem ? NULL : pk_read_file(shelf_of(state), file.path, &size, &file.problem);
   if (!bytes) return pk_refuse(state, file.problem);
   lua_pushcfunction(state, push_bytes);
   lua_pushlightuserdata(state, &(pk_reader){.bytes = (const uint8_t *)bytes, .left = size});
   int status = lua_pcall(state, 1, 1, 0);
-  free(bytes);
+  pk_free(shelf_of(state)->heap, bytes);
   if (status) pk_check_status(state, PK_NO_MEMORY);
   return 1;
 }

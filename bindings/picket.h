@@ -141,6 +141,20 @@ typedef struct {
   void *user;
 } pk_action;
 
+// Packs from an archive or from memory. Paths have "/" between their parts, and no "." or "..".
+
+typedef struct {
+  // Calls `found` with the whole path of each file under `folder`, at any depth. Other files are
+  // passed over, so it may simply list them all.
+  void (*list)(void *user, const char *folder, void (*found)(void *context, const char *path),
+               void *context);
+  // A file's bytes, or null if there is no such file. They must last until the next callback.
+  const void *(*read)(void *user, const char *path, size_t *size);
+  // Optional: a number that changes when a file does. A world with `watch` asks at each step.
+  uint64_t (*revision)(void *user);
+  void *user;
+} pk_files;
+
 // Making and running a world.
 
 // Zero, or null, asks for the default of any field. The world copies what it needs, so only each
@@ -151,6 +165,7 @@ typedef struct {
   const char *level;
   uint64_t seed;
   const char *stock_folder; // default: PICKET_STOCK in the environment, else where Picket was built
+                            // or installed
   bool no_stock;
   bool no_weapons; // attacks only leave as events, and the host reports damage
   bool watch;      // reload when files change
@@ -184,6 +199,16 @@ typedef struct {
   size_t function_count;
   const pk_action *actions;
   size_t action_count;
+  // Works as realloc does, and frees when `size` is 0. It is called only inside calls of this
+  // header, on their thread, and must last until every pk_value from the world has been freed.
+  void *(*allocate)(void *user, void *block, size_t size);
+  void *allocate_user;
+  // In place of `threads`. It must cover 0 to `count` with calls of `task`, in any order and on any
+  // threads, before it returns.
+  void (*parallel_for)(void *user, uint32_t count,
+                       void (*task)(void *context, uint32_t begin, uint32_t end), void *context);
+  void *parallel_user;
+  pk_files files; // in place of the disk, but for the stock pack if there is no `stock_folder`
 } pk_config;
 
 PK_API pk_result pk_world_create_sized(const pk_config *config, size_t config_size,

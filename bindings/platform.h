@@ -1,43 +1,53 @@
-// Everything that Picket asks of the operating system, but for threads: a clock and packs' files.
+// Everything that the library asks of the operating system. A port rewrites platform.c, and the
+// three types of threads here.
 #ifndef PK_PLATFORM_H
 #define PK_PLATFORM_H
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #define PK_MAX_PATH 4096
-#define PK_MAX_MODS 1000
-
-#define PK_MAX_PACK_ENTRIES 10000
-
-typedef struct {
-  const char *path;     // as it can be opened
-  const char *relative; // to the pack
-  const char *problem;  // why it cannot be used, or null
-  uint64_t signature;   // of its size, times and identity
-  double age;           // seconds since it was written
-  bool map;             // a Tiled map, which is only listed: it is read if it is played
-} pk_file;
 
 // Seconds on a clock that never goes back.
 double pk_clock(void);
+const char *pk_environment(const char *name);
 
-// False unless `folder` is one.
-bool pk_real_folder(const char *folder, char real[PK_MAX_PATH]);
+typedef pthread_mutex_t pk_lock;
+typedef pthread_cond_t pk_condition;
+typedef pthread_t pk_thread;
 
-// Visits the Lua files that a pack loads and its maps, in no set order. Hidden files and editors'
-// backups are passed over. False if the folder cannot be read.
-bool pk_walk_pack(const char *folder, void (*visit)(void *user, const pk_file *file), void *user);
+void pk_lock_init(pk_lock *lock);
+void pk_lock_release(pk_lock *lock);
+void pk_lock_take(pk_lock *lock);
+void pk_lock_give(pk_lock *lock);
+void pk_condition_init(pk_condition *condition);
+void pk_condition_release(pk_condition *condition);
+void pk_condition_wait(pk_condition *condition, pk_lock *lock);
+void pk_condition_wake_all(pk_condition *condition);
+bool pk_thread_start(pk_thread *thread, void *(*run)(void *user), void *user);
+void pk_thread_join(pk_thread thread);
 
-// Has a problem unless `path` leads to a regular file inside `folder`, or anywhere if that is
-// empty.
-pk_file pk_find_file(const char *folder, const char *path);
+// Fills `pointers` with a shared library's functions, by `names`, which ends with null. They last
+// as long as the process. `name` and `version` are as "z" and "1" are for libz.so.1.
+bool pk_load_functions(const char *name, const char *version, const char *const *names,
+                       void *pointers);
 
-// Visits what is in a game's mods/, in no set order: PK_MAX_MODS at most, and nothing hidden.
-void pk_walk_mods(const char *game, void (*visit)(void *user, const char *path), void *user);
+// What a path leads to, through any link.
+typedef struct {
+  enum { PK_MISSING, PK_FORBIDDEN, PK_REGULAR, PK_FOLDER, PK_SPECIAL } kind;
+  bool link;
+  uint64_t size;
+  uint64_t signature; // of its size, times and identity
+  double age;         // seconds since it was written
+} pk_facts;
 
-// The bytes of a file, for the caller to free; or null and why.
-char *pk_read_file(const char *path, size_t most, size_t *size, const char **problem);
+pk_facts pk_examine(const char *path);
+bool pk_real_path(const char *path, char real[PK_MAX_PATH]);
+// Visits each name in a folder until `visit` gives false. False if the folder cannot be read.
+bool pk_list_folder(const char *path, bool (*visit)(void *user, const char *name), void *user);
+// Reads up to `*size` bytes, and sets that to how many there were. Gives why not, or null.
+const char *pk_read_start(const char *path, char *bytes, size_t *size);
 
 #endif

@@ -1,15 +1,16 @@
 #include "pool.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
-#include <stdlib.h>
+
+#include "platform.h"
 
 #define CHUNK 64
 
 struct pk_pool {
-  pthread_mutex_t lock;
-  pthread_cond_t started, finished;
-  pthread_t workers[PK_MAX_THREADS];
+  const pk_heap *heap;
+  pk_lock lock;
+  pk_condition started, finished;
+  pk_thread workers[PK_MAX_THREADS];
   uint32_t worker_count, busy;
   uint64_t job; // counts the jobs so far
   bool closing;
@@ -26,42 +27,43 @@ static void take_chunks(pk_pool *pool) {
 
 static void *work(void *self) {
   pk_pool *pool = self;
-  pthread_mutex_lock(&pool->lock);
+  pk_lock_take(&pool->lock);
   for (uint64_t done = 0;; done++) {
-    while (pool->job == done && !pool->closing) pthread_cond_wait(&pool->started, &pool->lock);
+    while (pool->job == done && !pool->closing) pk_condition_wait(&pool->started, &pool->lock);
     if (pool->closing) break;
-    pthread_mutex_unlock(&pool->lock);
+    pk_lock_give(&pool->lock);
     take_chunks(pool);
-    pthread_mutex_lock(&pool->lock);
-    if (--pool->busy == 0) pthread_cond_signal(&pool->finished);
+    pk_lock_take(&pool->lock);
+    if (--pool->busy == 0) pk_condition_wake_all(&pool->finished);
   }
-  pthread_mutex_unlock(&pool->lock);
+  pk_lock_give(&pool->lock);
   return NULL;
 }
 
-pk_pool *pk_pool_create(uint32_t threads) {
-  pk_pool *pool = calloc(1, sizeof *pool);
+pk_pool *pk_pool_create(const pk_heap *heap, uint32_t threads) {
+  pk_pool *pool = pk_zeroed(heap, sizeof *pool);
   if (!pool) return NULL;
-  pthread_mutex_init(&pool->lock, NULL);
-  pthread_cond_init(&pool->started, NULL);
-  pthread_cond_init(&pool->finished, NULL);
+  pool->heap = heap;
+  pk_lock_init(&pool->lock);
+  pk_condition_init(&pool->started);
+  pk_condition_init(&pool->finished);
   while (pool->worker_count + 1 < threads &&
-         !pthread_create(&pool->workers[pool->worker_count], NULL, work, pool))
+         pk_thread_start(&pool->workers[pool->worker_count], work, pool))
     pool->worker_count++;
   return pool;
 }
 
 void pk_pool_destroy(pk_pool *pool) {
   if (!pool) return;
-  pthread_mutex_lock(&pool->lock);
+  pk_lock_take(&pool->lock);
   pool->closing = true;
-  pthread_cond_broadcast(&pool->started);
-  pthread_mutex_unlock(&pool->lock);
-  for (uint32_t i = 0; i < pool->worker_count; i++) pthread_join(pool->workers[i], NULL);
-  pthread_cond_destroy(&pool->started);
-  pthread_cond_destroy(&pool->finished);
-  pthread_mutex_destroy(&pool->lock);
-  free(pool);
+  pk_condition_wake_all(&pool->started);
+  pk_lock_give(&pool->lock);
+  for (uint32_t i = 0; i < pool->worker_count; i++) pk_thread_join(pool->workers[i]);
+  pk_condition_release(&pool->started);
+  pk_condition_release(&pool->finished);
+  pk_lock_release(&pool->lock);
+  pk_free(pool->heap, pool);
 }
 
 void pk_pool_run(void *self, uint32_t count, pk_task task, void *context) {
@@ -70,17 +72,17 @@ void pk_pool_run(void *self, uint32_t count, pk_task task, void *context) {
     task(context, 0, count);
     return;
   }
-  pthread_mutex_lock(&pool->lock);
+  pk_lock_take(&pool->lock);
   pool->task = task;
   pool->context = context;
   pool->count = count;
   pool->next = 0;
   pool->busy = pool->worker_count;
   pool->job++;
-  pthread_cond_broadcast(&pool->started);
-  pthread_mutex_unlock(&pool->lock);
+  pk_condition_wake_all(&pool->started);
+  pk_lock_give(&pool->lock);
   take_chunks(pool);
-  pthread_mutex_lock(&pool->lock);
-  while (pool->busy) pthread_cond_wait(&pool->finished, &pool->lock);
-  pthread_mutex_unlock(&pool->lock);
+  pk_lock_take(&pool->lock);
+  while (pool->busy) pk_condition_wait(&pool->finished, &pool->lock);
+  pk_lock_give(&pool->lock);
 }

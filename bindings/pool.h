@@ -9,7 +9,7 @@
 typedef struct pk_pool pk_pool;
 
 // `threads` counts the caller's. It makes do with as many as can be started.
-pk_pool *pk_pool_create(uint32_t threads);
+pk_pool *pk_pool_create(const pk_heap *heap, uint32_t threads);
 void pk_pool_destroy(pk_pool *pool);
 void pk_pool_run(void *self, uint32_t count, pk_task task, void *context);
 

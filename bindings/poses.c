@@ -9,11 +9,11 @@ _Static_assert(PK_EYE_CURVES == PK_EYE_CURVE_COUNT, "the kernel's curves are the
 
 void pk_poses_init(pk_poses *poses, const pk_heap *heap) {
   *poses = (pk_poses){.heap = heap};
-  pthread_mutex_init(&poses->lock, NULL);
+  pk_lock_init(&poses->lock);
 }
 
 void pk_poses_release(pk_poses *poses) {
-  pthread_mutex_destroy(&poses->lock);
+  pk_lock_release(&poses->lock);
   pk_free(poses->heap, poses->shown.stances.items);
   pk_free(poses->heap, poses->hidden.stances.items);
 }
@@ -31,10 +31,10 @@ bool pk_poses_publish(pk_poses *poses, const pk_kernel *kernel) {
   filled.stances.count = kernel->slots;
   for (uint32_t slot = 0; slot < kernel->slots; slot++)
     filled.stances.items[slot] = pk_stance_of(kernel, slot);
-  pthread_mutex_lock(&poses->lock);
+  pk_lock_take(&poses->lock);
   poses->hidden = poses->shown;
   poses->shown = filled;
-  pthread_mutex_unlock(&poses->lock);
+  pk_lock_give(&poses->lock);
   return true;
 }
 
@@ -58,11 +58,11 @@ pk_pose pk_pose_of(const pk_stance *stance, uint32_t tick) {
 bool pk_world_pose_sized(pk_world *world, int64_t id, pk_pose *pose, size_t pose_size) {
   pk_poses *poses = &world->poses;
   uint32_t slot = (uint32_t)((pk_id)id & PK_MAX_AGENTS) - 1;
-  pthread_mutex_lock(&poses->lock);
+  pk_lock_take(&poses->lock);
   pk_stance stance =
       slot < poses->shown.stances.count ? poses->shown.stances.items[slot] : (pk_stance){0};
   uint32_t tick = poses->shown.tick;
-  pthread_mutex_unlock(&poses->lock);
+  pk_lock_give(&poses->lock);
   if (!stance.id || stance.id != (pk_id)id) return false;
   pk_pose whole = pk_pose_of(&stance, tick);
   memcpy(pose, &whole, pose_size < sizeof whole ? pose_size : sizeof whole);

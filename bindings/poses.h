@@ -3,10 +3,9 @@
 #ifndef PK_POSES_H
 #define PK_POSES_H
 
-#include <pthread.h>
-
 #include "core/kernel.h"
 #include "picket.h"
+#include "platform.h"
 
 typedef struct {
   pk_id id; // 0 for an empty slot
@@ -22,7 +21,7 @@ typedef struct {
 
 typedef struct {
   const pk_heap *heap;
-  pthread_mutex_t lock;
+  pk_lock lock;
   pk_pose_buffer shown, hidden;
 } pk_poses;
 

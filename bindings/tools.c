@@ -24,8 +24,8 @@ pk_result pk_world_seek(pk_world *world, uint32_t tick) {
   pk_value_free(goal);
   while (!result && world->kernel.tick < last) result = pk_tick(world);
   pk_result ended = pk_ask(world, "end_seek", NULL, NULL, NULL);
-  if (!pk_poses_publish(&world->poses, &world->kernel) && !ended) ended = PK_ERROR_MEMORY;
-  return result ? result : ended;
+  pk_poses_publish(&world->poses, &world->kernel);
+  return pk_conclude(world, result ? result : ended);
 }
 
 pk_result pk_world_loop(pk_world *world, uint32_t from, uint32_t to) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "objects.h"
+#include "world.h"
 
 #define MAX_DEPTH 100
 #define BLOCK_SIZE 4096
@@ -39,13 +40,18 @@ void pk_value_free(pk_value *value) {
   pk_free(&heap, value);
 }
 
+static _Noreturn void starve(const exporter *exporter) {
+  if (exporter->mode != PK_FOREIGN) pk_world_of(exporter->state)->memory.starved = true;
+  pk_fail(exporter->state, "there is not enough memory");
+}
+
 static void *take(exporter *exporter, size_t size) {
   block *current = exporter->owner->blocks;
   size = (size + 7) / 8 * 8;
   if (!current || current->size - current->used < size) {
     size_t room = size > BLOCK_SIZE ? size : BLOCK_SIZE;
     current = pk_resize(&exporter->owner->heap, NULL, sizeof *current + room);
-    if (!current) pk_fail(exporter->state, "there is not enough memory");
+    if (!current) starve(exporter);
     *current = (block){.next = exporter->owner->blocks, .size = room};
     exporter->owner->blocks = current;
   }
@@ -175,11 +181,11 @@ static pk_value export_list(exporter *exporter, int first, size_t count) {
 
 static int export_root(lua_State *state) {
   exporter *exporter = lua_touserdata(state, 1);
-  pk_heap heap = exporter->mode == PK_FOREIGN ? (pk_heap){0} : *pk_vm_of(state)->heap;
+  pk_heap heap = exporter->mode == PK_FOREIGN ? (pk_heap){0} : pk_world_of(state)->memory.host;
   lua_newtable(state);
   exporter->seen = lua_gettop(state);
   exporter->owner = pk_zeroed(&heap, sizeof(owner));
-  if (!exporter->owner) pk_fail(state, "there is not enough memory");
+  if (!exporter->owner) starve(exporter);
   exporter->owner->heap = heap;
   exporter->owner->root = exporter->listed ? export_list(exporter, 2, (size_t)exporter->seen - 2)
                                            : export_value(exporter, 2, 0);

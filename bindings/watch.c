@@ -1,6 +1,5 @@
 #include "watch.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/base.h"
@@ -14,7 +13,7 @@
 typedef struct {
   uint64_t signature;
   int files;
-  size_t largest_file;
+  const pk_shelf *shelf;
 } scan;
 
 static void add_file(void *user, const pk_file *file) {
@@ -23,33 +22,39 @@ static void add_file(void *user, const pk_file *file) {
   if (!file->problem && !file->map && fabs(file->age) < PK_YOUNG_FILE) {
     size_t size = 0;
     const char *problem;
-    char *bytes = pk_read_file(file->path, scan->largest_file, &size, &problem);
+    char *bytes = pk_read_file(scan->shelf, file->path, &size, &problem);
     signature += pk_hash(bytes, bytes ? size : 0);
-    free(bytes);
+    pk_free(scan->shelf->heap, bytes);
   }
   scan->signature += pk_mix(signature);
   scan->files++;
 }
 
-static void add_pack(void *scan, const char *folder) { pk_walk_pack(folder, add_file, scan); }
+static void add_pack(void *scan, const char *folder) { pk_disk_pack(folder, add_file, scan); }
 
 static void add_linked(scan *scan, const pk_watch *watch) {
   for (size_t at = 0; at < watch->linked_size;) {
     const char *folder = watch->linked + at, *path = folder + strlen(folder) + 1;
-    pk_file file = pk_find_file(folder, path);
-    if (!file.problem) add_file(scan, &file);
     at += strlen(folder) + strlen(path) + 2;
+    if (!pk_is_on_disk(scan->shelf, folder)) continue;
+    pk_file file = pk_disk_file(folder, path);
+    if (!file.problem) add_file(scan, &file);
   }
 }
 
-pk_news_of_files pk_watch_poll(pk_watch *watch, char *const *folders, size_t count) {
+pk_news_of_files pk_watch_poll(pk_watch *watch, const pk_shelf *shelf, char *const *folders,
+                               size_t count) {
+  uint64_t seen = watch->revision;
+  if (shelf->host.revision) watch->revision = shelf->host.revision(shelf->host.user);
+  if (watch->revision != seen) return PK_CHANGED;
   double now = pk_clock();
   if (now < watch->next_scan) return PK_NO_NEWS;
   bool begun = watch->pending;
-  scan scan = {.largest_file = watch->largest_file};
+  scan scan = {.shelf = shelf};
   for (size_t i = 0; i < count; i++) {
+    if (!pk_is_on_disk(shelf, folders[i])) continue;
     add_pack(&scan, folders[i]);
-    pk_walk_mods(folders[i], add_pack, &scan);
+    pk_disk_mods(folders[i], add_pack, &scan);
   }
   add_linked(&scan, watch);
   watch->next_scan = now + fmax(SCAN_EVERY, (pk_clock() - now) * SCAN_SHARE);

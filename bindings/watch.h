@@ -3,7 +3,7 @@
 #ifndef PK_WATCH_H
 #define PK_WATCH_H
 
-#include "platform.h"
+#include "shelf.h"
 
 // A file younger than this is also compared by content, since file times can be as coarse as 2 s.
 // For the same time, a file that has become empty is taken to be in mid-save.
@@ -17,12 +17,13 @@ typedef struct {
   // Maps and the files that they name: a pack's folder and a path for each, all ending with a zero.
   const char *linked;
   size_t linked_size;
-  size_t largest_file;
+  uint64_t revision; // of the host's files
 } pk_watch;
 
 typedef enum { PK_NO_NEWS, PK_CHANGING, PK_CHANGED } pk_news_of_files;
 
 // Tells of each burst of changes once when it begins, and once when it has ended.
-pk_news_of_files pk_watch_poll(pk_watch *watch, char *const *folders, size_t count);
+pk_news_of_files pk_watch_poll(pk_watch *watch, const pk_shelf *shelf, char *const *folders,
+                               size_t count);
 
 #endif

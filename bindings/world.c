@@ -2,7 +2,6 @@
 #include "world.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/posture.h"
@@ -32,6 +31,12 @@ static pk_result out_of_memory(pk_world *world) {
   return fail(world, PK_ERROR_MEMORY, "there is not enough memory");
 }
 
+pk_result pk_conclude(pk_world *world, pk_result result) {
+  if (!pk_take_starved(&world->memory)) return result;
+  world->shaken = true;
+  return out_of_memory(world);
+}
+
 static int serve(lua_State *state) {
   request *request = lua_touserdata(state, 1);
   lua_getfield(state, 2, request->name);
@@ -45,6 +50,11 @@ static int serve(lua_State *state) {
              lua_tostring(state, -2));
   else if (request->result) *request->result = pk_value_export(state, -3, request->mode);
   return 0;
+}
+
+// Turning a number into a text could raise, with nothing to catch it.
+static const char *error_text(lua_State *state) {
+  return lua_type(state, -1) == LUA_TSTRING ? lua_tostring(state, -1) : NULL;
 }
 
 static pk_result refuse_callback(pk_world *world) {
@@ -61,17 +71,33 @@ static pk_result run(pk_world *world, request request) {
   lua_pushvalue(state, HOST);
   int status = lua_pcall(state, 2, 0, 0);
   if (status)
-    request.outcome = fail(world, status == LUA_ERRMEM ? PK_ERROR_MEMORY : PK_ERROR_REFUSED,
-                           lua_tostring(state, -1));
+    request.outcome =
+        fail(world, status == LUA_ERRMEM ? PK_ERROR_MEMORY : PK_ERROR_REFUSED, error_text(state));
   lua_settop(state, HOST);
+  request.outcome = pk_conclude(world, request.outcome);
+  if (request.outcome && request.result) {
+    pk_value_free(*request.result);
+    *request.result = NULL;
+  }
   return request.outcome;
+}
+
+// Clears what a call that was cut short may have left set.
+static pk_result recover(pk_world *world) {
+  if (!world->shaken) return PK_SUCCESS;
+  world->shaken = world->vm.loading = false;
+  world->thinker = 0;
+  pk_result result = run(world, (request){.name = "recover"});
+  if (result) world->shaken = true;
+  return result;
 }
 
 static pk_result call(pk_world *world, request request) {
   if (request.result) *request.result = NULL;
   if (world->busy) return refuse_callback(world);
   world->busy = true;
-  pk_result result = run(world, request);
+  pk_result result = recover(world);
+  if (!result) result = run(world, request);
   world->busy = false;
   return result;
 }
@@ -140,8 +166,6 @@ static bool add_folder(pk_world *world, const char *folder) {
 }
 
 static const char *fill_defaults(pk_config *config) {
-  if (!config->stock_folder) config->stock_folder = getenv("PICKET_STOCK");
-  if (!config->stock_folder) config->stock_folder = PK_DATA_FOLDER;
   if (!config->tick_rate) config->tick_rate = 60;
   if (!config->max_agents) config->max_agents = 20000;
   if (!config->max_instructions) config->max_instructions = 2000000;
@@ -153,6 +177,7 @@ static const char *fill_defaults(pk_config *config) {
   if (!config->max_data_depth) config->max_data_depth = 32;
   if (config->max_file_bytes > 128U << 20) return "max_file_bytes must be at most 128 MB";
   if (config->max_level_size > (uint32_t)PK_MAX_LEVEL) return "max_level_size must be at most 2048";
+  if (!config->files.list != !config->files.read) return "files needs both list and read";
   if (config->max_tree_depth > 1000) return "max_tree_depth must be at most 1000";
   if (config->max_data_depth > 90) return "max_data_depth must be at most 90";
   if (config->tick_rate > 1000) return "tick_rate must be from 1 to 1000";
@@ -162,31 +187,35 @@ static const char *fill_defaults(pk_config *config) {
 }
 
 static pk_result start(pk_world *world, const pk_config *config) {
-  bool made = config->no_stock || add_folder(world, config->stock_folder);
+  const char *stock = config->stock_folder ? config->stock_folder : pk_environment("PICKET_STOCK");
+  bool made = config->no_stock || add_folder(world, stock ? stock : PK_DATA_FOLDER);
   for (size_t i = 0; i < config->pack_count; i++)
     made = made && add_folder(world, config->packs[i]);
-  if (config->threads > 1) world->pool = pk_pool_create(config->threads);
+  if (config->threads > 1 && !config->parallel_for)
+    world->pool = pk_pool_create(&world->heap, config->threads);
   if (!made) return PK_ERROR_MEMORY;
   world->watching = config->watch;
-  world->watch.largest_file = config->max_file_bytes;
+  world->shelf = (pk_shelf){&world->heap, config->files, .largest_file = config->max_file_bytes};
+  if (!config->no_stock && !config->stock_folder) world->shelf.on_disk = world->folders.items[0];
+  pk_parallel parallel = {config->parallel_for, config->parallel_user};
+  if (world->pool) parallel = (pk_parallel){pk_pool_run, world->pool};
   world->vm.max_data_depth = (int)config->max_data_depth;
   world->keeps_time = config->record || config->history_seconds;
   world->places.heap = &world->heap;
   world->log = config->log;
   world->log_user = config->log_user;
-  pk_kernel_init(&world->kernel,
-                 &(pk_kernel_def){.heap = &world->heap,
-                                  .parallel = {world->pool ? pk_pool_run : NULL, world->pool},
-                                  .tick_rate = (float)config->tick_rate,
-                                  .max_agents = config->max_agents,
-                                  .path_budget = (int32_t)config->path_budget,
-                                  .seed = config->seed});
+  pk_kernel_init(&world->kernel, &(pk_kernel_def){.heap = &world->heap,
+                                                  .parallel = parallel,
+                                                  .tick_rate = (float)config->tick_rate,
+                                                  .max_agents = config->max_agents,
+                                                  .path_budget = (int32_t)config->path_budget,
+                                                  .seed = config->seed});
   lua_State *state = world->vm.state;
   lua_pushcfunction(state, configure);
   lua_pushlightuserdata(state, (void *)config);
   int status = lua_pcall(state, 1, 1, 0);
   if (status == LUA_OK) return pk_world_reload(world);
-  fail(world, PK_ERROR_REFUSED, lua_tostring(state, -1));
+  fail(world, PK_ERROR_REFUSED, error_text(state));
   lua_settop(state, 0);
   return status == LUA_ERRMEM ? PK_ERROR_MEMORY : PK_ERROR_REFUSED;
 }
@@ -202,12 +231,18 @@ pk_result pk_world_create_sized(const pk_config *given, size_t config_size, pk_w
   pk_config config = {0};
   if (given) memcpy(&config, given, config_size < sizeof config ? config_size : sizeof config);
   const char *problem = fill_defaults(&config);
-  pk_world *world = calloc(1, sizeof *world);
-  if (world) pk_poses_init(&world->poses, &world->heap);
+  pk_heap heap = {config.allocate, config.allocate_user};
+  pk_world *world = *made = pk_zeroed(&heap, sizeof *world);
+  if (!world) return PK_ERROR_MEMORY;
+  world->memory.host = heap;
+  world->heap = pk_noting_heap(&world->memory);
+  world->script_heap = pk_script_heap(&world->memory);
+  pk_poses_init(&world->poses, &world->heap);
   pk_result result = PK_ERROR_MEMORY;
-  if (world && pk_vm_open(&world->vm, &world->heap, config.trusted ? 0 : config.max_instructions,
-                          heap_cap(&config)))
+  if (pk_vm_open(&world->vm, &world->script_heap, config.trusted ? 0 : config.max_instructions,
+                 heap_cap(&config)))
     result = problem ? fail(world, PK_ERROR_REFUSED, problem) : start(world, &config);
+  if (world->shaken || pk_take_starved(&world->memory)) result = PK_ERROR_MEMORY;
   if (result == PK_ERROR_MEMORY) pk_world_destroy(world);
   *made = result == PK_ERROR_MEMORY ? NULL : world;
   return result;
@@ -228,7 +263,8 @@ void pk_world_destroy(pk_world *world) {
   for (uint32_t i = 0; i < world->folders.count; i++)
     pk_free(&world->heap, world->folders.items[i]);
   pk_free(&world->heap, world->folders.items);
-  free(world);
+  pk_heap heap = world->memory.host;
+  pk_free(&heap, world);
 }
 
 static void lap(pk_world *world, int phase, double *mark) {
@@ -261,12 +297,13 @@ static pk_result run_phases(pk_world *world) {
   lap(world, PK_EVENTS, &mark);
   world->busy = false;
   world->ticks_run++;
-  return starved ? out_of_memory(world) : events ? events : think;
+  return pk_conclude(world, starved ? out_of_memory(world) : events ? events : think);
 }
 
 pk_result pk_tick(pk_world *world) {
-  if (!world->keeps_time) return run_phases(world);
-  pk_result result = ask(world, "before_tick", NULL, NULL);
+  pk_result result = recover(world);
+  if (!world->keeps_time) return result ? result : run_phases(world);
+  if (!result) result = ask(world, "before_tick", NULL, NULL);
   if (result) return result;
   result = run_phases(world);
   pk_result after = ask(world, "after_tick", NULL, NULL);
@@ -276,16 +313,19 @@ pk_result pk_tick(pk_world *world) {
 pk_result pk_world_step(pk_world *world, uint32_t ticks) {
   if (world->busy) return refuse_callback(world);
   pk_result result = PK_SUCCESS;
+  world->busy = true;
   pk_news_of_files news =
-      world->watching ? pk_watch_poll(&world->watch, world->folders.items, world->folders.count)
-                      : PK_NO_NEWS;
+      world->watching
+          ? pk_watch_poll(&world->watch, &world->shelf, world->folders.items, world->folders.count)
+          : PK_NO_NEWS;
+  world->busy = false;
   if (news)
     result = ask(world, news == PK_CHANGED ? "files_changed" : "files_changing", NULL, NULL);
   while (!result && world->started && ticks--) result = pk_tick(world);
   double mark = pk_clock();
-  if (!pk_poses_publish(&world->poses, &world->kernel) && !result) result = out_of_memory(world);
+  pk_poses_publish(&world->poses, &world->kernel);
   lap(world, PK_POSTURE, &mark);
-  return result;
+  return pk_conclude(world, result);
 }
 
 const char *pk_world_failure(const pk_world *world) { return world->failure; }

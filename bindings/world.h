@@ -4,6 +4,7 @@
 
 #include "core/ground.h"
 #include "core/places.h"
+#include "heap.h"
 #include "lending.h"
 #include "picket.h"
 #include "pool.h"
@@ -23,7 +24,9 @@ enum { PK_INDEX, PK_SENSES, PK_EVENTS, PK_THINK, PK_PATHS, PK_MOVE, PK_POSTURE, 
 // A new level or a restored kernel is first built aside, so that a failure changes nothing.
 struct pk_world {
   pk_vm vm; // first, so that a Lua state leads back here
-  pk_heap heap;
+  pk_memory memory;
+  pk_heap heap, script_heap;
+  bool shaken; // memory has run out, and the runtime has yet to tidy up after that
   pk_kernel kernel, staged_kernel;
   pk_level *level, *staged_level;
   pk_places places;
@@ -36,6 +39,7 @@ struct pk_world {
   uint64_t file_stream; // the one in use while a file loads
 
   PK_ARRAY(char *) folders; // stock, if there is one, then the game and the mods
+  pk_shelf shelf;
   bool watching;
   pk_watch watch;
   pk_pool *pool;
@@ -84,6 +88,8 @@ void pk_end_search(lua_State *state, pk_search_mark begun);
 pk_result pk_ask(pk_world *world, const char *name, const pk_value *first, const pk_value *second,
                  pk_value **result);
 pk_result pk_tick(pk_world *world);
+// Gives `result`, or PK_ERROR_MEMORY if anything has gone without since the last time.
+pk_result pk_conclude(pk_world *world, pk_result result);
 
 // Raises unless the kernel said PK_OK.
 void pk_check_status(lua_State *state, pk_status status);

@@ -90,6 +90,12 @@ function host.reload()
   return timeline.change_code(reload.run)
 end
 
+---Clears what a lack of memory can leave set, wherever it struck.
+function host.recover()
+  world.record, world.leaf, world.hook, world.muted, world.listeners = nil, nil, nil, nil, nil
+  timeline.recover()
+end
+
 function host.files_changed()
   timeline.change_code(reload.run, true)
 end

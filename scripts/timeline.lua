@@ -106,6 +106,12 @@ local function repeat_loop()
   events.notify { name = "rewound" }
 end
 
+---What memory running out did to the run is in no journal.
+function timeline.recover()
+  faults.running, kept_faults, unjournaled = kept_faults or faults.running, nil, true
+  answers.expect()
+end
+
 function timeline.take_over()
   loop, script = nil, world.latest and { journal = {}, last = 0 } or nil
 end

@@ -1,0 +1,24 @@
+// A world's memory. It all comes from the host's allocator, through heaps that note each failure.
+// So a call knows that memory ran out even if a script or a cache swallowed the error.
+#ifndef PK_HEAP_H
+#define PK_HEAP_H
+
+#include "core/base.h"
+
+typedef struct {
+  pk_heap host;
+  bool starved;
+  // What Lua last failed to get. It collects garbage and asks again, and may yet be served.
+  struct {
+    void *block;
+    size_t size;
+  } owed;
+} pk_memory;
+
+pk_heap pk_noting_heap(pk_memory *memory);
+pk_heap pk_script_heap(pk_memory *memory);
+
+// Whether anything has gone without since this was last asked.
+bool pk_take_starved(pk_memory *memory);
+
+#endif
