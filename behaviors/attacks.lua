@@ -20,7 +20,7 @@ local THROW_HEIGHT = 2 -- a throw clears what is lower than this
 ---@param at? Vector of a blast
 local function wound(strike, victim, share, at)
   if not victim.valid or strike.weapon.damage * share <= 0 then return end
-  local from = ai.vector(strike.from.x, strike.from.y)
+  local from = ai.ground(strike.from)
   victim:damage(
     strike.weapon.damage * share,
     { attacker = strike.agent, from = from, at = at, weapon = strike.weapon.name }
@@ -101,14 +101,14 @@ function KINDS.projectile(strike)
 end
 
 function KINDS.blast(strike)
-  local from = ai.vector(strike.from.x, strike.from.y, THROW_HEIGHT)
-  local way = ai.vector(strike.to.x, strike.to.y, THROW_HEIGHT) - from
+  local from = ai.ground(strike.from) + { 0, 0, THROW_HEIGHT }
+  local way = ai.ground(strike.to) + { 0, 0, THROW_HEIGHT } - from
   local direction = way:normalized():rotated((ai.random() - 0.5) * strike.weapon.spread)
   local distance = math.min(way:length(), strike.weapon.range)
   local wall = ai.raycast(from, from + direction * distance, { agents = false })
   local landing = from
     + direction * (wall and math.max(0, from:distance(wall.position) - 0.3) or distance)
-  strike.to = ai.vector(landing.x, landing.y)
+  strike.to = ai.ground(landing)
   launch(strike)
 end
 
@@ -119,7 +119,7 @@ ai.hook "resolve_attacks" {
     if not weapon then return end
     if weapon.loudness > 0 then
       ai.noise {
-        at = { event.from.x, event.from.y },
+        at = ai.ground(event.from),
         source = event.agent,
         loudness = weapon.loudness,
         alarm = true,
@@ -141,7 +141,7 @@ ai.hook "resolve_attacks" {
 ---@param strike Strike
 ---@param place Vector
 local function land(strike, place)
-  local weapon, ground = strike.weapon, ai.vector(place.x, place.y)
+  local weapon, ground = strike.weapon, ai.ground(place)
   ai.emit("impact", { id = strike.id, position = place })
   if weapon.impact_loudness > 0 then ai.noise { at = ground, loudness = weapon.impact_loudness } end
   if weapon.radius == 0 then return end

@@ -67,13 +67,15 @@ static int make_body(lua_State *state) {
   return 1;
 }
 
-// Reads a body, and after it what differs between agents of one npc: team, kind of route, pace.
+// Reads a body, and after it what differs between agents of one npc: team, kind of route, pace, and
+// whether it is hosted.
 static pk_agent_def read_def(lua_State *state, int index) {
   luaL_checktype(state, index, LUA_TUSERDATA);
   pk_agent_def def = *(const pk_agent_def *)lua_touserdata(state, index);
   def.team = (uint32_t)luaL_checkinteger(state, index + 1);
   def.route_kind = (uint32_t)luaL_checkinteger(state, index + 2);
   def.pace = (float)luaL_checknumber(state, index + 3);
+  def.hosted = lua_toboolean(state, index + 4);
   return def;
 }
 

@@ -34,7 +34,7 @@ static int commit_level(lua_State *state) {
   world->level = level;
   world->staged_level = NULL;
   world->level_revision++;
-  world->kernel.def.terrain = pk_ground_terrain(&level->ground);
+  world->kernel.def.terrain = pk_terrain_over(&world->terrains, pk_ground_terrain(&level->ground));
   world->kernel.volumes = level->volumes.items;
   world->kernel.volume_count = level->volumes.count;
   pk_kernel_set_routes(&world->kernel, &level->network);

@@ -202,6 +202,50 @@ static int complete(lua_State *state) {
   return give(state, handle, result, value);
 }
 
+static int build_level(lua_State *state) {
+  handle *handle = check_world(state);
+  handle->owed = 0;
+  return check_result(state, handle,
+                      pk_world_build_level(handle->world, argument(state, handle, 2)));
+}
+
+static int emit(lua_State *state) {
+  handle *handle = check_world(state);
+  const char *name = luaL_checkstring(state, 2);
+  return check_result(state, handle,
+                      pk_world_emit(handle->world, name, argument(state, handle, 3)));
+}
+
+static int remove_agent(lua_State *state) {
+  handle *handle = check_world(state);
+  return check_result(state, handle, pk_world_remove(handle->world, luaL_checkinteger(state, 2)));
+}
+
+static int damage(lua_State *state) {
+  handle *handle = check_world(state);
+  return check_result(state, handle,
+                      pk_world_damage(handle->world, luaL_checkinteger(state, 2),
+                                      luaL_checknumber(state, 3), luaL_optinteger(state, 4, 0),
+                                      luaL_optstring(state, 5, NULL)));
+}
+
+static int noise(lua_State *state) {
+  handle *handle = check_world(state);
+  return check_result(state, handle,
+                      pk_world_noise(handle->world, pk_module_point(state, 2, "the place"),
+                                     luaL_optnumber(state, 3, 1), luaL_optinteger(state, 4, 0),
+                                     lua_toboolean(state, 5)));
+}
+
+static int report(lua_State *state) {
+  handle *handle = check_world(state);
+  return check_result(state, handle, pk_module_report(state, handle->world));
+}
+
+static int movements(lua_State *state) {
+  return pk_module_movements(state, check_world(state)->world);
+}
+
 static int close_world(lua_State *state) {
   handle *handle = check_handle(state);
   pk_world_destroy(handle->world);
@@ -276,6 +320,7 @@ static pk_config read_options(lua_State *state) {
   config.record = flag_option(state, "record", false);
   config.history_seconds = (uint32_t)whole_option(state, "history_seconds", 0, 86400);
   config.history_megabytes = (uint32_t)whole_option(state, "history_megabytes", 1, 1 << 20);
+  config.hosted = flag_option(state, "hosted", false);
   config.trusted = flag_option(state, "trusted", false);
   config.log = flag_option(state, "log", true) ? log_to_stderr : NULL;
   config.tick_rate = (uint32_t)whole_option(state, "tick_rate", 1, 1000);
@@ -356,6 +401,13 @@ int luaopen_picket(lua_State *state) {
                                      {"edit", edit},
                                      {"definition", definition},
                                      {"stats", stats},
+                                     {"build_level", build_level},
+                                     {"emit", emit},
+                                     {"remove", remove_agent},
+                                     {"damage", damage},
+                                     {"noise", noise},
+                                     {"report", report},
+                                     {"movements", movements},
                                      {"close", close_world},
                                      {NULL, NULL}};
   static const luaL_Reg closers[] = {{"__gc", close_world}, {"__close", close_world}, {NULL, NULL}};

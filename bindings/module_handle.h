@@ -18,4 +18,10 @@ typedef struct {
 // leaves on the stack must stay there until the world is made.
 void pk_module_borrow(lua_State *state, int options, pk_config *config);
 
+// Reads { x, y, z }, by name or in order, or raises.
+pk_vector pk_module_point(lua_State *state, int index, const char *what);
+// The methods `report` and `movements`.
+pk_result pk_module_report(lua_State *state, pk_world *world);
+int pk_module_movements(lua_State *state, const pk_world *world);
+
 #endif

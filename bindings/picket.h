@@ -155,6 +155,35 @@ typedef struct {
   void *user;
 } pk_files;
 
+// An engine's own level, in place of the built-in ground. Any callback may be null. With `threads`
+// or `parallel_for` they are called from several threads at once. They must not call the world, and
+// must give the same answer to the same question until pk_world_terrain_changed.
+// A walker's position is where its feet are, and `radius` is its body's.
+
+typedef struct {
+  pk_vector from, to;
+} pk_segment;
+
+typedef struct {
+  // Sets the fraction of the way at which each ray is stopped. Each starts as 1, and anything but a
+  // number from 0 up to 1 means clear. Default: the level's walls and props.
+  void (*rays)(void *user, const pk_segment *rays, size_t count, double *fractions);
+  // Writes the corners of the way, no more than `room`, and gives how many; or 0 if there is none.
+  // One that ends short of `to` counts as none. Default: the built-in ground, for all below too.
+  size_t (*path)(void *user, pk_vector from, pk_vector to, double radius, pk_vector *corners,
+                 size_t room);
+  // The walkable point that is nearest, on the floor under `point` or about level with it, and no
+  // more than `reach` to the side. Default: `point`.
+  bool (*nearest)(void *user, pk_vector point, double radius, double reach, pk_vector *found);
+  // Whether it can walk there in a straight line. It is asked often. Default: by `path`.
+  bool (*straight)(void *user, pk_vector from, pk_vector to, double radius);
+  // Whether there is any way there. Default: by `path`.
+  bool (*reachable)(void *user, pk_vector from, pk_vector to, double radius);
+  // Where a short step ends, for bodies that are not hosted. Default: by `nearest` and `straight`.
+  pk_vector (*slide)(void *user, pk_vector from, pk_vector to, double radius);
+  void *user;
+} pk_host_terrain;
+
 // Making and running a world.
 
 // Zero, or null, asks for the default of any field. The world copies what it needs, so only each
@@ -209,6 +238,8 @@ typedef struct {
                        void (*task)(void *context, uint32_t begin, uint32_t end), void *context);
   void *parallel_user;
   pk_files files; // in place of the disk, but for the stock pack if there is no `stock_folder`
+  pk_host_terrain terrain;
+  bool hosted; // the host moves every body, but for those spawned with `hosted = false`
 } pk_config;
 
 PK_API pk_result pk_world_create_sized(const pk_config *config, size_t config_size,
@@ -268,6 +299,50 @@ PK_API pk_result pk_world_reset_agent(pk_world *world, const pk_value *which, pk
 // ai.requests.all give them, and `measures`: { count, sum, mean } for each name in ai.measure.
 // `levels` lists the full name of every level that the packs have.
 PK_API pk_result pk_world_overview(pk_world *world, pk_value **overview);
+
+// For an engine that runs the game itself. An agent is its id, and 0 is nobody. All but the first
+// are journaled, like spawns.
+
+// Starts the run again in a level that has no file, "host:level". It takes the fields of a Lua
+// level, and lasts through reloads and restarts. On failure the world is as it was.
+PK_API pk_result pk_world_build_level(pk_world *world, const pk_value *level);
+// Says that pk_host_terrain gives new answers, so that agents check their ways.
+PK_API pk_result pk_world_terrain_changed(pk_world *world);
+// Ends an agent's actions and takes it out of the world.
+PK_API pk_result pk_world_remove(pk_world *world, int64_t agent);
+// `at` is on the floor, and `loudness` multiplies a listener's range. Only the source's foes heed
+// it, unless it is an `alarm` or has no source.
+PK_API pk_result pk_world_noise(pk_world *world, pk_vector at, double loudness, int64_t source,
+                                bool alarm);
+// As agent:damage. `weapon` may be null.
+PK_API pk_result pk_world_damage(pk_world *world, int64_t agent, double amount, int64_t attacker,
+                                 const char *weapon);
+// As ai.emit. `data` is a table or null, and an id in its `agent` becomes that agent.
+PK_API pk_result pk_world_emit(pk_world *world, const char *name, const pk_value *data);
+
+typedef struct {
+  int64_t id;
+  pk_vector position; // of its feet
+  pk_vector velocity; // as it really moved: at most 100 m/s in X and Y, and Z is not used
+  bool has_facing;    // otherwise the world turns it
+  double facing;
+} pk_body_report;
+
+// Says where hosted bodies are, before a step. One that is left out stays as it was, and an id that
+// is gone is passed over. If any is unsound, none counts. In a replay they are all passed over,
+// since the journal has those of the time.
+PK_API pk_result pk_world_report(pk_world *world, const pk_body_report *bodies, size_t count);
+
+typedef struct {
+  int64_t id;
+  pk_vector position, velocity;
+  pk_vector wanted; // the velocity that the last tick chose, for the host to give a hosted body
+  double facing;    // the one that it has turned to
+  bool crouched, dead, hosted;
+} pk_movement;
+
+// Writes up to `room` agents, and gives how many there are. It runs no Lua and allocates nothing.
+PK_API size_t pk_world_movements(const pk_world *world, pk_movement *movements, size_t room);
 
 // State.
 

@@ -65,7 +65,7 @@ static void read_kernel(const pk_kernel *kernel, uint32_t slot, pk_agent_view *v
 const pk_agent_view *pk_world_next_agent(pk_world *world, uint32_t *cursor) {
   const pk_kernel *kernel = &world->kernel;
   while (*cursor < kernel->slots && !kernel->entities[*cursor].used) ++*cursor;
-  if (*cursor >= kernel->slots) return NULL;
+  if (*cursor >= kernel->slots || !lua_checkstack(world->vm.state, 1)) return NULL;
   read_kernel(kernel, (*cursor)++, &world->view);
   lua_pushcfunction(world->vm.state, read_record);
   if (lua_pcall(world->vm.state, 0, 0, 0) == LUA_OK) return &world->view;
@@ -74,8 +74,8 @@ const pk_agent_view *pk_world_next_agent(pk_world *world, uint32_t *cursor) {
 }
 
 double pk_world_ray(const pk_world *world, pk_vector from, pk_vector to) {
+  if (!world->level || !pk_within_reach(from) || !pk_within_reach(to)) return 1;
   pk_ray ray = {pk_narrowed(from), pk_narrowed(to)};
-  if (!world->level || !pk_sane(ray.from) || !pk_sane(ray.to)) return 1;
   pk_hit hit;
   world->kernel.def.terrain.rays(world->kernel.def.terrain.self, &ray, 1, true, &hit);
   return hit.fraction;

@@ -57,8 +57,16 @@ static const char *error_text(lua_State *state) {
   return lua_type(state, -1) == LUA_TSTRING ? lua_tostring(state, -1) : NULL;
 }
 
-static pk_result refuse_callback(pk_world *world) {
-  return fail(world, PK_ERROR_REFUSED, "a callback cannot call into its world");
+pk_result pk_refuse_call(pk_world *world, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(world->failure, sizeof world->failure, format, arguments);
+  va_end(arguments);
+  return PK_ERROR_REFUSED;
+}
+
+pk_result pk_refuse_callback(pk_world *world) {
+  return pk_refuse_call(world, "a callback cannot call into its world");
 }
 
 static pk_result run(pk_world *world, request request) {
@@ -94,7 +102,7 @@ static pk_result recover(pk_world *world) {
 
 static pk_result call(pk_world *world, request request) {
   if (request.result) *request.result = NULL;
-  if (world->busy) return refuse_callback(world);
+  if (world->busy) return pk_refuse_callback(world);
   world->busy = true;
   pk_result result = recover(world);
   if (!result) result = run(world, request);
@@ -147,6 +155,8 @@ static int configure(lua_State *state) {
   set_flag(state, "lenient", config->skip_broken_mods);
   set_flag(state, "inspect", config->inspect || config->trace);
   set_flag(state, "trace", config->trace);
+  set_flag(state, "hosted", config->hosted);
+  set_flag(state, "host_paths", config->terrain.path != NULL);
   set_flag(state, "record", config->record);
   set_whole(state, "max_level_size", config->max_level_size);
   set_whole(state, "max_tree_depth", config->max_tree_depth);
@@ -178,6 +188,10 @@ static const char *fill_defaults(pk_config *config) {
   if (config->max_file_bytes > 128U << 20) return "max_file_bytes must be at most 128 MB";
   if (config->max_level_size > (uint32_t)PK_MAX_LEVEL) return "max_level_size must be at most 2048";
   if (!config->files.list != !config->files.read) return "files needs both list and read";
+  const pk_host_terrain *terrain = &config->terrain;
+  if (!terrain->path &&
+      (terrain->nearest || terrain->straight || terrain->reachable || terrain->slide))
+    return "a terrain needs a path, unless it has only rays";
   if (config->max_tree_depth > 1000) return "max_tree_depth must be at most 1000";
   if (config->max_data_depth > 90) return "max_data_depth must be at most 90";
   if (config->tick_rate > 1000) return "tick_rate must be from 1 to 1000";
@@ -194,6 +208,7 @@ static pk_result start(pk_world *world, const pk_config *config) {
   if (config->threads > 1 && !config->parallel_for)
     world->pool = pk_pool_create(&world->heap, config->threads);
   if (!made) return PK_ERROR_MEMORY;
+  world->terrains.host = config->terrain;
   world->watching = config->watch;
   world->shelf = (pk_shelf){&world->heap, config->files, .largest_file = config->max_file_bytes};
   if (!config->no_stock && !config->stock_folder) world->shelf.on_disk = world->folders.items[0];
@@ -222,7 +237,8 @@ static pk_result start(pk_world *world, const pk_config *config) {
 
 // The history lies in the scripts' heap, but is not theirs to answer for.
 static size_t heap_cap(const pk_config *config) {
-  size_t history = config->history_seconds ? (size_t)config->history_megabytes << 20 : 0;
+  size_t history =
+      config->history_seconds || config->record ? (size_t)config->history_megabytes << 20 : 0;
   if (config->max_megabytes) return history + ((size_t)config->max_megabytes << 20);
   return history + BASE_HEAP + HEAP_AN_AGENT * config->max_agents;
 }
@@ -255,6 +271,7 @@ void pk_world_destroy(pk_world *world) {
   if (world->vm.state) lua_close(world->vm.state);
   pk_pool_destroy(world->pool);
   pk_poses_release(&world->poses);
+  pk_free(&world->heap, world->reports.items);
   pk_places_release(&world->places);
   pk_kernel_release(&world->kernel);
   pk_kernel_release(&world->staged_kernel);
@@ -311,7 +328,7 @@ pk_result pk_tick(pk_world *world) {
 }
 
 pk_result pk_world_step(pk_world *world, uint32_t ticks) {
-  if (world->busy) return refuse_callback(world);
+  if (world->busy) return pk_refuse_callback(world);
   pk_result result = PK_SUCCESS;
   world->busy = true;
   pk_news_of_files news =

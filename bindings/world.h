@@ -5,6 +5,7 @@
 #include "core/ground.h"
 #include "core/places.h"
 #include "heap.h"
+#include "host_terrain.h"
 #include "lending.h"
 #include "picket.h"
 #include "pool.h"
@@ -19,6 +20,14 @@ typedef struct {
   PK_ARRAY(pk_volume) volumes;
 } pk_level;
 
+// A pk_body_report as the journal keeps it.
+typedef struct {
+  pk_id id;
+  vec3s position;
+  float facing; // NaN for none
+  float velocity[2];
+} pk_packed_body;
+
 enum { PK_INDEX, PK_SENSES, PK_EVENTS, PK_THINK, PK_PATHS, PK_MOVE, PK_POSTURE, PK_PHASES };
 
 // A new level or a restored kernel is first built aside, so that a failure changes nothing.
@@ -29,6 +38,8 @@ struct pk_world {
   bool shaken; // memory has run out, and the runtime has yet to tidy up after that
   pk_kernel kernel, staged_kernel;
   pk_level *level, *staged_level;
+  pk_terrains terrains;
+  PK_ARRAY(pk_packed_body) reports;
   pk_places places;
   uint32_t level_revision;
   bool started;
@@ -64,6 +75,10 @@ static inline vec3s pk_narrowed(pk_vector vector) {
   return (vec3s){{(float)vector.x, (float)vector.y, (float)vector.z}};
 }
 
+static inline bool pk_within_reach(pk_vector point) {
+  return fabs(point.x) <= PK_FAR && fabs(point.y) <= PK_FAR && fabs(point.z) <= PK_FAR;
+}
+
 static inline void pk_push_time(lua_State *state, uint32_t tick) {
   lua_pushnumber(state, (lua_Number)tick / pk_kernel_of(state)->def.tick_rate);
 }
@@ -88,6 +103,9 @@ void pk_end_search(lua_State *state, pk_search_mark begun);
 pk_result pk_ask(pk_world *world, const char *name, const pk_value *first, const pk_value *second,
                  pk_value **result);
 pk_result pk_tick(pk_world *world);
+// These give PK_ERROR_REFUSED, and set the world's failure. The first takes what printf does.
+pk_result pk_refuse_call(pk_world *world, const char *format, ...);
+pk_result pk_refuse_callback(pk_world *world);
 // Gives `result`, or PK_ERROR_MEMORY if anything has gone without since the last time.
 pk_result pk_conclude(pk_world *world, pk_result result);
 

@@ -29,13 +29,15 @@ end
 ---@param npc Npc
 ---@param state string
 ---@param hostile? boolean
+---@param hosted? boolean
 ---@return userdata body
 ---@return integer team
 ---@return integer route_kind
 ---@return number pace
-local function body_in(npc, state, hostile)
+---@return boolean? hosted
+local function body_in(npc, state, hostile, hosted)
   local team, kind = teams.shown(hostile, npc)
-  return npc.body, team, teams.OF_KIND[kind] - 1, npc.character.speed[state] or 0
+  return npc.body, team, teams.OF_KIND[kind] - 1, npc.character.speed[state] or 0, hosted
 end
 
 ---Tells the kernel what an agent's npc and state now say.
@@ -43,7 +45,7 @@ end
 function agents.configure(record)
   local npc = world.registry.npc[record.npc]
   native.bind(record.agent, record, npc)
-  native.configure(record.agent, body_in(npc, record.state, record.hostile))
+  native.configure(record.agent, body_in(npc, record.state, record.hostile, record.origin.hosted))
 end
 
 ---@param spawn Spawn one that has been checked
@@ -53,8 +55,10 @@ function agents.spawn(spawn)
   local npc = world.registry.npc[spawn.npc]
   -- What can fail comes before the kernel knows of the agent.
   local memory, origin = validate.merge(npc.memory, spawn.memory), native.copy(spawn)
+  if origin.hosted == nil then origin.hosted = world.settings.hosted or nil end
   world.state.defaults[npc.name] = world.state.defaults[npc.name] or native.copy(npc.memory)
-  local agent = native.spawn(spawn.at, spawn.facing, body_in(npc, "idle", spawn.hostile))
+  local agent =
+    native.spawn(spawn.at, spawn.facing, body_in(npc, "idle", spawn.hostile, origin.hosted))
   ---@type Record
   local record = {
     agent = agent,

@@ -24,6 +24,7 @@ local api = {}
 ---Those that are the same for every pack.
 ---@type table<string, function>
 local shared = {}
+api.shared = shared
 
 local ANY, FLAG, NAME = { type = "any" }, { type = "boolean" }, { type = "string" }
 local SECONDS = { type = "number", low = 0, high = 1e7 }
@@ -102,6 +103,7 @@ function shared.near(at, radius, options)
 end
 
 shared.line_of_sight = native.line_of_sight
+shared.ground = native.ground
 shared.query = queries.run
 shared.measure = measures.add
 

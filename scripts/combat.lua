@@ -57,7 +57,7 @@ end
 local function aim_point(agent, at)
   local point, kind = native.to_point(at, "what to attack"), native.kind_of(at)
   local body = kind == "agent" and at or kind == "contact" and at.visible and at.agent or agent
-  local rise = (body ~= agent or point.z == 0) and body.height * MUZZLE or 0
+  local rise = (body ~= agent or point.z == native.ground(point).z) and body.height * MUZZLE or 0
   return native.vector(point.x, point.y, point.z + rise)
 end
 

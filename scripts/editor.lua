@@ -197,6 +197,7 @@ return function(verb, edit)
   if verb ~= "list" and verb ~= "saved" then timeline.go_on() end
   local entry = world.registry.entries.level[world.state.level]
     or error("there is no level to edit", 0)
+  if entry.data then error("the host has built this level, so it has no file to edit", 0) end
   stacks[entry.name] = stacks[entry.name] or { undo = {}, redo = {} }
   local stack = stacks[entry.name]
   timeline.change_code(function()

@@ -11,6 +11,7 @@ local world = require "scripts.world"
 ---@field registry Registry the code of that time
 ---@field forced? boolean whether something that the journal lacks, such as a reload, came before it
 ---@field bytes integer
+---@field written? integer the history's, at that time
 
 ---@alias Journal table<integer, { [1]: string, [2]: any, [3]: any }[]> the host's calls, by tick
 
@@ -27,6 +28,7 @@ local world = require "scripts.world"
 ---@field hashes table<integer, string> by tick, of the frames that there have been
 ---@field marks Mark[]
 ---@field bytes integer
+---@field written integer the bytes of text that have ever gone into the journal
 ---@field start? Keyframe where a recording starts
 ---@field swept integer the tick before which the journal has been let go
 ---@field problem? string why the last frame could not be saved
@@ -39,11 +41,20 @@ local MOST_MARKS, REGISTRY_BYTES = 4000, 2 << 20
 function history.clear()
   history.frames, history.journal, history.digests, history.hashes = {}, {}, {}, {}
   history.marks, history.bytes, history.start, history.swept = {}, 0, nil, native.ticks()
+  history.written = 0
 end
 
 ---@param index integer
 local function drop(index)
   history.bytes = history.bytes - table.remove(history.frames, index).bytes
+end
+
+---Bodies and answers can make a journal large. It may have half of the history's memory.
+---@param frame Keyframe
+---@param share number of that half
+---@return boolean
+local function has_too_much_since(frame, share)
+  return history.written - frame.written > world.settings.history_bytes / 2 * share
 end
 
 ---Short of memory, it has fewer frames before it has a shorter history: seeking is only slower.
@@ -53,7 +64,11 @@ local function prune(now)
   while frames[2] and frames[2].tick <= now - world.settings.history_seconds * rate do
     drop(1)
   end
-  while frames[2] and history.bytes > world.settings.history_bytes do
+  while frames[2] and has_too_much_since(frames[1], 1) do
+    drop(1)
+  end
+  local room = world.settings.history_bytes - (history.written - frames[1].written)
+  while frames[2] and history.bytes > room do
     local tightest, least = 1, math.huge
     for index = 2, #frames - 1 do
       local gap = frames[index + 1].tick - frames[index - 1].tick
@@ -90,7 +105,9 @@ function history.keep(forced)
   local saved, save = pcall(saves.write)
   history.problem, history.tried = not saved and save or nil, now
   if not saved then
-    if forced or is_outdated(now) then history.clear() end
+    if forced or is_outdated(now) or frames[1] and has_too_much_since(frames[1], 1) then
+      history.clear()
+    end
     return nil
   end
   if frames[1] and frames[#frames].tick == now then
@@ -101,6 +118,7 @@ function history.keep(forced)
   local bytes = #save + (new_code and REGISTRY_BYTES or 0)
   local frame =
     { tick = now, save = save, registry = world.registry, forced = forced, bytes = bytes }
+  frame.written = history.written
   frames[#frames + 1], history.bytes = frame, history.bytes + bytes
   history.hashes[now] = string.format("%016x", string.unpack("<i8", save, -8))
   local start = history.start
@@ -108,6 +126,7 @@ function history.keep(forced)
     forced
     or not start
     or start.tick == now
+    or has_too_much_since(start, 1)
     or now - start.tick > RECORDING_SECONDS * world.settings.tick_rate
   then
     history.start = world.settings.record and frame or nil
@@ -122,6 +141,7 @@ function history.is_due()
   return since < 0
     or since >= FRAME_SECONDS * world.settings.tick_rate
     or not (history.frames[1] or history.problem)
+    or not history.problem and has_too_much_since(history.frames[#history.frames], 1 / 4)
 end
 
 ---Forgets what came after a tick.
@@ -141,6 +161,7 @@ function history.cut(tick, last)
     marks[#marks] = nil
   end
   if history.start and history.start.tick > tick then history.start = nil end
+  history.written = frames[1] and frames[#frames].written or history.written
   history.swept, history.tried = math.min(history.swept, tick), nil
   return later
 end

@@ -12,6 +12,7 @@ local editor = require "scripts.editor"
 local events = require "scripts.events"
 local faults = require "scripts.faults"
 local history = require "scripts.history"
+local hosting = require "scripts.hosting"
 local inspect = require "scripts.inspect"
 local level = require "scripts.level"
 local listening = require "scripts.listening"
@@ -74,6 +75,11 @@ end
 ---@param bytes string
 function running.restore(bytes)
   timeline.begin_anew(saves.restore, bytes)
+end
+
+---@param fields any
+function running.build_level(fields)
+  timeline.begin_anew(hosting.build_level, fields)
 end
 
 ---@param settings Settings
@@ -227,6 +233,10 @@ end
 
 for _, name in ipairs { "input", "spawn", "reset_agent", "eval", "console" } do
   running[name] = timeline.journaled(name, running[name])
+end
+
+for name, call in next, hosting.journaled do
+  running[name] = timeline.journaled(name, call)
 end
 
 for name, call in next, running do

@@ -66,7 +66,7 @@ end
 ---@param report Report
 local function check_places(built, fields, report)
   local size, names = built.size, {}
-  for _, list in ipairs { "spawns", "props" } do
+  for _, list in ipairs(world.settings.host_paths and {} or { "spawns", "props" }) do
     for index, item in ipairs(fields[list]) do
       local at = item.at
       if at.x < 0 or at.y < 0 or at.x > size.x or at.y > size.y then
@@ -110,6 +110,24 @@ local function arrange_volumes(volumes)
   return volumes
 end
 
+local HOSTS = "host:level"
+
+---@param path any[]
+---@param message string
+---@return Problem
+local function explain_hosts(path, message)
+  return { file = table.concat({ "the host's level", table.unpack(path) }, "/"), message = message }
+end
+
+---Gives a registry the level that the host has built, if it has.
+---@param registry Registry
+function level.add_hosts(registry)
+  local source, data =
+    { chunk = "", path = HOSTS, text = "", explain = explain_hosts }, world.host_level
+  registry.entries.level[HOSTS] = data
+    and { kind = "level", name = HOSTS, source = source, data = data }
+end
+
 ---@param registry Registry
 ---@param entry? Entry
 ---@param problems Problems
@@ -123,8 +141,10 @@ local function read_fields(registry, entry, problems)
     return entry.fields
   end
   local source = entry.source ---@cast source Source
-  local ran, returned =
-    sandbox.run(source, entry.pack.environment, registry.sources, problems, true)
+  local ran, returned = true, entry.data
+  if not returned then
+    ran, returned = sandbox.run(source, entry.pack.environment, registry.sources, problems, true)
+  end
   entry.fields = ran
       and validate.returned(
         schemas.level,
@@ -234,7 +254,7 @@ end
 ---@param problems Problems
 ---@return string?
 function level.first(registry, problems)
-  local wanted, game = world.settings.level, registry.game
+  local wanted, game = world.host_level and HOSTS or world.settings.level, registry.game
   if wanted then return registry:find("level", wanted) or wanted end
   if game and game.level then
     local full, problem = registry:resolve("level", game.level, game)
@@ -254,6 +274,7 @@ end
 ---@param built Level
 function level.commit(built)
   native.commit_level()
+  native.set_terrain_revision(world.state.terrain)
   world.level, world.state.level = built, built.name
   for _, pack in ipairs(world.registry.packs) do
     world.state.memory[pack.name] = world.state.memory[pack.name] or {}
@@ -293,6 +314,7 @@ end
 
 ---Builds the path tiles that the living will need, so that no tick has to.
 function level.prepare_paths()
+  if world.settings.host_paths then return end
   local done = {}
   for _, record in ipairs(world.records()) do
     local npc = world.registry.npc[record.npc]

@@ -5,6 +5,7 @@ local api = require "scripts.api"
 local build = require "scripts.tree.build"
 local definitions = require "scripts.definitions"
 local lending = require "scripts.lending"
+local level = require "scripts.level"
 local maps = require "scripts.maps"
 local native = require "scripts.native"
 local packs = require "scripts.packs"
@@ -260,6 +261,7 @@ function loader.load(found, texts, problems)
     maps.register(load.registry, pack)
   end
   lending.define_actions(load.registry)
+  level.add_hosts(load.registry)
   load.registry.sealed = true
 
   local resolved, failure = pcall(definitions.resolve, load.registry, problems)

@@ -100,7 +100,9 @@ local function mark_of(what, value, looks)
   local point = native.to_point(value, what)
   if not looks then return point end
   if native.kind_of(value) == "agent" then return value.eye end
-  return point.z == 0 and native.vector(point.x, point.y, USUAL.height * EYE_LEVEL) or point
+  return point.z == native.ground(point).z
+      and native.vector(point.x, point.y, point.z + USUAL.height * EYE_LEVEL)
+    or point
 end
 
 ---@param what string

@@ -51,6 +51,7 @@ local function fingerprint(registry)
       end
     end
   end
+  files["the host's level"] = world.host_level and native.hash(native.encode(world.host_level))
   for _, setting in ipairs(world.settings.overrides) do
     files["the setting " .. setting] = 0
   end

@@ -15,6 +15,7 @@ local world = require "scripts.world"
 ---@field layers? { place: Entry, fields: table }[] its own checked fields, and then each patch's
 ---@field removed? table<string, true> ids that patches have taken out of a behavior
 ---@field unsound? true if it or an ancestor has a problem, from which more might only follow
+---@field data? table the fields of a level that the host has built
 ---@field map? true for a level that is a Tiled map
 ---@field imported? Imported
 

@@ -53,6 +53,7 @@ local STATE = {
   delivered = "number?",
   tuned = "boolean?",
   measures = "table?",
+  terrain = "number?",
 }
 local RECORD = {
   agent = "agent",

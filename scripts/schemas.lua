@@ -215,6 +215,7 @@ schemas.spawn = record("An agent to make, in a level or by `ai.spawn`.", {
     { none = true }
   ),
   hostile = flag(nil, "In place of its npc's."),
+  hosted = flag(nil, "Whether the host moves its body. Without it, as the world was made."),
   compound = spec(
     "string",
     "The one it belongs to. Without it, that of its team which it starts in.",

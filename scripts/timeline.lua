@@ -25,6 +25,7 @@ local timeline = {}
 ---@field frame Keyframe
 ---@field script Script
 
+local ENTRY_BYTES = 200
 local LEAD_SECONDS = 0.25 -- replayed before the tick that is sought, so that all have thought
 
 ---The host's calls that change a run, by name.
@@ -47,6 +48,7 @@ end
 ---@param entry table
 local function note(entry)
   local journal, now = history.journal, native.ticks()
+  history.written = history.written + (type(entry[2]) == "string" and #entry[2] + ENTRY_BYTES or 0)
   journal[now] = journal[now] or {}
   table.insert(journal[now], entry)
   if history.tried == now then history.tried = nil end -- that frame lacks it, so another is due
@@ -247,7 +249,14 @@ function timeline.change_code(call, ...)
   return result, problem, blame
 end
 
----Has a host's call kept in the journal. An input also takes over from a replay.
+---@return boolean
+local function is_replaying()
+  local last = script and script.last or math.max(last_live or 0, unplayed and unplayed.last or 0)
+  return last > native.ticks()
+end
+
+---Has a host's call kept in the journal. An input also takes over from a replay, and a report
+---of bodies gives way to one.
 ---@param name string
 ---@param call function
 ---@return function
@@ -255,6 +264,7 @@ function timeline.journaled(name, call)
   calls[name] = call
   return function(first, second)
     if name == "input" then timeline.take_over() end
+    if name == "report" and is_replaying() then return end
     local copied, entry = pcall(native.copy, is_kept() and { name, first, second } or nil)
     if world.latest or not copied then
       unjournaled = true

@@ -68,6 +68,7 @@ local native = require "scripts.native"
 ---@field music? string
 ---@field listener? Agent
 ---@field delivered? integer events that have left the queue
+---@field terrain? integer how often the host has changed its terrain
 ---@field tuned? true whether an agent has had a tuning
 ---@field measures? table<string, { count: integer, sum: number }>
 
@@ -82,6 +83,8 @@ local native = require "scripts.native"
 ---@field inspect boolean
 ---@field trace boolean
 ---@field record boolean
+---@field hosted boolean whether bodies are, unless their spawns say
+---@field host_paths boolean whether the host's terrain says where bodies can go
 ---@field history_seconds integer
 ---@field history_bytes integer
 ---@field max_level_size integer
@@ -102,6 +105,7 @@ local native = require "scripts.native"
 ---@field now number the time of the running think
 ---@field wary table<string, boolean> by compound
 ---@field latest? Registry the current code, while the past is viewed under older code
+---@field host_level? table the fields of the level that the host has built
 ---@field muted? true while the past is run again, which the host has heard of already
 ---@field listeners? table<string, Record[]> a cache, by event, of those whose states list it
 ---@field unsaved table<string, { folder: string, relative: string, text: string }> by path

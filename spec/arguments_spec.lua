@@ -8,7 +8,7 @@ local CALLS = [[{
   ["ai.after"] = { 1, "x", { agent = me } }, ["ai.agent"] = { 1 }, ["ai.agents"] = {},
   ["ai.definition"] = { "npc", "guard" }, ["ai.emit"] = { "x", { agent = me } },
   ["ai.find_path"] = { me, at, { npc = "guard" } }, ["ai.input"] = { "move" }, ["ai.is_position"] = { at },
-  ["ai.line_of_sight"] = { at, foe }, ["ai.log"] = { me }, ["ai.marker"] = { "here" },
+  ["ai.line_of_sight"] = { at, foe }, ["ai.ground"] = { at }, ["ai.log"] = { me }, ["ai.marker"] = { "here" },
   ["ai.measure"] = { "x", 1 }, ["ai.music"] = { at },
   ["ai.near"] = { at, 9, { hostile_to = me, limit = 3, facing = 9, width = 90 } },
   ["ai.noise"] = { { at = at, source = foe, loudness = 2, alarm = true } }, ["ai.now"] = {},

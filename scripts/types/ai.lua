@@ -406,6 +406,7 @@
 ---@field noise fun(noise: { at?: Position, source?: Agent, loudness?: number, alarm?: boolean })
 ---@field emit fun(name: string, data?: table)
 ---@field after fun(seconds: number, name: string, data?: table)
+---@field ground fun(at: Position): Vector The point on the floor beneath a place.
 ---@field marker fun(name: string): Vector
 ---@field volumes fun(at?: Position): Volume[]
 ---@field prop fun(name: string): Prop?

@@ -710,6 +710,7 @@
 ---@field at? Position It starts on the nearest walkable ground.
 ---@field compound? string|false The one it belongs to. Without it, that of its team which it starts in.
 ---@field facing? number Degrees.
+---@field hosted? boolean Whether the host moves its body. Without it, as the world was made.
 ---@field hostile? boolean In place of its npc's.
 ---@field memory? table Laid over its npc's.
 ---@field name? string For `ai.agent`; no two agents share one.
@@ -721,6 +722,7 @@
 ---@field at Vector
 ---@field compound? string|false
 ---@field facing number
+---@field hosted? boolean
 ---@field hostile? boolean
 ---@field memory? table
 ---@field name? string

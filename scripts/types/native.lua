@@ -143,7 +143,10 @@
 ---@field tile_grid fun(chunks: table[]): Grid?, string?
 ---@field tile_boxes fun(grid: Grid, kinds: table<integer, integer>, most: integer): table[]
 ---
----lending.c
+---hosting.c, lending.c
+---@field report_bodies fun(packed: string)
+---@field set_terrain_revision fun(revision?: integer)
+---@field ground fun(at: Position): Vector
 ---@field host_call fun(index: integer, ...: any): boolean, any
 ---@field host_key fun(...: any): integer
 ---@field host_begin fun(action: integer, agent: integer): integer

@@ -1,0 +1,143 @@
+#include "host_terrain.h"
+
+#include "world.h"
+
+#define RAYS_A_BATCH 32
+#define ON_FLOOR 0.3f
+#define LONGEST_DROP 100.0f
+#define SLACK 0.25f   // by which a navmesh may miss a point that is on it
+#define SHORT_PATH 16 // points: one with more is not straight
+#define SEARCH_WORK 60
+#define POINT_WORK 10
+
+static void rays(void *self, const pk_ray *list, uint32_t count, bool nearest, pk_hit *hits) {
+  const pk_terrains *terrains = self;
+  if (!terrains->host.rays) {
+    terrains->ground.rays(terrains->ground.self, list, count, nearest, hits);
+    return;
+  }
+  pk_segment batch[RAYS_A_BATCH];
+  double fractions[RAYS_A_BATCH];
+  for (uint32_t first = 0; first < count; first += RAYS_A_BATCH) {
+    uint32_t size = count - first < RAYS_A_BATCH ? count - first : RAYS_A_BATCH;
+    for (uint32_t i = 0; i < size; i++) {
+      batch[i] = (pk_segment){pk_widened(list[first + i].from), pk_widened(list[first + i].to)};
+      fractions[i] = 1;
+    }
+    terrains->host.rays(terrains->host.user, batch, size, fractions);
+    for (uint32_t i = 0; i < size; i++) {
+      bool blocked = fractions[i] >= 0 && fractions[i] < 1;
+      hits[first + i] = (pk_hit){blocked, .fraction = blocked ? (float)fractions[i] : 1};
+    }
+  }
+}
+
+static float apart(vec3s a, vec3s b) { return glms_vec2_distance(pk_flat(a), pk_flat(b)); }
+
+// Writes a sound path that starts at `from`, and gives its length in points; or 0. `points` has
+// room for one more than `room`. A path that fills that room has been cut short, and is given its
+// goal.
+static uint32_t ask_path(const pk_terrains *terrains, vec3s from, vec3s to, pk_walker walker,
+                         vec3s *points, uint32_t room) {
+  pk_vector given[PK_HOST_PATH];
+  size_t size = terrains->host.path(terrains->host.user, pk_widened(from), pk_widened(to),
+                                    walker.radius, given, room);
+  if (size >= room) given[(size = room) - 1] = pk_widened(to);
+  uint32_t count = 1;
+  points[0] = from;
+  for (size_t i = 0; i < size; i++) {
+    if (!pk_within_reach(given[i])) return 0;
+    vec3s point = pk_narrowed(given[i]);
+    if (i || size == 1 || apart(point, from) > 0.01f) points[count++] = point;
+  }
+  // A navmesh gives the way to the nearest place when there is none to the goal.
+  bool arrives = apart(points[count - 1], to) <= walker.radius + SLACK &&
+                 fabsf(points[count - 1].z - to.z) <= 4 * SLACK;
+  return size && arrives ? count : 0;
+}
+
+static pk_status path(void *self, vec3s from, vec3s to, pk_walker walker, pk_path *found) {
+  pk_terrains *terrains = self;
+  if (!terrains->host.path)
+    return terrains->ground.path(terrains->ground.self, from, to, walker, found);
+  uint32_t count = ask_path(terrains, from, to, walker, terrains->points, PK_HOST_PATH);
+  *found = (pk_path){terrains->points, count, SEARCH_WORK + POINT_WORK * count};
+  return count ? PK_OK : PK_UNREACHABLE;
+}
+
+static pk_status reachable(void *self, vec3s from, vec3s to, pk_walker walker) {
+  const pk_terrains *terrains = self;
+  const pk_host_terrain *host = &terrains->host;
+  if (!host->path) return terrains->ground.reachable(terrains->ground.self, from, to, walker);
+  vec3s points[PK_HOST_PATH + 1];
+  bool reached = host->reachable
+                     ? host->reachable(host->user, pk_widened(from), pk_widened(to), walker.radius)
+                     : ask_path(terrains, from, to, walker, points, PK_HOST_PATH);
+  return reached ? PK_OK : PK_UNREACHABLE;
+}
+
+static bool straight(void *self, vec3s from, vec3s to, pk_walker walker) {
+  const pk_terrains *terrains = self;
+  const pk_host_terrain *host = &terrains->host;
+  if (!host->path) return terrains->ground.straight(terrains->ground.self, from, to, walker);
+  if (host->straight)
+    return host->straight(host->user, pk_widened(from), pk_widened(to), walker.radius);
+  vec3s points[SHORT_PATH + 1];
+  uint32_t count = ask_path(terrains, from, to, walker, points, SHORT_PATH);
+  float length = 0;
+  for (uint32_t i = 1; i < count; i++) length += apart(points[i - 1], points[i]);
+  return count && count < SHORT_PATH && apart(points[count - 1], to) < 0.01f &&
+         length <= apart(from, to) * 1.0001f + 0.001f;
+}
+
+static bool nearest(void *self, vec3s point, pk_walker walker, float reach, vec3s *found) {
+  const pk_terrains *terrains = self;
+  const pk_host_terrain *host = &terrains->host;
+  if (!host->path)
+    return terrains->ground.nearest(terrains->ground.self, point, walker, reach, found);
+  pk_vector given = pk_widened(point);
+  if (host->nearest && !host->nearest(host->user, given, walker.radius, reach, &given))
+    return false;
+  if (!pk_within_reach(given) || apart(pk_narrowed(given), point) > reach + 0.001f) return false;
+  *found = pk_narrowed(given);
+  return true;
+}
+
+static uint32_t slide(void *self, vec3s *position, vec2s step, pk_walker walker) {
+  const pk_terrains *terrains = self;
+  const pk_host_terrain *host = &terrains->host;
+  if (!host->path) return terrains->ground.slide(terrains->ground.self, position, step, walker);
+  vec3s goal = glms_vec3_add(*position, pk_lift(step, 0));
+  float stride = glms_vec2_norm(step);
+  if (host->slide) {
+    pk_vector end = host->slide(host->user, pk_widened(*position), pk_widened(goal), walker.radius);
+    if (pk_within_reach(end) && apart(pk_narrowed(end), *position) <= stride + SLACK)
+      *position = pk_narrowed(end);
+  } else if (nearest(self, goal, walker, stride, &goal) &&
+             straight(self, *position, goal, walker)) {
+    *position = goal;
+  }
+  return 0;
+}
+
+static uint32_t fingerprint(void *self) {
+  const pk_terrains *terrains = self;
+  return terrains->host.path ? terrains->revision + 1
+                             : terrains->ground.fingerprint(terrains->ground.self);
+}
+
+pk_terrain pk_terrain_over(pk_terrains *terrains, pk_terrain ground) {
+  terrains->ground = ground;
+  if (!terrains->host.rays && !terrains->host.path) return ground;
+  return (pk_terrain){terrains, rays, straight, nearest, slide, fingerprint, reachable, path};
+}
+
+vec3s pk_floor_under(pk_terrains *terrains, vec3s point) {
+  if (!terrains->host.path) return pk_lift(pk_flat(point), 0);
+  pk_hit hit = {0};
+  pk_ray down = {pk_lift(pk_flat(point), point.z + ON_FLOOR),
+                 pk_lift(pk_flat(point), point.z - LONGEST_DROP)};
+  if (terrains->host.rays) rays(terrains, &down, 1, true, &hit);
+  float height = glm_lerp(down.from.z, down.to.z, hit.fraction);
+  return hit.blocked && height < point.z - ON_FLOOR ? pk_lift(pk_flat(point), height) : point;
+}

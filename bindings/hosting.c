@@ -1,0 +1,143 @@
+// picket.h's calls for an engine that runs the game itself: its level, its bodies, and what happens
+// to them. scripts/hosting.lua has the other half.
+#include <string.h>
+
+#include "natives.h"
+#include "objects.h"
+#include "world.h"
+
+_Static_assert(sizeof(pk_packed_body) == 32, "recordings hold these, so there must be no padding");
+
+pk_result pk_world_build_level(pk_world *world, const pk_value *level) {
+  return pk_ask(world, "build_level", level, NULL, NULL);
+}
+
+pk_result pk_world_terrain_changed(pk_world *world) {
+  return pk_ask(world, "terrain_changed", NULL, NULL, NULL);
+}
+
+pk_result pk_world_remove(pk_world *world, int64_t agent) {
+  pk_value id = pk_integer(agent);
+  return pk_ask(world, "remove", &id, NULL, NULL);
+}
+
+pk_result pk_world_emit(pk_world *world, const char *name, const pk_value *data) {
+  pk_value text = pk_text(name);
+  return pk_ask(world, "emit", &text, data, NULL);
+}
+
+static pk_value someone(int64_t id) { return id ? pk_integer(id) : (pk_value){.type = PK_NIL}; }
+
+pk_result pk_world_noise(pk_world *world, pk_vector at, double loudness, int64_t source,
+                         bool alarm) {
+  const pk_entry entries[] = {{pk_text("at"), pk_point(at)},
+                              {pk_text("loudness"), pk_number(loudness)},
+                              {pk_text("source"), someone(source)},
+                              {pk_text("alarm"), pk_boolean(alarm)}};
+  pk_value noise = pk_fields(&(pk_table){entries, PK_COUNT(entries)});
+  return pk_ask(world, "noise", &noise, NULL, NULL);
+}
+
+pk_result pk_world_damage(pk_world *world, int64_t agent, double amount, int64_t attacker,
+                          const char *weapon) {
+  const pk_entry entries[] = {{pk_text("amount"), pk_number(amount)},
+                              {pk_text("attacker"), someone(attacker)},
+                              {pk_text("weapon"), pk_text(weapon)}};
+  pk_value id = pk_integer(agent), hit = pk_fields(&(pk_table){entries, PK_COUNT(entries)});
+  return pk_ask(world, "damage", &id, &hit, NULL);
+}
+
+static const char *fault_in(const pk_kernel *kernel, const pk_body_report *body) {
+  uint32_t slot = pk_agent_slot(kernel, (pk_id)body->id);
+  if (slot != PK_NONE && !kernel->defs[slot].hosted) return "is not hosted";
+  if (!pk_within_reach(body->position)) return "must be within 100 km of the origin";
+  if (!pk_within_reach(body->velocity) ||
+      glms_vec2_norm(pk_flat(pk_narrowed(body->velocity))) > PK_MAX_SPEED)
+    return "must have a speed of at most 100 m/s";
+  return body->has_facing && !(fabs(body->facing) <= PK_FAR) ? "must have a finite facing" : NULL;
+}
+
+static pk_packed_body packed(const pk_body_report *body) {
+  return (pk_packed_body){(pk_id)body->id,
+                          pk_narrowed(body->position),
+                          body->has_facing ? (float)body->facing : NAN,
+                          {(float)body->velocity.x, (float)body->velocity.y}};
+}
+
+// It may come from a recording, and so be anything.
+static void apply(pk_kernel *kernel, pk_packed_body body) {
+  uint32_t slot = pk_agent_slot(kernel, body.id);
+  if (slot == PK_NONE || !kernel->defs[slot].hosted) return;
+  pk_agent_report(kernel, slot, body.position, (vec2s){{body.velocity[0], body.velocity[1]}});
+  if (isfinite(body.facing)) kernel->movers[slot].facing = pk_wrap_degrees(body.facing);
+}
+
+pk_result pk_world_report(pk_world *world, const pk_body_report *bodies, size_t count) {
+  if (world->busy) return pk_refuse_callback(world);
+  if (count > PK_MAX_AGENTS) return pk_refuse_call(world, "that is more bodies than a world holds");
+  for (size_t i = 0; i < count; i++) {
+    const char *fault = fault_in(&world->kernel, &bodies[i]);
+    if (fault)
+      return pk_refuse_call(world, "the body of agent %lld %s", (long long)bodies[i].id, fault);
+  }
+  if (!world->keeps_time || !count) {
+    for (size_t i = 0; i < count; i++) apply(&world->kernel, packed(&bodies[i]));
+    return PK_SUCCESS;
+  }
+  if (!PK_RESERVE(&world->heap, world->reports, count)) return pk_conclude(world, PK_ERROR_MEMORY);
+  for (size_t i = 0; i < count; i++) world->reports.items[i] = packed(&bodies[i]);
+  pk_value bytes = {PK_TEXT, count * sizeof(pk_packed_body),
+                    .as.text = (const char *)world->reports.items};
+  return pk_ask(world, "report", &bytes, NULL, NULL);
+}
+
+size_t pk_world_movements(const pk_world *world, pk_movement *movements, size_t room) {
+  const pk_kernel *kernel = &world->kernel;
+  for (uint32_t slot = 0, count = 0; slot < kernel->slots && count < room; slot++) {
+    const pk_entity *entity = &kernel->entities[slot];
+    if (!entity->used) continue;
+    movements[count++] =
+        (pk_movement){.id = (int64_t)pk_agent_id(kernel, slot),
+                      .position = pk_widened(kernel->bodies[slot].point.position),
+                      .velocity = pk_widened(pk_lift(kernel->bodies[slot].velocity, 0)),
+                      .wanted = pk_widened(pk_lift(pk_agent_wanted(kernel, slot), 0)),
+                      .facing = kernel->movers[slot].facing,
+                      .crouched = entity->crouched,
+                      .dead = entity->dead,
+                      .hosted = kernel->defs[slot].hosted};
+  }
+  return kernel->population;
+}
+
+static int report_bodies(lua_State *state) {
+  size_t size;
+  const char *bytes = luaL_checklstring(state, 1, &size);
+  pk_packed_body body;
+  for (size_t at = 0; at + sizeof body <= size; at += sizeof body) {
+    memcpy(&body, bytes + at, sizeof body);
+    apply(pk_kernel_of(state), body);
+  }
+  return 0;
+}
+
+static int set_terrain_revision(lua_State *state) {
+  pk_world_of(state)->terrains.revision = (uint32_t)lua_tointeger(state, 1);
+  return 0;
+}
+
+static int ground(lua_State *state) {
+  vec3s point = pk_check_point(state, 1, "the place");
+  vec3s floor = pk_floor_under(&pk_world_of(state)->terrains, point);
+  // The point keeps its precision, which is more than the kernel's.
+  pk_vector exact = pk_widened(point);
+  pk_to_vector(state, 1, &exact);
+  if (floor.z != point.z || floor.z == 0) exact.z = floor.z;
+  pk_charge(state, 20);
+  pk_push_object(state, (pk_object){PK_A_VECTOR, .vector = exact});
+  return 1;
+}
+
+const luaL_Reg pk_hosting_natives[] = {{"report_bodies", report_bodies},
+                                       {"set_terrain_revision", set_terrain_revision},
+                                       {"ground", ground},
+                                       {NULL, NULL}};

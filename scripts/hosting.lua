@@ -1,0 +1,69 @@
+-- What an engine tells a world: its level, and what happens in it. Agents come as ids.
+
+local agents = require "scripts.agents"
+local api = require "scripts.api"
+local faults = require "scripts.faults"
+local level = require "scripts.level"
+local native = require "scripts.native"
+local reload = require "scripts.reload"
+local text = require "scripts.text"
+local world = require "scripts.world"
+
+local hosting = {}
+
+---These change the run, so the timeline journals them.
+---@type table<string, function>
+hosting.journaled = { report = native.report_bodies }
+
+---@param id any
+---@return Record
+local function record_of(id)
+  return world.find(id) or error("there is no agent " .. text.show(id), 0)
+end
+
+---A shot can outlive whoever fired it, so one who is gone is nobody.
+---@param id any
+---@return Agent?
+local function someone(id)
+  local record = world.find(id)
+  return record and record.agent
+end
+
+function hosting.journaled.remove(id)
+  agents.interrupt(record_of(id), "removed")
+end
+
+function hosting.journaled.noise(fields)
+  fields.source = someone(fields.source)
+  api.shared.noise(fields)
+end
+
+function hosting.journaled.damage(id, hit)
+  record_of(id).agent:damage(hit.amount, { attacker = someone(hit.attacker), weapon = hit.weapon })
+end
+
+function hosting.journaled.emit(name, data)
+  if type(data) == "table" and data.agent ~= nil then data.agent = record_of(data.agent).agent end
+  api.shared.emit(name, data)
+end
+
+function hosting.journaled.terrain_changed()
+  world.state.terrain = (world.state.terrain or 0) + 1
+  native.set_terrain_revision(world.state.terrain)
+end
+
+---Starts again in a level made of the host's data, or changes nothing.
+---@param fields any
+function hosting.build_level(fields)
+  if type(fields) ~= "table" then text.fail("a level is a table, not %s", text.show(fields)) end
+  local before, errors = world.host_level, faults.loading
+  world.host_level = native.copy(fields)
+  level.add_hosts(world.registry)
+  local ran, result, problem = pcall(reload.restart)
+  if ran and result then return end
+  world.host_level, faults.loading = before, errors
+  level.add_hosts(world.registry)
+  error(ran and problem or result, 0)
+end
+
+return hosting
