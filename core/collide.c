@@ -6,59 +6,82 @@ typedef struct {
   const pk_piece *piece; // null for the level's edge
 } overlap;
 
-static overlap overlap_piece(const pk_piece *piece, vec2s point, float radius) {
-  int face = 0;
-  float gap = -PK_FAR * 4;
-  for (int i = 0; i < 4; i++) {
-    float out =
-        (point.x - piece->x[i]) * piece->normal_x[i] + (point.y - piece->y[i]) * piece->normal_y[i];
-    if (out > gap) {
-      gap = out;
-      face = i;
-    }
+// The lanes in the order 1, 2, 3, 0.
+static inline pk_reals turned(pk_reals lanes) {
+  return (pk_reals){lanes[1], lanes[2], lanes[3], lanes[0]};
+}
+
+static inline int greatest_lane(pk_reals lanes) {
+  pk_reals most = pk_max(lanes, turned(lanes));
+  return __builtin_ctz(pk_bits(lanes == pk_max(most, turned(turned(most)))) | 8);
+}
+
+// Notes the piece in `worst` if the body is deeper in it.
+static inline void overlap_piece(const pk_piece *piece, vec2s point, pk_walker walker,
+                                 overlap *worst) {
+  pk_reals corner_x = pk_load(piece->x), corner_y = pk_load(piece->y);
+  pk_reals x = point.x - corner_x, y = point.y - corner_y;
+  pk_reals gaps = x * pk_load(piece->normal_x) + y * pk_load(piece->normal_y);
+  if (pk_bits(gaps >= walker.radius) || !pk_piece_blocks(piece, walker.keys)) return;
+  int face = greatest_lane(gaps);
+  overlap found = {
+      walker.radius - gaps[face], {{piece->normal_x[face], piece->normal_y[face]}}, piece};
+  if (gaps[face] > 1e-4f) {
+    pk_reals edge_x = turned(corner_x) - corner_x, edge_y = turned(corner_y) - corner_y;
+    pk_reals along = (x * edge_x + y * edge_y) / (edge_x * edge_x + edge_y * edge_y + 1e-20f);
+    along = pk_min(pk_max(along, pk_all(0)), pk_all(1));
+    x -= edge_x * along;
+    y -= edge_y * along;
+    pk_reals squares = x * x + y * y;
+    int edge = greatest_lane(-squares);
+    float gap = sqrtf(squares[edge]);
+    if (gap > 0) found = (overlap){walker.radius - gap, {{x[edge] / gap, y[edge] / gap}}, piece};
   }
-  overlap found = {radius - gap, {{piece->normal_x[face], piece->normal_y[face]}}, piece};
-  if (gap >= radius || gap <= 1e-4f) return found;
-  float least = FLT_MAX;
-  for (int i = 0, j = 3; i < 4; j = i++) {
-    vec2s edge = {{piece->x[i] - piece->x[j], piece->y[i] - piece->y[j]}};
-    vec2s offset = {{point.x - piece->x[j], point.y - piece->y[j]}};
-    float along = glm_clamp_zo(glms_vec2_dot(offset, edge) / (glms_vec2_norm2(edge) + 1e-20f));
-    offset = pk_along(offset, edge, -along);
-    if (glms_vec2_norm2(offset) >= least) continue;
-    least = glms_vec2_norm2(offset);
-    found.out = offset;
-  }
-  return (overlap){radius - sqrtf(least), glms_vec2_normalize(found.out), piece};
+  if (found.depth > worst->depth) *worst = found;
+}
+
+static inline pk_bounds around(vec2s point, float reach) {
+  return pk_widen((pk_bounds){point, point}, reach);
+}
+
+static inline bool in_level(const pk_obstacles *obstacles, pk_bounds bounds) {
+  return pk_bits((pk_reals){0, 0, bounds.high.x, bounds.high.y} <=
+                 (pk_reals){bounds.low.x, bounds.low.y, obstacles->size.x, obstacles->size.y}) ==
+         15;
+}
+
+// The usual case, found cheaply: there is nothing at all in the cells under `bounds`.
+static inline bool in_the_open(const pk_obstacles *obstacles, pk_bounds bounds) {
+  if (!in_level(obstacles, bounds)) return false;
+  if (!obstacles->piece_count) return true;
+  pk_cell_range range =
+      pk_cells_under(bounds, PK_OBSTACLE_CELL, obstacles->columns, obstacles->rows);
+  pk_span low = pk_span_of(obstacles, range.bottom, range.left, range.right);
+  pk_span high = pk_span_of(obstacles, range.top, range.left, range.right);
+  return (low.first == low.end) & (high.first == high.end) & (range.top - range.bottom < 2);
 }
 
 // Resolving only the deepest overlap lets a body glide over the seams between pieces.
 static overlap deepest(const pk_obstacles *obstacles, vec2s point, pk_walker walker) {
   overlap worst = {0};
-  for (int axis = 0; axis < 2; axis++) {
-    float low = walker.radius - point.raw[axis];
-    float high = point.raw[axis] + walker.radius - obstacles->size.raw[axis];
-    if (glm_max(low, high) <= worst.depth) continue;
-    worst = (overlap){.depth = glm_max(low, high)};
-    worst.out.raw[axis] = low > high ? 1 : -1;
+  pk_bounds body = around(point, walker.radius);
+  if (!in_level(obstacles, body)) {
+    pk_reals depths = {-body.low.x, -body.low.y, body.high.x - obstacles->size.x,
+                       body.high.y - obstacles->size.y};
+    int side = greatest_lane(depths);
+    worst.depth = depths[side];
+    worst.out.raw[side % 2] = side < 2 ? 1 : -1;
   }
-  pk_bounds body = pk_widen((pk_bounds){point, point}, walker.radius);
   pk_cell_range range = pk_cells_under(body, PK_OBSTACLE_CELL, obstacles->columns, obstacles->rows);
   for (int row = range.bottom; row <= range.top; row++)
-    for (int column = range.left; column <= range.right; column++) {
-      pk_cell cell = obstacles->cells[row * obstacles->columns + column];
-      for (uint32_t i = 0; i < cell.count; i++) {
-        const pk_piece *piece = pk_cell_piece(obstacles, cell, i);
-        if (!pk_overlap(body, piece->bounds) || !pk_piece_blocks(piece, walker.keys)) continue;
-        overlap found = overlap_piece(piece, point, walker.radius);
-        if (found.depth > worst.depth) worst = found;
-      }
-    }
+    for (pk_span span = pk_span_of(obstacles, row, range.left, range.right); span.first < span.end;)
+      overlap_piece(&obstacles->pieces.items[*span.first++], point, walker, &worst);
   return worst;
 }
 
 bool pk_fits(const pk_obstacles *obstacles, vec2s point, pk_walker walker) {
-  return deepest(obstacles, point, walker).depth <= PK_SLACK;
+  return in_the_open(obstacles, around(point, walker.radius)) ||
+         deepest(obstacles, point, walker).depth <= PK_SLACK;
 }
 
 // Notes in `gate` the tag of any piece met on the way that one of `keys` opens.
@@ -106,6 +129,12 @@ bool pk_nearest_fit(const pk_obstacles *obstacles, vec2s *point, pk_walker walke
 }
 
 uint32_t pk_slide(const pk_obstacles *obstacles, vec2s *point, vec2s step, pk_walker walker) {
+  vec2s end = glms_vec2_add(*point, step);
+  pk_bounds way = {glms_vec2_minv(*point, end), glms_vec2_maxv(*point, end)};
+  if (in_the_open(obstacles, pk_widen(way, walker.radius))) {
+    *point = end;
+    return 0;
+  }
   // In strides of half a radius the centre never reaches a wall, so it cannot come out behind one.
   int strides = 1 + (int)(glms_vec2_norm(step) * 2 / walker.radius);
   step = glms_vec2_scale(step, 1 / (float)strides);

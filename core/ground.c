@@ -50,7 +50,7 @@ void pk_ground_inherit(pk_ground *ground, pk_ground *old) {
 static const pk_obstacles *obstacles_of(void *self) { return &((pk_ground *)self)->obstacles; }
 
 static void rays(void *self, const pk_ray *list, uint32_t count, bool nearest, pk_hit *hits) {
-  for (uint32_t i = 0; i < count; i++) hits[i] = pk_ray_cast(obstacles_of(self), list[i], nearest);
+  pk_rays_cast(obstacles_of(self), list, count, nearest, hits);
 }
 
 static bool straight(void *self, vec3s from, vec3s to, pk_walker walker) {

@@ -5,6 +5,8 @@
 // Bounds the memory that a few enormous obstacles can take.
 #define MAX_ENTRIES (4u << 20)
 
+_Static_assert(PK_MAX_PIECES <= UINT16_MAX, "an entry holds a slot");
+
 pk_status pk_obstacles_init(pk_obstacles *obstacles, const pk_heap *heap, vec2s size) {
   *obstacles = (pk_obstacles){.heap = heap, .size = size, .free_piece = PK_NONE};
   if (!pk_in_range(size.x, 1, PK_MAX_LEVEL) || !pk_in_range(size.y, 1, PK_MAX_LEVEL))
@@ -13,11 +15,15 @@ pk_status pk_obstacles_init(pk_obstacles *obstacles, const pk_heap *heap, vec2s 
   obstacles->rows = (int)ceilf(size.y / PK_OBSTACLE_CELL);
   obstacles->fingerprint = pk_hash(&size, sizeof size);
   obstacles->cells = pk_zeroed(heap, sizeof(pk_cell) * obstacles->columns * obstacles->rows);
-  return obstacles->cells ? PK_OK : PK_NO_MEMORY;
+  obstacles->room = pk_zeroed(heap, sizeof(uint32_t) * obstacles->rows);
+  bool made =
+      obstacles->cells && obstacles->room && PK_RESERVE(heap, obstacles->entries, PK_SPARE_ENTRIES);
+  return made ? PK_OK : PK_NO_MEMORY;
 }
 
 void pk_obstacles_release(pk_obstacles *obstacles) {
   pk_free(obstacles->heap, obstacles->cells);
+  pk_free(obstacles->heap, obstacles->room);
   pk_free(obstacles->heap, obstacles->entries.items);
   pk_free(obstacles->heap, obstacles->pieces.items);
   *obstacles = (pk_obstacles){0};
@@ -63,46 +69,75 @@ static bool touches_cell(const pk_piece *piece, int column, int row) {
   return true;
 }
 
-static pk_status enter_cell(pk_obstacles *obstacles, pk_cell *cell, uint32_t slot) {
-  if (cell->count == PK_MAX_CELL_PIECES) return PK_LIMIT;
-  if (cell->count == cell->capacity) {
-    uint32_t start = obstacles->entries.count, capacity = cell->capacity ? cell->capacity * 2u : 2;
-    if (start + capacity > MAX_ENTRIES) return PK_LIMIT;
-    if (!PK_RESERVE(obstacles->heap, obstacles->entries, start + capacity)) return PK_NO_MEMORY;
-    uint32_t *entries = obstacles->entries.items;
-    memcpy(entries + start, entries + cell->start, cell->count * sizeof *entries);
-    obstacles->entries.count += capacity;
-    cell->start = start;
-    cell->capacity = (uint16_t)capacity;
-  }
-  uint32_t *list = obstacles->entries.items + cell->start, place = cell->count++;
+static uint32_t row_end(const pk_obstacles *obstacles, int row) {
+  pk_cell last = obstacles->cells[(row + 1) * obstacles->columns - 1];
+  return last.start + last.count;
+}
+
+// A row that outgrows its place moves to the end of the entries.
+static bool make_room(pk_obstacles *obstacles, int row, uint32_t more) {
+  pk_cell *cells = obstacles->cells + row * obstacles->columns;
+  uint32_t old = cells->start, count = row_end(obstacles, row) - old;
+  uint32_t start = obstacles->entries.count, room = 2 * (count + more);
+  if (count + more <= obstacles->room[row]) return true;
+  if (!PK_RESERVE(obstacles->heap, obstacles->entries, start + room + PK_SPARE_ENTRIES))
+    return false;
+  uint16_t *entries = obstacles->entries.items;
+  memcpy(entries + start, entries + old, count * sizeof *entries);
+  obstacles->entries.count += obstacles->room[row] = room;
+  for (int column = 0; column < obstacles->columns; column++) cells[column].start += start - old;
+  return true;
+}
+
+static pk_status enter_row(pk_obstacles *obstacles, uint32_t slot, int row, int left, int right) {
   const pk_piece *pieces = obstacles->pieces.items;
-  for (; place && pieces[list[place - 1]].hash > pieces[slot].hash; place--)
-    list[place] = list[place - 1];
-  list[place] = slot;
+  pk_cell *cells = obstacles->cells + row * obstacles->columns;
+  while (left <= right && !touches_cell(&pieces[slot], left, row)) left++;
+  while (left <= right && !touches_cell(&pieces[slot], right, row)) right--;
+  if (left > right) return PK_OK;
+  for (int column = left; column <= right; column++)
+    if (cells[column].count == PK_MAX_CELL_PIECES) return PK_LIMIT;
+  uint32_t shift = (uint32_t)(right - left + 1);
+  if (obstacles->entry_count + shift > MAX_ENTRIES) return PK_LIMIT;
+  if (!make_room(obstacles, row, shift)) return PK_NO_MEMORY;
+  obstacles->entry_count += shift;
+
+  uint16_t *entries = obstacles->entries.items;
+  uint32_t from = cells[right].start + cells[right].count;
+  memmove(entries + from + shift, entries + from,
+          (row_end(obstacles, row) - from) * sizeof *entries);
+  for (int column = right + 1; column < obstacles->columns; column++) cells[column].start += shift;
+  for (pk_cell *cell = cells + right; shift--; cell--) {
+    uint16_t *list = entries + cell->start + shift;
+    memmove(list, entries + cell->start, cell->count * sizeof *list);
+    cell->start += shift;
+    uint32_t place = cell->count++;
+    for (; place && pieces[list[place - 1]].hash > pieces[slot].hash; place--)
+      list[place] = list[place - 1];
+    list[place] = (uint16_t)slot;
+  }
   return PK_OK;
 }
 
-static void leave_cell(pk_obstacles *obstacles, pk_cell *cell, uint32_t slot) {
-  uint16_t kept = 0;
-  for (uint32_t i = 0; i < cell->count; i++) {
-    uint32_t *list = obstacles->entries.items + cell->start;
-    if (list[i] != slot) list[kept++] = list[i];
+static void leave_row(pk_obstacles *obstacles, uint32_t slot, int row, int left) {
+  pk_cell *cells = obstacles->cells + row * obstacles->columns;
+  uint16_t *entries = obstacles->entries.items;
+  uint32_t end = row_end(obstacles, row), kept = cells[left].start;
+  for (pk_cell *cell = cells + left; cell < cells + obstacles->columns; cell++) {
+    uint32_t start = kept;
+    for (uint32_t i = cell->start; i < cell->start + cell->count; i++)
+      if (entries[i] != slot) entries[kept++] = entries[i];
+    *cell = (pk_cell){start, kept - start};
   }
-  cell->count = kept;
+  obstacles->entry_count -= end - kept;
 }
 
 static pk_status enter_cells(pk_obstacles *obstacles, uint32_t slot) {
-  const pk_piece *piece = &obstacles->pieces.items[slot];
-  pk_cell_range range = cells_of(obstacles, piece);
-  for (int row = range.bottom; row <= range.top; row++)
-    for (int column = range.left; column <= range.right; column++) {
-      if (!touches_cell(piece, column, row)) continue;
-      pk_status status =
-          enter_cell(obstacles, &obstacles->cells[row * obstacles->columns + column], slot);
-      if (status) return status;
-    }
-  return PK_OK;
+  pk_cell_range range = cells_of(obstacles, &obstacles->pieces.items[slot]);
+  pk_status status = PK_OK;
+  for (int row = range.bottom; row <= range.top && !status; row++)
+    status = enter_row(obstacles, slot, row, range.left, range.right);
+  return status;
 }
 
 static void remove_pieces(pk_obstacles *obstacles, uint32_t slot) {
@@ -110,8 +145,7 @@ static void remove_pieces(pk_obstacles *obstacles, uint32_t slot) {
     pk_piece *piece = &obstacles->pieces.items[slot];
     pk_cell_range range = cells_of(obstacles, piece);
     for (int row = range.bottom; row <= range.top; row++)
-      for (int column = range.left; column <= range.right; column++)
-        leave_cell(obstacles, &obstacles->cells[row * obstacles->columns + column], slot);
+      leave_row(obstacles, slot, row, range.left);
     if (piece->solid) obstacles->fingerprint -= piece->hash;
     uint32_t next = piece->next;
     *piece = (pk_piece){.generation = piece->generation + 1, .next = obstacles->free_piece};

@@ -1,15 +1,17 @@
 // The obstacles of a level: prisms that stand on the ground, kept as convex pieces in a grid.
 // Each cell lists its pieces in the order of their hashes, so that no query can tell in what order
-// they were added.
+// they were added. The lists of a row lie end to end, so a stretch of cells is one list too.
 #ifndef PK_OBSTACLES_H
 #define PK_OBSTACLES_H
 
+#include "lanes.h"
 #include "polygon.h"
 
 #define PK_MAX_LEVEL 2048.0f // a side; floats still resolve a quarter of a millimetre there
 #define PK_MAX_PIECES 50000
 #define PK_MAX_CELL_PIECES 64
 #define PK_OBSTACLE_CELL 4.0f
+#define PK_SPARE_ENTRIES 8 // can be read past the end of any list
 
 typedef uint64_t pk_obstacle; // a generation and a slot; 0 is none
 
@@ -40,18 +42,23 @@ typedef struct {
 } pk_piece;
 
 typedef struct {
-  uint32_t start;
-  uint16_t count, capacity;
+  uint32_t start, count; // in `entries`
 } pk_cell;
+
+// The slots of the pieces in a stretch of cells. A piece is there once for each of its cells.
+typedef struct {
+  const uint16_t *first, *end;
+} pk_span;
 
 typedef struct {
   const pk_heap *heap;
   vec2s size;
   int columns, rows;
   pk_cell *cells;
-  PK_ARRAY(uint32_t) entries;
+  uint32_t *room; // by row: how many entries fit where its lists lie
+  PK_ARRAY(uint16_t) entries;
   PK_ARRAY(pk_piece) pieces;
-  uint32_t free_piece, piece_count;
+  uint32_t free_piece, piece_count, entry_count;
   uint64_t fingerprint; // of the size and the solid pieces, whatever their history
 } pk_obstacles;
 
@@ -74,14 +81,26 @@ static inline pk_bounds pk_widen(pk_bounds bounds, float by) {
 }
 
 static inline bool pk_overlap(pk_bounds a, pk_bounds b) {
-  return (a.low.x <= b.high.x) & (b.low.x <= a.high.x) & (a.low.y <= b.high.y) &
-         (b.low.y <= a.high.y);
+  return pk_bits((pk_reals){a.low.x, a.low.y, b.low.x, b.low.y} <=
+                 (pk_reals){b.high.x, b.high.y, a.high.x, a.high.y}) == 15;
+}
+
+// The cells that hold two points, as x, y, x, y in cell units, clamped to the grid.
+static inline pk_wholes pk_cells_of(pk_reals scaled, int columns, int rows) {
+  pk_reals last = __builtin_convertvector((pk_wholes){columns, rows, columns, rows} - 1, pk_reals);
+  return __builtin_convertvector(pk_min(pk_max(scaled, pk_all(0)), last), pk_wholes);
 }
 
 static inline pk_cell_range pk_cells_under(pk_bounds bounds, float cell, int columns, int rows) {
-  return (pk_cell_range){
-      pk_cell_of(bounds.low.x / cell, columns), pk_cell_of(bounds.high.x / cell, columns),
-      pk_cell_of(bounds.low.y / cell, rows), pk_cell_of(bounds.high.y / cell, rows)};
+  pk_reals corners = {bounds.low.x, bounds.low.y, bounds.high.x, bounds.high.y};
+  pk_wholes cells = pk_cells_of(corners / cell, columns, rows);
+  return (pk_cell_range){cells[0], cells[2], cells[1], cells[3]};
+}
+
+static inline pk_span pk_span_of(const pk_obstacles *obstacles, int row, int left, int right) {
+  const pk_cell *cells = obstacles->cells + row * obstacles->columns;
+  const uint16_t *entries = obstacles->entries.items;
+  return (pk_span){entries + cells[left].start, entries + cells[right].start + cells[right].count};
 }
 
 static inline const pk_piece *pk_cell_piece(const pk_obstacles *obstacles, pk_cell cell,
@@ -90,7 +109,7 @@ static inline const pk_piece *pk_cell_piece(const pk_obstacles *obstacles, pk_ce
 }
 
 static inline bool pk_piece_blocks(const pk_piece *piece, uint32_t keys) {
-  return piece->solid && !(piece->gate & keys);
+  return piece->solid & !(piece->gate & keys);
 }
 
 #endif

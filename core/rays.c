@@ -1,54 +1,102 @@
+// How many pieces lie in a row of cells cannot be predicted, and a wrong guess costs the processor
+// more than a test does. So a line's pieces are first copied into one list, and then each is put to
+// a single test, with a corner or an edge in each lane.
 #include "rays.h"
 
 #include "collide.h"
 
-// Visits the cells under a thick segment, a row at a time, from its start towards its end.
+#define CHUNK PK_SPARE_ENTRIES
+#define HANDFUL 24 // pieces gathered at a time, so that a long line can stop early
+
+// The cells under a thick segment, a row at a time from its start.
 typedef struct {
-  const pk_obstacles *obstacles;
-  vec2s from; // this and the rest are in cell units
-  float low_x, high_x, slope, pad;
-  bool level, eastward;
+  // In cell units. The first two lanes are for the west and east ends of a row's stretch.
+  pk_reals rise, slope, origin, least, most;
   int row, rows_left, row_step;
-  const pk_cell *cell;
-  int cells_left;
+  pk_span rest; // of the last row
 } trail;
 
-static inline trail start_trail(const pk_obstacles *obstacles, vec2s from, vec2s to, float radius) {
-  from = glms_vec2_scale(from, 1 / PK_OBSTACLE_CELL);
-  to = glms_vec2_scale(to, 1 / PK_OBSTACLE_CELL);
-  float pad = (radius + 0.005f) / PK_OBSTACLE_CELL, rise = to.y - from.y;
-  int bottom = pk_cell_of(glm_min(from.y, to.y) - pad, obstacles->rows);
-  int top = pk_cell_of(glm_max(from.y, to.y) + pad, obstacles->rows);
-  bool level = fabsf(rise) < 1e-3f;
-  return (trail){.obstacles = obstacles,
-                 .from = from,
-                 .low_x = glm_min(from.x, to.x),
-                 .high_x = glm_max(from.x, to.x),
-                 .slope = level ? 0 : (to.x - from.x) / rise,
-                 .pad = pad,
-                 .level = level,
-                 .eastward = to.x >= from.x,
-                 .row = rise < 0 ? top : bottom,
-                 .rows_left = top - bottom + 1,
-                 .row_step = rise < 0 ? -1 : 1};
+typedef struct {
+  pk_reals x, y, along_x, along_y; // the same in every lane
+} line;
+
+static inline line line_of(vec2s from, vec2s to) {
+  return (line){pk_all(from.x), pk_all(from.y), pk_all(to.x - from.x), pk_all(to.y - from.y)};
 }
 
-static inline const pk_cell *next_cell(trail *trail) {
-  if (trail->cells_left-- > 0) return trail->cell += trail->eastward ? 1 : -1;
-  if (trail->rows_left-- == 0) return NULL;
-  float low = trail->low_x, high = trail->high_x;
-  if (!trail->level) {
-    float below = trail->from.x + ((float)trail->row - trail->pad - trail->from.y) * trail->slope;
-    float above = below + (1 + 2 * trail->pad) * trail->slope;
-    low = glm_clamp(glm_min(below, above), low, high);
-    high = glm_clamp(glm_max(below, above), low, high);
-  }
-  int columns = trail->obstacles->columns;
-  int left = pk_cell_of(low - trail->pad, columns), right = pk_cell_of(high + trail->pad, columns);
-  trail->cell = &trail->obstacles->cells[trail->row * columns + (trail->eastward ? left : right)];
-  trail->cells_left = right - left;
-  trail->row += trail->row_step;
-  return trail->cell;
+static inline void start_trail(trail *trail, const pk_obstacles *obstacles, vec2s from, vec2s to,
+                               float radius) {
+  pk_reals start = (pk_reals){from.x, from.y, from.x, from.y} / PK_OBSTACLE_CELL;
+  pk_reals end = (pk_reals){to.x, to.y, to.x, to.y} / PK_OBSTACLE_CELL, along = end - start;
+  float pad = (radius + 0.005f) / PK_OBSTACLE_CELL;
+  pk_reals low = pk_min(start, end) - pad, high = pk_max(start, end) + pad;
+  pk_wholes cells = pk_cells_of((pk_reals){low[0], low[1], high[0], high[1]}, obstacles->columns,
+                                obstacles->rows);
+  pk_reals box = __builtin_convertvector(cells, pk_reals), outward = {-1, 1, -1, 1};
+  bool level = fabsf(along[1]) < 1e-3f;
+  int down = -(along[1] < 0);
+  trail->slope = pk_all(level ? 0 : along[0] / along[1]);
+  trail->rise = 0.5f - start[1] + pk_choose(trail->slope < 0, -outward, outward) * (0.5f + pad);
+  trail->origin = start[0] + outward * (level ? PK_FAR : pad);
+  trail->least = pk_all(box[0]);
+  trail->most = pk_all(box[2]);
+  trail->row = cells[1] + ((cells[3] - cells[1]) & down);
+  trail->rows_left = cells[3] - cells[1] + 1;
+  trail->row_step = down | 1;
+  trail->rest = (pk_span){0};
+}
+
+static inline bool has_more(const trail *trail) {
+  return trail->rows_left | (trail->rest.first != trail->rest.end);
+}
+
+// Copies the slots of the next pieces, and returns how many. It writes up to HANDFUL + CHUNK.
+static inline uint32_t gather(trail *trail, const pk_obstacles *obstacles, uint16_t *slots) {
+  uint32_t count = 0;
+  pk_span rest = trail->rest;
+  int row = trail->row, rows_left = trail->rows_left;
+  do {
+    if (rest.first == rest.end) {
+      if (!rows_left) break;
+      pk_reals x = trail->origin + (trail->rise + (float)row) * trail->slope;
+      pk_wholes ends =
+          __builtin_convertvector(pk_min(pk_max(x, trail->least), trail->most), pk_wholes);
+      rest = pk_span_of(obstacles, row, ends[0], ends[1]);
+      row += trail->row_step;
+      rows_left--;
+    }
+    size_t left = (size_t)(rest.end - rest.first), taken = left < CHUNK ? left : CHUNK;
+    memcpy(slots + count, rest.first, CHUNK * sizeof *slots);
+    rest.first += taken;
+    count += (uint32_t)taken;
+  } while (count < HANDFUL);
+  trail->rest = rest;
+  trail->row = row;
+  trail->rows_left = rows_left;
+  return count;
+}
+
+// How far each corner lies left of the line, times the line's length.
+static inline pk_reals sides_of(const pk_piece *piece, const line *line) {
+  return (pk_load(piece->y) - line->y) * line->along_x -
+         (pk_load(piece->x) - line->x) * line->along_y;
+}
+
+// How far the line's start lies outside each edge.
+static inline pk_reals gaps_of(const pk_piece *piece, const line *line) {
+  return (line->x - pk_load(piece->x)) * pk_load(piece->normal_x) +
+         (line->y - pk_load(piece->y)) * pk_load(piece->normal_y);
+}
+
+// How much each gap grows from the line's start to its end.
+static inline pk_reals rates_of(const pk_piece *piece, const line *line) {
+  return line->along_x * pk_load(piece->normal_x) + line->along_y * pk_load(piece->normal_y);
+}
+
+// A line misses a convex piece only if it has all the corners on one side, or lies outside one
+// edge. This is not 0 in the first case.
+static inline unsigned passes_by(pk_reals sides) {
+  return ((pk_bits(sides > 0) + 1) | (pk_bits(sides < 0) + 1)) & 16;
 }
 
 // Narrows [enter, leave] to the part of the ray behind a plane that it starts `out` in front of.
@@ -58,26 +106,8 @@ static inline void clip(float out, float rate, float *enter, float *leave) {
   else if (out > 0) *leave = -1;
 }
 
-// The fraction at which the ray enters the piece, or a number above 1.
-static inline float enter_piece(const pk_piece *piece, vec3s from, vec3s along) {
-  int left = 0, right = 0;
-  for (int i = 0; i < 4; i++) {
-    float side = along.x * (piece->y[i] - from.y) - along.y * (piece->x[i] - from.x);
-    left += side > 0;
-    right += side < 0;
-  }
-  if (left == 4 || right == 4) return 2;
-  float enter = 0, leave = 1;
-  clip(from.z - piece->height, along.z, &enter, &leave);
-  for (int i = 0; i < 4; i++) {
-    float out =
-        (from.x - piece->x[i]) * piece->normal_x[i] + (from.y - piece->y[i]) * piece->normal_y[i];
-    clip(out, along.x * piece->normal_x[i] + along.y * piece->normal_y[i], &enter, &leave);
-  }
-  return enter <= leave + 1e-6f ? enter : 2;
-}
-
-static pk_hit hit_edge(const pk_obstacles *obstacles, vec3s from, vec3s along) {
+static pk_hit hit_edge(const pk_obstacles *obstacles, const pk_ray *ray) {
+  vec3s from = ray->from, along = glms_vec3_sub(ray->to, ray->from);
   float enter = 0, leave = 1;
   for (int axis = 0; axis < 2; axis++) {
     clip(-from.raw[axis], -along.raw[axis], &enter, &leave);
@@ -86,63 +116,78 @@ static pk_hit hit_edge(const pk_obstacles *obstacles, vec3s from, vec3s along) {
   return (pk_hit){.blocked = true, .fraction = enter > 0 ? 0 : glm_max(leave, 0)};
 }
 
-static bool in_level(const pk_obstacles *obstacles, vec3s point) {
-  return pk_in_range(point.x, 0, obstacles->size.x) && pk_in_range(point.y, 0, obstacles->size.y);
+static inline bool in_level(const pk_obstacles *obstacles, const pk_ray *ray) {
+  pk_reals ends = {ray->from.x, ray->from.y, ray->to.x, ray->to.y};
+  vec2s size = obstacles->size;
+  return pk_bits((ends >= 0) & (ends <= (pk_reals){size.x, size.y, size.x, size.y})) == 15;
 }
 
-pk_hit pk_ray_cast(const pk_obstacles *obstacles, pk_ray ray, bool nearest) {
-  vec3s along = glms_vec3_sub(ray.to, ray.from);
-  pk_hit hit = {.fraction = 1};
-  if (!in_level(obstacles, ray.from) || !in_level(obstacles, ray.to)) {
-    hit = hit_edge(obstacles, ray.from, along);
-    if (!nearest) return hit;
-  }
-  trail trail = start_trail(obstacles, pk_flat(ray.from), pk_flat(ray.to), 0);
-  for (const pk_cell *cell; (cell = next_cell(&trail));)
-    for (uint32_t i = 0; i < cell->count; i++) {
-      const pk_piece *piece = pk_cell_piece(obstacles, *cell, i);
-      float fraction = piece->solid ? enter_piece(piece, ray.from, along) : 2;
-      if (fraction > hit.fraction) continue;
-      hit = (pk_hit){true, fraction, piece->tag};
-      if (!nearest) return hit;
+// For a ray that crosses the piece when seen from above: the fraction at which it enters, or a
+// number above 1 if it goes over. With `exactly` false any fraction will do.
+static inline float entry(const pk_piece *piece, const pk_ray *ray, pk_reals gaps, pk_reals rates,
+                          bool exactly) {
+  // From `first` to `last` it is no higher than the piece. A level ray counts as barely falling.
+  pk_reals rise = pk_all(ray->to.z - ray->from.z - 1e-20f);
+  pk_reals top = (piece->height - ray->from.z) / rise;
+  pk_reals first = pk_max(pk_choose(rise < 0, top, pk_all(0)), pk_all(0));
+  pk_reals last = pk_min(pk_choose(rise < 0, pk_all(1), top), pk_all(1));
+  if (pk_bits((gaps + pk_min(rates * first, rates * last) > 0) | (first > last))) return 2;
+  float enter = first[0], leave = 1;
+  for (int i = 0; exactly && i < 4; i++) clip(gaps[i], rates[i], &enter, &leave);
+  return glm_min(enter, 1);
+}
+
+static inline void cast(const pk_obstacles *obstacles, const pk_ray *ray, bool nearest,
+                        pk_hit *hit) {
+  line line = line_of(pk_flat(ray->from), pk_flat(ray->to));
+  pk_reals lowest = pk_all(glm_min(ray->from.z, ray->to.z));
+  trail trail;
+  start_trail(&trail, obstacles, pk_flat(ray->from), pk_flat(ray->to), 0);
+  do {
+    uint16_t slots[HANDFUL + CHUNK];
+    for (uint32_t i = 0, count = gather(&trail, obstacles, slots); i < count; i++) {
+      const pk_piece *piece = &obstacles->pieces.items[slots[i]];
+      pk_reals gaps = gaps_of(piece, &line), rates = rates_of(piece, &line);
+      pk_reals apart = pk_max(pk_min(gaps, gaps + rates), lowest - piece->height);
+      if ((pk_bits(apart > 0) | passes_by(sides_of(piece, &line))) || !piece->solid) continue;
+      float fraction = entry(piece, ray, gaps, rates, nearest);
+      if (fraction > hit->fraction) continue;
+      *hit = (pk_hit){true, fraction, piece->tag};
+      if (!nearest) return;
     }
-  return hit;
+  } while (has_more(&trail));
 }
 
-// With both ends clear, a piece is in the way only if it has a corner in the swept strip or an
-// edge across the centre line.
-static inline bool in_the_way(const pk_piece *piece, vec2s from, vec2s forward, float length,
-                              float radius) {
-  float ahead[4], side[4];
-  int left = 0, right = 0, inside = 0;
-  for (int i = 0; i < 4; i++) {
-    float x = piece->x[i] - from.x, y = piece->y[i] - from.y;
-    ahead[i] = x * forward.x + y * forward.y;
-    side[i] = y * forward.x - x * forward.y;
-    left += side[i] > 0;
-    right += side[i] < 0;
-    inside += (fabsf(side[i]) < radius) & (ahead[i] > 0) & (ahead[i] < length);
+void pk_rays_cast(const pk_obstacles *obstacles, const pk_ray *rays, uint32_t count, bool nearest,
+                  pk_hit *hits) {
+  for (uint32_t i = 0; i < count; i++) {
+    if (in_level(obstacles, &rays[i])) hits[i] = (pk_hit){.fraction = 1};
+    else hits[i] = hit_edge(obstacles, &rays[i]);
+    if (obstacles->piece_count) cast(obstacles, &rays[i], nearest, &hits[i]);
   }
-  if (inside) return true;
-  if (!left || !right) return false;
-  for (int i = 0, j = 3; i < 4; j = i++) {
-    if ((side[i] > 0) == (side[j] > 0)) continue;
-    float crossing = ahead[i] + (ahead[j] - ahead[i]) * side[i] / (side[i] - side[j]);
-    if (crossing >= 0 && crossing <= length) return true;
-  }
-  return false;
 }
 
+// With both ends clear, a piece is in the way only if it has a corner in the swept strip or lies
+// across the centre line.
 bool pk_sweep(const pk_obstacles *obstacles, vec2s from, vec2s to, pk_walker walker) {
-  float length = glms_vec2_distance(from, to), radius = walker.radius - PK_SLACK;
-  if (length < 1e-6f) return true;
-  vec2s forward = glms_vec2_scale(glms_vec2_sub(to, from), 1 / length);
-  trail trail = start_trail(obstacles, from, to, radius);
-  for (const pk_cell *cell; (cell = next_cell(&trail));)
-    for (uint32_t i = 0; i < cell->count; i++) {
-      const pk_piece *piece = pk_cell_piece(obstacles, *cell, i);
-      if (pk_piece_blocks(piece, walker.keys) && in_the_way(piece, from, forward, length, radius))
-        return false;
+  float square = glms_vec2_distance2(from, to), radius = walker.radius - PK_SLACK;
+  if (square < 1e-12f || !obstacles->piece_count) return true;
+  float width = radius * sqrtf(square);
+  line line = line_of(from, to);
+  trail trail;
+  start_trail(&trail, obstacles, from, to, radius);
+  do {
+    uint16_t slots[HANDFUL + CHUNK];
+    for (uint32_t i = 0, count = gather(&trail, obstacles, slots); i < count; i++) {
+      const pk_piece *piece = &obstacles->pieces.items[slots[i]];
+      pk_reals sides = sides_of(piece, &line);
+      pk_reals ahead =
+          (pk_load(piece->x) - line.x) * line.along_x + (pk_load(piece->y) - line.y) * line.along_y;
+      pk_reals gaps = gaps_of(piece, &line);
+      unsigned grazed = pk_bits((pk_abs(sides) < width) & (ahead > 0) & (ahead < square));
+      unsigned missed = pk_bits(pk_min(gaps, gaps + rates_of(piece, &line)) > 0) | passes_by(sides);
+      if ((grazed | !missed) && pk_piece_blocks(piece, walker.keys)) return false;
     }
+  } while (has_more(&trail));
   return true;
 }

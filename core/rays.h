@@ -7,7 +7,14 @@
 
 // Obstacles are closed sets, so walls that only touch let nothing through. The level's edge stops a
 // ray too.
-pk_hit pk_ray_cast(const pk_obstacles *obstacles, pk_ray ray, bool nearest);
+void pk_rays_cast(const pk_obstacles *obstacles, const pk_ray *rays, uint32_t count, bool nearest,
+                  pk_hit *hits);
+
+static inline pk_hit pk_ray_cast(const pk_obstacles *obstacles, pk_ray ray, bool nearest) {
+  pk_hit hit;
+  pk_rays_cast(obstacles, &ray, 1, nearest, &hit);
+  return hit;
+}
 
 // Whether a walker can go straight between two points, given that it fits at both.
 bool pk_sweep(const pk_obstacles *obstacles, vec2s from, vec2s to, pk_walker walker);
