@@ -86,25 +86,12 @@ describe("the garrison's marks", function()
     }
   end
 
-  local function see(color, what, holds)
-    return game:wait(what, function()
-      local found = screen:find(color)
-      return found and (not holds or holds(found)) and found
-    end)
-  end
-
-  local function see_none(color, what)
-    game:wait(what, function()
-      return not screen:find(color)
-    end)
-  end
-
   local function play(folder)
     process_helper.wait("an empty screen", function()
       return not screen:find(ANN)
     end)
     game = screen:play({ folder }, Screen.QUICK)
-    local agents = see(ANN, "the agents")
+    local agents = screen:see(ANN, "the agents")
     screen:send "key F2"
     return agents
   end
@@ -123,27 +110,27 @@ describe("the garrison's marks", function()
   it("keep bubbles apart, one to an agent, and end with their agent", function()
     local agents = play(pack(STEPS))
     screen:send "key 1"
-    local one = see(BUBBLE, "a bubble", function(found)
+    local one = screen:see(BUBBLE, "a bubble", function(found)
       return found.count > 1000
     end)
     assert.is_true(one.y < agents.y)
     screen:send "key 2"
-    see(BUBBLE, "two whole bubbles", function(found)
+    screen:see(BUBBLE, "two whole bubbles", function(found)
       return math.abs(found.count / one.count - 2) < 0.1
     end)
     screen:send "key 3"
-    see(LASER, "the laser", function(found)
+    screen:see(LASER, "the laser", function(found)
       return found.x < agents.x - 100
     end)
-    see(WORK, "the bar", function(found)
+    screen:see(WORK, "the bar", function(found)
       return found.y > agents.y
     end)
-    see(REPORT, "the ring of the report that is due first", function(found)
+    screen:see(REPORT, "the ring of the report that is due first", function(found)
       return found.count > 10
     end)
     screen:send "key 4"
-    see_none(LASER, "the laser to go")
-    see(BUBBLE, "one bubble", function(found)
+    screen:see_none(LASER, "the laser to go")
+    screen:see(BUBBLE, "one bubble", function(found)
       return found.count < one.count * 1.1
     end)
     assert.is_nil(screen:find(WORK))
@@ -152,31 +139,31 @@ describe("the garrison's marks", function()
 
   it("show the radio, beacons, pods, breakage and the outcome, until a restart", function()
     play(pack(STEPS))
-    local fence = see(FENCE, "the fence")
+    local fence = screen:see(FENCE, "the fence")
     screen:send "key 5"
-    see(RADIO, "a subtitle", function(found)
+    screen:see(RADIO, "a subtitle", function(found)
       return found.y > 600
     end)
-    see(BEACON, "a beacon", function(found)
+    screen:see(BEACON, "a beacon", function(found)
       return found.x > 700 and found.y < 300
     end)
-    see(HULL, "a pod", function(found)
+    screen:see(HULL, "a pod", function(found)
       return found.count > 200 and found.x > 700
     end)
-    see(FENCE, "a gap in the fence", function(found)
+    screen:see(FENCE, "a gap in the fence", function(found)
       return found.count < fence.count * 0.85
     end)
     screen:send "key 6"
-    see(BEACON, "an arrow at the left edge", function(found)
+    screen:see(BEACON, "an arrow at the left edge", function(found)
       return found.x < 50
     end)
     screen:send "key 7"
-    see(DANGER, "the banner", function(found)
+    screen:see(DANGER, "the banner", function(found)
       return found.count > 500
     end)
     screen:send "key r"
     for _, color in ipairs { RADIO, BEACON, HULL, DANGER } do
-      see_none(color, "the last run's marks to go")
+      screen:see_none(color, "the last run's marks to go")
     end
   end)
 
@@ -190,13 +177,13 @@ describe("the garrison's marks", function()
       return found.y < 45 and found.count > 30
     end
     play(folder)
-    see(CALM, "a calm badge", is_badge)
+    screen:see(CALM, "a calm badge", is_badge)
     screen:send "key 8"
-    see(DANGER, "a red badge", is_badge)
+    screen:see(DANGER, "a red badge", is_badge)
     helper.replace(folder .. "/levels/room.lua", yard, "")
     game:expect "picket: reloaded"
-    assert.is_true(is_badge(see(CALM, "the badge of the compound that is left")))
-    see_none(DANGER, "the red badge to go")
+    assert.is_true(is_badge(screen:see(CALM, "the badge of the compound that is left")))
+    screen:see_none(DANGER, "the red badge to go")
   end)
 
   it("take any nonsense in events, and leave the hash as it is without a window", function()

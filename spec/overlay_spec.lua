@@ -39,15 +39,8 @@ local FILES = {
 describe("the window", function()
   local screen, game
 
-  local function see(color, what, holds)
-    return game:wait(what, function()
-      local found = screen:find(color)
-      return found and (not holds or holds(found)) and found
-    end)
-  end
-
   local function see_marked(color, what)
-    see(MARK, what, function(mark)
+    screen:see(MARK, what, function(mark)
       local body = screen:find(color)
       return body and helper.distance(mark, body) < 15
     end)
@@ -58,7 +51,7 @@ describe("the window", function()
     screen:send "mousemove 640 700"
     -- With no font, only the brackets have the mark's colour.
     game = screen:play({ helper.pack(FILES) }, Screen.QUICK .. " PICKET_FONT=/dev/null")
-    see(NEAR, "the game")
+    screen:see(NEAR, "the game")
   end)
 
   lazy_teardown(function()
@@ -70,7 +63,7 @@ describe("the window", function()
     "shows the decision of the agent pointed at, else of the nearest, clear of the player",
     function()
       see_marked(NEAR, "the mark on the nearest")
-      local far = see(FAR, "the other")
+      local far = screen:see(FAR, "the other")
       screen:send(("mousemove %d %d"):format(far.x, far.y))
       see_marked(FAR, "the mark under the pointer")
       screen:send "mousemove 640 700 key F6"
@@ -81,9 +74,9 @@ describe("the window", function()
       see_marked(FAR, "the mark on the last one pointed at")
       screen:send "key 1"
       see_marked(NEAR, "the mark to return")
-      assert.is_true(see(UTILITY, "the bars").x < 400)
+      assert.is_true(screen:see(UTILITY, "the bars").x < 400)
       screen:send "key 2"
-      see(UTILITY, "the panel to make way", function(bars)
+      screen:see(UTILITY, "the panel to make way", function(bars)
         return bars.x > 880
       end)
     end

@@ -35,7 +35,8 @@ end
 -- Starts `picket play`. Graphics drivers leak by design, so leaks are left to the other specs.
 function Screen:play(arguments, environment)
   local all = ("%s ASAN_OPTIONS=detect_leaks=0 %s"):format(self.display, environment or "")
-  return process_helper.start(process_helper.picket({ "play", table.unpack(arguments) }, all))
+  self.game = process_helper.start(process_helper.picket({ "play", table.unpack(arguments) }, all))
+  return self.game
 end
 
 -- Runs xdotool's commands, such as "key space".
@@ -57,6 +58,20 @@ function Screen:find(color)
     at = pixels:find(wanted, at + 1, true)
   end
   return count > 0 and { x = x // count, y = y // count, count = count } or nil
+end
+
+-- Waits for the game that was last started to show a colour, in a way that `holds` if that is given.
+function Screen:see(color, what, holds)
+  return self.game:wait(what, function()
+    local found = self:find(color)
+    return found and (not holds or holds(found)) and found
+  end)
+end
+
+function Screen:see_none(color, what)
+  self.game:wait(what, function()
+    return not self:find(color)
+  end)
 end
 
 return Screen

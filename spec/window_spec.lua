@@ -35,22 +35,9 @@ local FILES = {
 describe("the window", function()
   local screen, folder, game
 
-  local function see(color, what, holds)
-    return game:wait(what, function()
-      local found = screen:find(color)
-      return found and (not holds or holds(found)) and found
-    end)
-  end
-
-  local function see_none(color, what)
-    game:wait(what, function()
-      return not screen:find(color)
-    end)
-  end
-
   local function play(environment)
     game = screen:play({ folder }, environment)
-    return see(PLAYER, "the player")
+    return screen:see(PLAYER, "the player")
   end
 
   local function last_tick()
@@ -89,13 +76,13 @@ describe("the window", function()
     local start = play()
     game:expect "no sound device"
     screen:send "keydown d keydown w"
-    see(PLAYER, "the player to go up and right", function(now)
+    screen:see(PLAYER, "the player to go up and right", function(now)
       return now.x > start.x + 20 and now.y < start.y - 20
     end)
     screen:send "keyup d keyup w key F1"
-    see_none(PLAYER, "the help to cover the game")
+    screen:see_none(PLAYER, "the help to cover the game")
     screen:send "key Escape"
-    see(PLAYER, "the help to close")
+    screen:see(PLAYER, "the help to close")
     screen:send "key Escape"
     assert.equal(0, game:finish())
   end)
@@ -118,14 +105,14 @@ describe("the window", function()
   it("takes in a saved behaviour, and keeps the old code when a save is broken", function()
     local path = folder .. "/behaviors/walker.lua"
     play()
-    local start = see(WALKER, "the walker")
+    local start = screen:see(WALKER, "the walker")
     assert.is_nil(screen:find(ERROR_STRIPE))
 
     helper.write(path, FILES["behaviors/walker.lua"] .. "\nthis is not Lua")
     game:expect "the old code still runs"
     game:expect "walker.lua:8:"
     game:expect "old code at tick"
-    see(ERROR_STRIPE, "the error panel", function(stripe)
+    screen:see(ERROR_STRIPE, "the error panel", function(stripe)
       return stripe.count > 150 and stripe.y > 400
     end)
 
@@ -134,7 +121,7 @@ describe("the window", function()
     helper.write(path, (edited:gsub("#00ff00", "#00ffff")))
     game:expect("picket: reloaded " .. path)
     game:expect "new code at tick"
-    see(REPAINTED, "the walker to go east in its new colour", function(now)
+    screen:see(REPAINTED, "the walker to go east in its new colour", function(now)
       return now.x > start.x + 100
     end)
     game:wait("the error panel to close", function()
@@ -149,7 +136,7 @@ describe("the window", function()
     settle "key space"
     local paused_at = last_tick()
     helper.replace(folder .. "/behaviors/walker.lua", "#00ff00", "#00ffff")
-    see(REPAINTED, "the new colour")
+    screen:see(REPAINTED, "the new colour")
     assert.equal(paused_at, last_tick())
     settle "key period key period"
     assert.equal(paused_at + 2, last_tick())
@@ -160,7 +147,7 @@ describe("the window", function()
   it("restarts the level with held keys still held, and resets the hovered agent", function()
     local start = play()
     screen:send "keydown d"
-    see(PLAYER, "the player to leave", function(now)
+    screen:see(PLAYER, "the player to leave", function(now)
       return now.x > start.x + 30
     end)
     screen:send "keyup d keydown c"
@@ -168,10 +155,10 @@ describe("the window", function()
     screen:send "key r"
     game:expect "started"
     game:expect "input crouch true"
-    see(PLAYER, "the player to be back", function(now)
+    screen:see(PLAYER, "the player to be back", function(now)
       return math.abs(now.x - start.x) <= 3
     end)
-    local walker = see(WALKER, "the walker")
+    local walker = screen:see(WALKER, "the walker")
     screen:send(("mousemove %d %d key x"):format(walker.x, walker.y))
     game:expect "spawned walker"
   end)
@@ -179,15 +166,15 @@ describe("the window", function()
   it("pans, zooms and finds the player again", function()
     local start = play()
     screen:send "mousedown 3 mousemove 540 360 mouseup 3"
-    see(PLAYER, "the picture to follow the drag", function(now)
+    screen:see(PLAYER, "the picture to follow the drag", function(now)
       return math.abs(now.x - (start.x - 100)) <= 2
     end)
     screen:send "key f"
-    see(PLAYER, "the camera to come back", function(now)
+    screen:see(PLAYER, "the camera to come back", function(now)
       return math.abs(now.x - start.x) <= 2
     end)
     screen:send "click --repeat 3 --delay 1 4"
-    see(PLAYER, "the player to grow", function(now)
+    screen:see(PLAYER, "the player to grow", function(now)
       return now.count > start.count * 1.8
     end)
   end)
@@ -199,9 +186,9 @@ describe("the window", function()
       game = screen:play({ folder }, "PICKET_FONT=/no/such/font.ttf")
       game:expect "no font"
       game:expect "broken.lua:1:"
-      see(ERROR_STRIPE, "the error panel")
+      screen:see(ERROR_STRIPE, "the error panel")
       helper.write(folder .. "/behaviors/broken.lua", "-- mended")
-      see(PLAYER, "the player")
+      screen:see(PLAYER, "the player")
       assert.equal(0, game:finish "INT")
     end
   )
@@ -216,13 +203,13 @@ describe("the window", function()
     }, "echo")
     game = screen:play { "demo/market", "--mod", mod }
     game:expect "Fleeing: 0 of 50"
-    see(GOOD, "the protectors' health")
+    screen:see(GOOD, "the protectors' health")
     assert.is_nil(screen:find(TARGET_POINT))
     assert.is_nil(screen:find(DANGER))
     screen:send "key F4"
-    see(TARGET_POINT, "the followers' target points")
+    screen:see(TARGET_POINT, "the followers' target points")
     screen:send "key h"
-    see(DANGER, "the ring round the infiltrator")
+    screen:see(DANGER, "the ring round the infiltrator")
     game:expect "many flee"
   end)
 
@@ -235,20 +222,20 @@ describe("the window", function()
     }, "echo")
     game = screen:play { "demo/posture", "--mod", mod }
     game:expect "turned"
-    local still = see(DANGER, "the naive head alone to tilt", function(marks)
+    local still = screen:see(DANGER, "the naive head alone to tilt", function(marks)
       return marks.x > 860
     end)
     screen:send "key 1"
-    see(DANGER, "the naive head to sway", function(marks)
+    screen:see(DANGER, "the naive head to sway", function(marks)
       return math.abs(marks.x - still.x) > 12
     end)
     -- Beyond the neck's reach the eyes stay turned: to the head's left, whose bars are the top two.
     screen:send "mousemove 1040 230 mousemove 1050 230"
-    local left = see(ACCENT, "the eyes to turn left", function(bars)
+    local left = screen:see(ACCENT, "the eyes to turn left", function(bars)
       return bars.count > 800 and bars.y < 200
     end)
     screen:send "mousemove 230 230"
-    see(ACCENT, "the eyes to turn right", function(bars)
+    screen:see(ACCENT, "the eyes to turn right", function(bars)
       return bars.count > 800 and bars.y > left.y + 80
     end)
   end)

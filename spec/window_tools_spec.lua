@@ -34,26 +34,13 @@ local FILES = {
 describe("the window's tools", function()
   local screen, folder, data, game
 
-  local function see(color, what, holds)
-    return game:wait(what, function()
-      local found = screen:find(color)
-      return found and (not holds or holds(found)) and found
-    end)
-  end
-
-  local function see_none(color, what)
-    game:wait(what, function()
-      return not screen:find(color)
-    end)
-  end
-
   local function start(arguments)
     game = screen:play(arguments, Screen.QUICK .. " XDG_DATA_HOME=" .. helper.quote(data))
   end
 
   local function play()
     start { folder }
-    return see(PLAYER, "the player")
+    return screen:see(PLAYER, "the player")
   end
 
   -- Only what is logged after these keys is then expected.
@@ -71,15 +58,15 @@ describe("the window's tools", function()
 
   local function pause()
     send "key space"
-    see(PAUSED, "the timeline", function(found)
+    screen:see(PAUSED, "the timeline", function(found)
       return found.y > 200
     end)
   end
 
   local function click_guard(button)
-    local guard = see(GUARD, "the guard")
+    local guard = screen:see(GUARD, "the guard")
     send("mousemove %d %d click %d", guard.x, guard.y, button)
-    see(SELECTED, "the inspector")
+    screen:see(SELECTED, "the inspector")
   end
 
   -- Holds H for a while, which the guard answers, and gives the tick at which it began to.
@@ -128,7 +115,7 @@ describe("the window's tools", function()
     pause()
     click_guard(1)
     send("mousemove %d %d mousedown 1 mousemove 20 600 mouseup 1", TRACK.right, TRACK.y)
-    see(PAST, "the past")
+    screen:see(PAST, "the past")
     helper.replace(folder .. "/behaviors/room.lua", "shrugs", "salutes")
     game:expect "picket: reloaded"
     send "key space mousemove 300 300 mousemove 320 300"
@@ -145,28 +132,28 @@ describe("the window's tools", function()
     pause()
     local drag = "keydown shift mousemove %d %d mousedown 1 mousemove %d %d"
     send(drag, TRACK.left, TRACK.y, TRACK.right, TRACK.y)
-    see(LOOP, "the stretch")
+    screen:see(LOOP, "the stretch")
     send "mouseup 1 keyup shift"
-    see(REPLAY, "the loop")
+    screen:see(REPLAY, "the loop")
     for _ = 1, 2 do
       game:expect "input key_h true"
       assert.equal(called, next_tick "shrugs")
     end
     send "key e"
     game:expect "input use true"
-    see_none(REPLAY, "the live game")
+    screen:see_none(REPLAY, "the live game")
   end)
 
   it("pauses on the tick at which a node with a breakpoint is entered", function()
     play()
     click_guard(3)
     send("mousemove %d %d click 1 mousemove 400 400", GUTTER.x, GUTTER.y + GUTTER.row)
-    see(BREAKPOINT, "the breakpoint")
+    screen:see(BREAKPOINT, "the breakpoint")
     send "key Escape"
-    see_none(SELECTED, "the inspector to close")
+    screen:see_none(SELECTED, "the inspector to close")
     send "keydown h"
     local called = next_tick "shrugs"
-    see(SELECTED, "the guard to be selected")
+    screen:see(SELECTED, "the guard to be selected")
     send "key F5"
     game:expect "picket: reloaded"
     assert.equal(called, tonumber(game:log():match ".*at tick (%d+)\n"))
@@ -176,7 +163,7 @@ describe("the window's tools", function()
     play()
     click_guard(3)
     send "key grave"
-    see(CURSOR, "the console")
+    screen:see(CURSOR, "the console")
     game:expect "input key_` false"
     send "type --delay 1 'ai.lo(it.name .. \" ±±\")'"
     screen:send "key Left Left BackSpace Home Right Right Right Right Right Tab Return"
@@ -212,15 +199,15 @@ describe("the window's tools", function()
     helper.write(path, by_hand)
     local before = play()
     send "key F10"
-    see(PLAYER, "the map to make room", function(now)
+    screen:see(PLAYER, "the map to make room", function(now)
       return now.x < before.x - 110
     end)
     send "key 4 mousemove 100 200 mousedown 1 mousemove 200 250 mouseup 1"
-    see(UNSAVED, "the mark of unsaved edits")
+    screen:see(UNSAVED, "the mark of unsaved edits")
     send "key e key 6 mousemove 800 200 click 1 key 7 mousemove 700 500 click 1 key ctrl+z"
     send "key 1 mousemove 800 200 mousedown 1 mousemove 850 300 mouseup 1 key ctrl+s"
     game:expect("picket: saved " .. path)
-    see_none(UNSAVED, "the mark to go")
+    screen:see_none(UNSAVED, "the mark to go")
     local verbs = {}
     for index, edit in ipairs(dofile(path)) do
       verbs[index] = edit.add and "add " .. edit.add or edit.turn and "turn" or edit.move
@@ -250,7 +237,7 @@ describe("the window's tools", function()
     local arguments = { "demo/compound", "--mod", mod, "--seconds=1.5" }
     local _, output = helper.run(process_helper.picket { "sim", table.unpack(arguments) })
     start { "--overlays", table.unpack(arguments) }
-    see(SELECTED, "the inspector")
+    screen:see(SELECTED, "the inspector")
     assert.equal(0, game:finish())
     assert.same(json.decode(output), (json.decode(game:output())))
   end)
