@@ -1,21 +1,14 @@
--- Writes docs/definitions.md and scripts/types/definitions.lua from the schemas, and
--- scripts/types/actions.lua from the stock pack. Run by `make reference`; required, it only returns
--- the texts.
+-- Writes docs/definitions.md and scripts/types/definitions.lua from the schemas, and the files of
+-- spec/reference/. Run by `make reference`; required, it only returns the texts.
 
-local action_types = require "spec.action_types"
+local action_types = require "spec.reference.action_types"
+local c_api = require "spec.reference.c_api"
+local lua_api = require "spec.reference.lua_api"
 local schemas = require "scripts.schemas"
+local sources = require "spec.reference.sources"
 
 -- The language server allows any unknown field in a table. This gives each a type that nothing has.
 local NO_OTHERS = '---@field [string] "no such field"'
-
-local function sorted_fields(spec)
-  local names = {}
-  for name in pairs(spec.fields) do
-    names[#names + 1] = name
-  end
-  table.sort(names)
-  return names
-end
 
 local function literal(value)
   if type(value) == "table" then
@@ -47,7 +40,7 @@ local function prose_type(spec)
 end
 
 local function add_rows(lines, spec, prefix)
-  for _, name in ipairs(sorted_fields(spec)) do
+  for _, name in ipairs(sources.sorted_keys(spec.fields)) do
     local field = spec.fields[name]
     local default = field.type == "color" and field.default and ('"#%06x"'):format(field.default)
       or field.default ~= nil and literal(field.default)
@@ -134,7 +127,7 @@ end
 
 local function add_class(lines, class, spec, input)
   local own = { "", "---@class " .. class }
-  for _, name in ipairs(sorted_fields(spec)) do
+  for _, name in ipairs(sources.sorted_keys(spec.fields)) do
     local field = spec.fields[name]
     local optional = input or not (field.required or field.default ~= nil or field.fields)
     local inner, classes =
@@ -171,7 +164,8 @@ local function annotations()
     "---@alias DefinitionKind " .. kinds,
     "",
     "---@class Definers",
-    "---@field patch fun(kind: DefinitionKind, name: string, fields?: table): fun(fields: table)",
+    "---@field patch fun(kind: DefinitionKind, name: string, fields?: table): fun(fields: table)"
+      .. " changes a definition for everyone, before inheritance",
   }
   for _, kind in ipairs(schemas.definitions) do
     local class = kind:gsub("^.", string.upper)
@@ -195,7 +189,9 @@ local files = {
   ["docs/definitions.md"] = manual(),
   ["scripts/types/definitions.lua"] = annotations(),
   ["scripts/types/actions.lua"] = action_types(NO_OTHERS),
+  ["docs/reference-c.md"] = c_api(),
 }
+files["docs/reference.md"] = lua_api(files)
 if ... then return files end
 for path, text in pairs(files) do
   local file <close> = assert(io.open(path, "wb"))

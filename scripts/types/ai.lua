@@ -8,15 +8,15 @@
 ---@alias Side Agent|integer|string an agent's team, a team's number, or its name
 
 ---@class Vector
----@field x number
----@field y number
----@field z number
----@field length fun(self: Vector): number
----@field distance fun(self: Vector, other: Position): number
----@field dot fun(self: Vector, other: Position): number
----@field normalized fun(self: Vector): Vector
----@field angle fun(self: Vector): number
----@field rotated fun(self: Vector, degrees: number): Vector
+---@field x number east, in metres
+---@field y number north
+---@field z number up
+---@field length fun(self: Vector): number in metres
+---@field distance fun(self: Vector, other: Position): number metres to the other
+---@field dot fun(self: Vector, other: Position): number the dot product
+---@field normalized fun(self: Vector): Vector the same direction, one metre long
+---@field angle fun(self: Vector): number its heading about Z, in degrees from east
+---@field rotated fun(self: Vector, degrees: number): Vector turned left about Z
 ---@operator add(Position): Vector
 ---@operator sub(Position): Vector
 ---@operator mul(number): Vector
@@ -64,15 +64,15 @@
 ---@field z number
 
 ---@class Rotations
----@field look fun(yaw: number, pitch: number): Rotation
----@field about fun(axis: Position, degrees: number): Rotation
----@field multiply fun(after: Rotation, first: Rotation): Rotation
----@field inverse fun(rotation: Rotation): Rotation
----@field slerp fun(from: Rotation, to: Rotation, share: number): Rotation
----@field rotate fun(rotation: Rotation, vector: Position): Vector
----@field swing_twist fun(rotation: Rotation, axis: Position): Rotation, Rotation
----@field tilt fun(pose: Rotation, rest?: Rotation): number
----@field neck fun(bones: { rest?: Rotation, animated?: Rotation, weight: number }[], yaw: number, pitch: number, steady?: number): Rotation[]
+---@field look fun(yaw: number, pitch: number): Rotation a turn to the left by `yaw` and up by `pitch`
+---@field about fun(axis: Position, degrees: number): Rotation a turn about an axis
+---@field multiply fun(after: Rotation, first: Rotation): Rotation one rotation after another
+---@field inverse fun(rotation: Rotation): Rotation the rotation that undoes it
+---@field slerp fun(from: Rotation, to: Rotation, share: number): Rotation that share of the way from one to the other
+---@field rotate fun(rotation: Rotation, vector: Position): Vector the vector, turned
+---@field swing_twist fun(rotation: Rotation, axis: Position): Rotation, Rotation the swing, and the twist about the axis, whose product it is
+---@field tilt fun(pose: Rotation, rest?: Rotation): number degrees by which the line through the ears is off level
+---@field neck fun(bones: { rest?: Rotation, animated?: Rotation, weight: number }[], yaw: number, pitch: number, steady?: number): Rotation[] spreads a look over a chain of bones, and gives their local rotations
 
 ---@class Pose
 ---@field head_yaw number
@@ -210,113 +210,113 @@
 ---@field scores? table<string, { utility: number, cost: number, inertia: number, pattern: number, score: number, eligible: boolean }>
 
 ---@class Compounds
----@field all fun(): Compound[]
----@field get fun(name: string): Compound?
----@field at fun(place: Position): Compound?
----@field members fun(name: string): Agent[]
----@field set_state fun(name: string, state: string)
+---@field all fun(): Compound[] copies of every compound
+---@field get fun(name: string): Compound? a copy of one
+---@field at fun(place: Position): Compound? a copy of the one that holds a place
+---@field members fun(name: string): Agent[] its living agents
+---@field set_state fun(name: string, state: string) changes its state, up or down
 
 ---@class Requests
----@field all fun(): Request[]
----@field get fun(id: integer): Request?
----@field cancel fun(id: integer): boolean
----@field change fun(id: integer, changes: { at?: Position, capacity?: integer, priority?: number }): boolean
+---@field all fun(): Request[] every open request
+---@field get fun(id: integer): Request? one open request
+---@field cancel fun(id: integer): boolean closes it
+---@field change fun(id: integer, changes: { at?: Position, capacity?: integer, priority?: number }): boolean alters it. Moving one opens the slots that were done
 
 ---@class Agent
----@field id integer
----@field valid boolean
----@field alive boolean
----@field name? string
----@field npc string
----@field profile? string
----@field kind string
----@field team integer
----@field state AgentState
----@field memory table
----@field position Vector
----@field eye Vector
----@field velocity Vector
----@field facing number
----@field radius number
----@field height number
----@field stance "standing"|"crouching"
----@field post Vector
----@field post_facing number
----@field health number
----@field max_health number
----@field hurt_at? number
----@field weapon? string
----@field ammo? integer
----@field loaded? integer
----@field target? Sensed
----@field noise? Sensed
----@field suspect? Sensed
----@field hostile boolean
----@field threat number
----@field traits Traits
----@field thresholds { alert: number, attack: number|false, flee: number|false }
----@field pose Pose
----@field route? string
----@field route_stop? Stop
----@field move_status Status|"idle"
----@field move_failure? string
----@field compound? string
----@field radio boolean
----@field available boolean
----@field suspicion number
----@field request? Request
----@field place? Candidate
----@field active_state? string
----@field tuning? string
----@field adaptive? boolean
----@field decision? Decision
----@field weights? table<string, number>
----@field move_to fun(self: Agent, to: Position, options?: { speed?: number, within?: number }): Status, string?
----@field follow_route fun(self: Agent, options?: { route?: string, speed?: number }): Status, string?
----@field drive fun(self: Agent, velocity: Position)
----@field stop fun(self: Agent)
----@field teleport fun(self: Agent, to: Position)
----@field face fun(self: Agent, toward?: Position|number)
----@field look_at fun(self: Agent, what?: Position)
----@field scan fun(self: Agent, width: number, seconds: number)
----@field nearest_seen fun(self: Agent): Agent?
----@field inform fun(self: Agent, of: Agent, at?: Position)
----@field wake fun(self: Agent, seconds?: number)
----@field can_see fun(self: Agent, what: Position): boolean
----@field contacts fun(self: Agent): Sensed[]
----@field distance_to fun(self: Agent, place: Position): number
----@field is_hostile_to fun(self: Agent, other: Side): boolean
----@field attack fun(self: Agent, weapon_or_place: string|Position, place?: Position): boolean, string?
----@field damage fun(self: Agent, amount: number, how?: { attacker?: Agent, from?: Position, at?: Position, weapon?: string }): number
----@field use fun(self: Agent, prop: Prop): boolean, string?
----@field say fun(self: Agent, callout: string): boolean, string?
----@field find_cover fun(self: Agent, search?: CoverSearch): Candidate?, Candidate[]|"busy"
----@field claim fun(self: Agent, place: Candidate|Position): boolean
----@field release fun(self: Agent)
----@field finish_request fun(self: Agent, outcome?: "success"|"failure")
----@field add_suspicion fun(self: Agent, entry: { kind?: string, at: Position, amount: number }): number
----@field suspicions fun(self: Agent): Suspicion[]
----@field switch_to fun(self: Agent, state: string, options?: { reenter?: boolean }): boolean
----@field in_state fun(self: Agent, state: string): boolean
----@field decide fun(self: Agent): string?
----@field did fun(self: Agent, action: string)
----@field reward fun(self: Agent, amount: number)
+---@field id integer never another's, until the level is restarted or a save restored
+---@field valid boolean false once it is removed. Its other fields but `id` are then nil, and its methods raise
+---@field alive boolean false once it has died
+---@field name? string as its spawn gave it
+---@field npc string the full name of its type
+---@field profile? string the full name of its profile
+---@field kind string its npc's: "civilian", "enemy" or "protector"
+---@field team integer its team's number
+---@field state AgentState what its threat and traits, or its npc's `react`, make of its situation
+---@field memory table its own plain data
+---@field position Vector of its feet
+---@field eye Vector where it sees from
+---@field velocity Vector in metres a second
+---@field facing number of its body, in degrees
+---@field radius number of its body
+---@field height number of its body
+---@field stance "standing"|"crouching" settable
+---@field post Vector where it was spawned
+---@field post_facing number how it faced then
+---@field health number settable: 0 kills, and more revives it
+---@field max_health number its npc's `health`
+---@field hurt_at? number the time at which it was last hurt
+---@field weapon? string the full name of what it holds. Settable
+---@field ammo? integer all its rounds, the loaded too; nil without a limit. Settable
+---@field loaded? integer the rounds in its magazine
+---@field target? Sensed the contact of the hostile that matters most
+---@field noise? Sensed the noise that most wants looking into
+---@field suspect? Sensed the contact of a hostile that it has glimpsed and not yet seen
+---@field hostile boolean false while it is in disguise. Settable
+---@field threat number how threatened it feels, from 0 to 1
+---@field traits Traits each from 0 to 1, and settable. Nil hands one back to the profile
+---@field thresholds { alert: number, attack: number|false, flee: number|false } the threats at which it changes state
+---@field pose Pose where its body, head and eyes point
+---@field route? string the name of the route that it follows
+---@field route_stop? Stop the stop at which it has halted
+---@field move_status Status|"idle" of its last order to move
+---@field move_failure? string why that failed: "unreachable", "stuck" or "no route"
+---@field compound? string the name of the one that it belongs to
+---@field radio boolean whether it can report by radio
+---@field available boolean whether it bids on requests. Settable
+---@field suspicion number the total of its suspicions. At 1 it reports them
+---@field request? Request the job that it has won
+---@field place? Candidate what it has claimed
+---@field active_state? string the state that its machine is in
+---@field tuning? string the full name of its npc's tuning
+---@field adaptive? boolean false makes it fight by range alone. Settable
+---@field decision? Decision the last that `decide` made
+---@field weights? table<string, number> of its tuning's factors, as it has learnt them
+---@field move_to fun(self: Agent, to: Position, options?: { speed?: number, within?: number }): Status, string? walks there, to within 0.25 m by default. Gives the status, and the reason for a failure
+---@field follow_route fun(self: Agent, options?: { route?: string, speed?: number }): Status, string? walks a route, and gives what `move_to` does. It succeeds at each stop
+---@field drive fun(self: Agent, velocity: Position) walks that way, without paths or sidestepping
+---@field stop fun(self: Agent) ends its order to move
+---@field teleport fun(self: Agent, to: Position) puts it there at once
+---@field face fun(self: Agent, toward?: Position|number) turns to a place or an angle, whichever way it walks. With nothing, it follows its travel again
+---@field look_at fun(self: Agent, what?: Position) turns eyes, head and body, and follows an agent or a contact. With nothing, it looks ahead
+---@field scan fun(self: Agent, width: number, seconds: number) sweeps its gaze across `width` degrees and back every `seconds`
+---@field nearest_seen fun(self: Agent): Agent? the nearest agent in sight
+---@field inform fun(self: Agent, of: Agent, at?: Position) tells it where a hostile is, by default where it really is
+---@field wake fun(self: Agent, seconds?: number) asks for an extra think then. Of several, the earliest counts
+---@field can_see fun(self: Agent, what: Position): boolean whether a position, agent or prop is in range, in view and not hidden now
+---@field contacts fun(self: Agent): Sensed[] all that it remembers of other agents
+---@field distance_to fun(self: Agent, place: Position): number in metres
+---@field is_hostile_to fun(self: Agent, other: Side): boolean whether its team is hostile to that one
+---@field attack fun(self: Agent, weapon_or_place: string|Position, place?: Position): boolean, string? at a place, with its own weapon or the one named. True, or false and "cooldown", "reloading", "empty", "unarmed" or "dead"
+---@field damage fun(self: Agent, amount: number, how?: { attacker?: Agent, from?: Position, at?: Position, weapon?: string }): number hurts it, and gives the amount that counted. Even 0 raises `hurt` and alerts it
+---@field use fun(self: Agent, prop: Prop): boolean, string? within 1.5 m. True, or false and "too far", "locked" or "dead"
+---@field say fun(self: Agent, callout: string): boolean, string? picks a line of the callout. True, or false and why it was refused
+---@field find_cover fun(self: Agent, search?: CoverSearch): Candidate?, Candidate[]|"busy" the best cover point at which no threat sees it crouching, and a list as `ai.query` gives
+---@field claim fun(self: Agent, place: Candidate|Position): boolean takes a place, unless a body there would overlap another's claim
+---@field release fun(self: Agent) gives up its claim
+---@field finish_request fun(self: Agent, outcome?: "success"|"failure") ends the job that it has won
+---@field add_suspicion fun(self: Agent, entry: { kind?: string, at: Position, amount: number }): number adds an entry, which fades, and gives the new total
+---@field suspicions fun(self: Agent): Suspicion[] its entries
+---@field switch_to fun(self: Agent, state: string, options?: { reenter?: boolean }): boolean changes its machine's state. False if it is running no machine
+---@field in_state fun(self: Agent, state: string): boolean true for its machine's state, that one's parents, and those of any machine around it
+---@field decide fun(self: Agent): string? picks how to fight, by its tuning
+---@field did fun(self: Agent, action: string) notes an action, such as "dash", for the adaptive agents that have it as their target
+---@field reward fun(self: Agent, amount: number) teaches its weights. Damage that lands counts 1, and damage taken -1
 
 ---@class Prop
----@field id integer
----@field valid boolean
----@field name? string
----@field prefab string
----@field position Vector
----@field angle number
----@field height number
----@field door boolean
----@field key? string
----@field solid boolean
----@field intact number
----@field shelters boolean
----@field damage fun(self: Prop, amount: number, at?: Position): boolean
----@field memory table
+---@field id integer its number
+---@field valid boolean false once it is removed. Its other fields but `id` are then nil
+---@field name? string as its placement gave it
+---@field prefab string the full name of its type
+---@field position Vector where it was placed
+---@field angle number in degrees
+---@field height number in metres
+---@field door boolean whether it is one
+---@field key? string what it is locked with
+---@field solid boolean whether it stops bodies, sight and paths. Settable
+---@field intact number the share of its pieces that is left
+---@field shelters boolean false once so many pieces are gone that it has no cover points
+---@field damage fun(self: Prop, amount: number, at?: Position): boolean harms the piece nearest to `at`, or all, and gives whether any broke
+---@field memory table its own plain data
 
 ---@class Event
 ---@field name string
@@ -350,21 +350,21 @@
 ---@field retry? number
 
 ---@class Trees
----@field sequence fun(children: table): Node
----@field selector fun(children: table): Node
----@field parallel fun(children: table): Node
----@field random fun(children: table): Node
----@field utility fun(options: table): Node
----@field when fun(condition: AgentState|(fun(agent: Agent): any), node: Node, options?: GuardOptions): Node
----@field cooldown fun(seconds: number, node: Node, options?: GuardOptions): Node
----@field timeout fun(seconds: number, node: Node, options?: NodeOptions): Node
----@field limit fun(times: integer, node: Node, options?: NodeOptions): Node
----@field loop fun(node: Node, options?: { id?: string, times?: integer }): Node
----@field invert fun(node: Node, options?: NodeOptions): Node
----@field choose fun(group: string, pick: (fun(agent: Agent): string?), options?: NodeOptions): Node
----@field use fun(behavior: string, options?: NodeOptions): Node
----@field request fun(options?: NodeOptions): Node
----@field machine fun(states: { [integer]: string, group?: string, default?: string, id?: string }): Node
+---@field sequence fun(children: table): Node runs each in turn until one fails. It remembers its place
+---@field selector fun(children: table): Node runs the first that does not fail
+---@field parallel fun(children: table): Node runs all at once, until the first failure; or with `policy = "any"` the first success
+---@field random fun(children: table): Node runs one of those whose guards hold, by `weights` if it has them
+---@field utility fun(options: table): Node runs the `{ score, node }` with the highest score above 0. The running one gets `inertia` added
+---@field when fun(condition: AgentState|(fun(agent: Agent): any), node: Node, options?: GuardOptions): Node a guard, on a function of the agent or a state's name
+---@field cooldown fun(seconds: number, node: Node, options?: GuardOptions): Node a guard that holds once that long has passed since the node last ran
+---@field timeout fun(seconds: number, node: Node, options?: NodeOptions): Node aborts the node and fails after that long
+---@field limit fun(times: integer, node: Node, options?: NodeOptions): Node lets the node start so many times in the agent's life, and fails after that
+---@field loop fun(node: Node, options?: { id?: string, times?: integer }): Node repeats the node until it fails, or has succeeded `times` times
+---@field invert fun(node: Node, options?: NodeOptions): Node swaps success and failure
+---@field choose fun(group: string, pick: (fun(agent: Agent): string?), options?: NodeOptions): Node runs the behavior of that group which `pick` names on entry
+---@field use fun(behavior: string, options?: NodeOptions): Node runs another behavior
+---@field request fun(options?: NodeOptions): Node a guard that runs the behavior of the request that the agent has won
+---@field machine fun(states: { [integer]: string, group?: string, default?: string, id?: string }): Node a state machine, of the states listed or those of a group
 
 ---@class TeamFilter
 ---@field team? Side
@@ -381,43 +381,43 @@
 ---@field agents? boolean
 
 ---@class Ai: Definers
----@field bt Trees
----@field act Actions
----@field behavior fun(name: string): fun(branches: table)
----@field memory table
+---@field bt Trees makes the nodes of trees
+---@field act Actions makes a leaf of any action: `act.NAME { params }`
+---@field behavior fun(name: string): fun(branches: table) defines a tree. Its body is a selector, with the most urgent branch first
+---@field memory table this pack's own plain data
 ---@field host table<string, fun(...: any): any> what the host lends; nil for a name that it lacks
----@field rotation Rotations
----@field settings { tick_rate: integer, weapons: boolean }
----@field now fun(): number
----@field random fun(low?: integer, high?: integer): number
----@field log fun(...: any)
----@field vector fun(x: number|Position, y?: number, z?: number): Vector
----@field is_position fun(value: any): boolean
----@field definition fun(kind: "npc"|"profile"|"weapon"|"prefab"|"compound"|"request"|"tuning", name?: string): table?
----@field input fun(name: string): any
----@field spawn fun(what: SpawnInput|PlacementInput): any
----@field remove fun(what: Agent|Prop)
----@field agent fun(name_or_id: string|integer): Agent?
----@field agents fun(): Agent[]
----@field near fun(at: Position, radius: number, options?: NearOptions): Agent[]
----@field line_of_sight fun(from: Position, to: Position): boolean
----@field raycast fun(from: Position, to: Position, options?: RayOptions): RayHit?
----@field find_path fun(from: Position, to: Position, options?: { npc?: string }): Path?, string?
----@field noise fun(noise: { at?: Position, source?: Agent, loudness?: number, alarm?: boolean })
----@field emit fun(name: string, data?: table)
----@field after fun(seconds: number, name: string, data?: table)
+---@field rotation Rotations helpers for quaternions
+---@field settings { tick_rate: integer, weapons: boolean } as the host chose them
+---@field now fun(): number seconds of game time
+---@field random fun(low?: integer, high?: integer): number as `math.random`, from the world's seed
+---@field log fun(...: any) writes to the host's log, as `print` does
+---@field vector fun(x: number|Position, y?: number, z?: number): Vector from numbers or a position
+---@field is_position fun(value: any): boolean whether it is one, and not a handle to something that is gone
+---@field definition fun(kind: "npc"|"profile"|"weapon"|"prefab"|"compound"|"request"|"tuning", name?: string): table? as resolved, read-only and without its functions
+---@field input fun(name: string): any what the host last set, or nil
+---@field spawn fun(what: SpawnInput|PlacementInput): any a new agent; or with `prefab` in place of `npc`, a new prop
+---@field remove fun(what: Agent|Prop) takes it out of the world. From an agent's own script or an `exit`, when that returns
+---@field agent fun(name_or_id: string|integer): Agent? the one with that name or id
+---@field agents fun(): Agent[] all of them, the dead too
+---@field near fun(at: Position, radius: number, options?: NearOptions): Agent[] living agents, nearest first, without `at` itself
+---@field line_of_sight fun(from: Position, to: Position): boolean whether no obstacle is between. An agent stands for its eyes
+---@field raycast fun(from: Position, to: Position, options?: RayOptions): RayHit? the first thing that is hit
+---@field find_path fun(from: Position, to: Position, options?: { npc?: string }): Path?, string? or nil and a reason. The body is that of `npc`, or of `from` if it is an agent
+---@field noise fun(noise: { at?: Position, source?: Agent, loudness?: number, alarm?: boolean }) makes one, which carries a listener's `hearing` times its `loudness`
+---@field emit fun(name: string, data?: table) raises an event. If `data.agent` is an agent, it is woken
+---@field after fun(seconds: number, name: string, data?: table) raises an event later
 ---@field ground fun(at: Position): Vector The point on the floor beneath a place.
----@field marker fun(name: string): Vector
----@field volumes fun(at?: Position): Volume[]
----@field prop fun(name: string): Prop?
----@field props fun(filter?: { prefab?: string, near?: Position, radius?: number }): Prop[]
----@field query fun(query: Query): Candidate?, Candidate[]|"busy"
----@field report fun(report: { kind: string, at?: Position, subject?: Agent|Prop, agent?: Agent, compound?: string, delay?: number }): boolean, string?
----@field post fun(request: { kind: string, at?: Position, capacity?: integer, priority?: number, seconds?: number, compound?: string, team?: string, data?: table }): integer
----@field say fun(callout: string, speaker?: string): boolean, string?
----@field music fun(at?: Position): string?
----@field measure fun(name: string, value: number)
----@field alias fun(kind: DefinitionKind|"level", old: string, new: string)
----@field compounds Compounds
----@field requests Requests
+---@field marker fun(name: string): Vector the position of one of the level's markers
+---@field volumes fun(at?: Position): Volume[] those that hold a position, or all, smallest first
+---@field prop fun(name: string): Prop? the one with that name
+---@field props fun(filter?: { prefab?: string, near?: Position, radius?: number }): Prop[] those that match, nearest first
+---@field query fun(query: Query): Candidate?, Candidate[]|"busy" the best place by some tests, and a list of the best
+---@field report fun(report: { kind: string, at?: Position, subject?: Agent|Prop, agent?: Agent, compound?: string, delay?: number }): boolean, string? tells a compound of a threat. True, or false and "dead", "no radio", "no compound" or "ignored"
+---@field post fun(request: { kind: string, at?: Position, capacity?: integer, priority?: number, seconds?: number, compound?: string, team?: string, data?: table }): integer opens a request for agents to bid on, and gives its id
+---@field say fun(callout: string, speaker?: string): boolean, string? a line on the radio, by default from Headquarters
+---@field music fun(at?: Position): string? the track that is due, at a place or for the player
+---@field measure fun(name: string, value: number) records a sample for balancing
+---@field alias fun(kind: DefinitionKind|"level", old: string, new: string) keeps the old name of a renamed definition working in levels, scripts and saves
+---@field compounds Compounds the level's garrisons
+---@field requests Requests the jobs that are open
 ai = {}

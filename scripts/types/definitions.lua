@@ -827,7 +827,7 @@
 ---@alias DefinitionKind "behavior"|"npc"|"profile"|"action"|"hook"|"weapon"|"prefab"|"team"|"compound"|"request"|"callout"|"state"|"tuning"|"command"
 
 ---@class Definers
----@field patch fun(kind: DefinitionKind, name: string, fields?: table): fun(fields: table)
+---@field patch fun(kind: DefinitionKind, name: string, fields?: table): fun(fields: table) changes a definition for everyone, before inheritance
 ---@field npc fun(name: string): fun(fields: NpcInput)
 ---@field profile fun(name: string): fun(fields: ProfileInput)
 ---@field action fun(name: string): fun(fields: ActionInput)

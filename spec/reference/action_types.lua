@@ -1,22 +1,7 @@
 -- The text of scripts/types/actions.lua: the stock pack's actions and their parameters.
 
-local lfs = require "lfs"
 local picket = require "picket"
-
-local function add_names(folder, names)
-  for entry in lfs.dir(folder) do
-    local path = folder .. "/" .. entry
-    if entry:find "^[^.#].*%.lua$" then
-      local file <close> = assert(io.open(path, "rb"))
-      for name in ("\n" .. file:read "a"):gmatch '\nai%.action "([%w_]+)"' do
-        names[#names + 1] = name
-      end
-    elseif entry:find "^[^.]" and lfs.attributes(path, "mode") == "directory" then
-      add_names(path, names)
-    end
-  end
-  return names
-end
+local sources = require "spec.reference.sources"
 
 -- A parameter has the type of its default, or is a function that gives it. False takes any type.
 local function type_of(default)
@@ -49,8 +34,7 @@ end
 
 return function(closing)
   local world <close> = picket.world { stock_folder = ".", log = false }
-  local names = add_names("behaviors", {})
-  table.sort(names)
+  local names = sources.sorted_keys(sources.actions())
   local lines = { "---@meta", "-- `make reference` writes this from the stock pack." }
   local actions = { "", "---@class Actions", "---@field [string] fun(params?: table): Node" }
   for _, name in ipairs(names) do

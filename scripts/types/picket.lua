@@ -1,0 +1,76 @@
+---@meta picket
+-- `require "picket"`, for editors. docs/hosts.md explains it.
+
+---@class WorldOptions
+---@field packs? string[] folders: the game, then mods beyond those in its `mods/`
+---@field level? string by default the game's first
+---@field seed? integer by default 0
+---@field settings? string[] each "[KIND.]NAME.FIELD=VALUE", which patches a definition
+---@field watch? boolean whether `step` reloads when files change
+---@field stock? boolean false leaves the stock pack out
+---@field stock_folder? string by default PICKET_STOCK in the environment, else where Picket was built or installed
+---@field weapons? boolean false leaves attacks for the host to resolve
+---@field functions? table<string, function|table> what scripts can call as `ai.host.NAME`
+---@field actions? table<string, table> actions of the host's own, each with `params`, `enter`, `update` and `exit`
+---@field skip_broken_mods? boolean whether a mod that does not load is left out, rather than an error
+---@field inspect? boolean keeps what `inspect` and `profile` give
+---@field trace? boolean does that, and raises each decision as a `trace` event
+---@field record? boolean keeps what `recording` gives
+---@field history_seconds? integer how far back `seek` can go; by default 0
+---@field history_megabytes? integer past this the history keeps fewer saves; by default 48
+---@field log? boolean false keeps `ai.log` and warnings from stderr
+---@field tick_rate? integer by default 60
+---@field threads? integer for the kernel; by default 1
+---@field path_budget? integer search steps a tick; by default 4,000
+---@field trusted? boolean turns the instruction budget off
+---@field max_agents? integer by default 20,000
+---@field max_instructions? integer for each call into a script; by default 2,000,000
+---@field max_megabytes? integer held by all scripts; by default 64, and 8 KB for each of `max_agents`
+---@field max_file_bytes? integer by default 4 MB
+---@field max_level_size? integer metres a side; by default 2,048, and no more
+---@field max_tree_depth? integer by default 100
+---@field max_data_depth? integer of tables given to a definition or an event; by default 32
+
+---@class HostedWorld
+---@field step fun(self: HostedWorld, seconds?: number) runs whole ticks and carries the rest over. With nothing, one tick
+---@field spawn fun(self: HostedWorld, what: table): any as `ai.spawn`, and gives the id
+---@field agent fun(self: HostedWorld, id_or_name: integer|string): table? a copy of its fields
+---@field agents fun(self: HostedWorld): table[] copies of all
+---@field reset_agent fun(self: HostedWorld, id_or_name: integer|string): integer replaces it with a new one as it was spawned, and gives the id
+---@field input fun(self: HostedWorld, name: string, value: any) sets what `ai.input` reads
+---@field eval fun(self: HostedWorld, code: string): any runs Lua in the game's pack, and gives all that it returns. A fault raises
+---@field events fun(self: HostedWorld): table[] those since the last call
+---@field errors fun(self: HostedWorld): table[] why the last reload failed, and each fault since the last good one, as `{ file, line, message, traceback }`
+---@field reload fun(self: HostedWorld): boolean, table[]? loads every file afresh and swaps it in; or false and the errors
+---@field check fun(self: HostedWorld): boolean, table[]? loads every level, and swaps nothing in
+---@field restart fun(self: HostedWorld) starts the level again, from the same seed
+---@field hash fun(self: HostedWorld): string covers exactly what a save holds
+---@field save fun(self: HostedWorld): string bytes that any process with the same packs can restore
+---@field restore fun(self: HostedWorld, save: string): boolean, string? on failure the world is as it was
+---@field level fun(self: HostedWorld): table the geometry as it stands
+---@field tiles fun(self: HostedWorld): table? the picture of a Tiled level
+---@field read_level fun(self: HostedWorld, path: string): table a Lua level or a Tiled map, in the fields of a Lua level
+---@field overview fun(self: HostedWorld): table the `music` that is due, the `compounds`, `requests`, `measures` and `levels`
+---@field stats fun(self: HostedWorld): table time by phase, and script memory
+---@field definition fun(self: HostedWorld, kind: string, name: string): table as resolved, with the file that set each field
+---@field inspect fun(self: HostedWorld, id_or_name: integer|string): table? why an agent does what it does
+---@field breakpoint fun(self: HostedWorld, key: string, agent?: integer|string|false) has `breakpoint` raised when that agent, or any, enters a node. False clears it
+---@field profile fun(self: HostedWorld): table calls and seconds since the last time, for `behaviors` and `hooks`
+---@field debug_draw fun(self: HostedWorld, layers: string, agent?: integer|string): table[] shapes for the layers named, which spaces separate
+---@field console fun(self: HostedWorld, line: string, agent?: integer|string): { ok: boolean, text: string } runs Lua, with that agent as `it`, or a /command
+---@field complete fun(self: HostedWorld, line: string): string[] the ways to finish a line of the console
+---@field edit fun(self: HostedWorld, verb: string, edit?: any): table edits the level in play, as `pk_world_edit` does
+---@field timeline fun(self: HostedWorld, agent?: integer|string): table the history's `mode`, its extent and its `marks`
+---@field seek fun(self: HostedWorld, tick: integer) shows the world as it was. A step goes on from there under the current code
+---@field loop fun(self: HostedWorld, from?: integer, to?: integer) replays those ticks again and again. With no `to`, it stops
+---@field take_over fun(self: HostedWorld) drops what is left to be replayed
+---@field recording fun(self: HostedWorld): string bytes that reproduce the run
+---@field replay fun(self: HostedWorld, recording: string): boolean, string? restores its start, and steps then replay the rest
+---@field close fun(self: HostedWorld) frees it now, not when it is collected
+
+---@class Picket
+---@field world fun(options?: WorldOptions): HostedWorld makes a world. A pack that does not load raises an error
+---@field version string such as "0.1.0"
+local picket = {}
+
+return picket
