@@ -1,0 +1,178 @@
+// Picket inside a 3D engine: the engine has the level (building.h) and moves the bodies, and the
+// stock guards do the thinking. It plays three scenes and prints what happens.
+//
+// Each of these arguments spoils one: glass-floor, same-floor, no-ramp.
+#include <picket.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+#include <map>
+#include <memory>
+#include <set>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "building.h"
+
+namespace {
+
+constexpr int TICK_RATE = 60;
+constexpr double UPSTAIRS = Building::UPSTAIRS;
+
+// A pack that lives in memory. Its level has what the building lacks: a route for the upper floor.
+const std::map<std::string, std::string> FILES = {{"game/levels/house.lua", R"(
+      return { routes = { { name = "landing", points = { { 2, -4, 3 }, { 13, -4, 3 } } } } })"},
+                                                  {"game/behaviors/idler.lua", R"(
+      ai.behavior "idler" { ai.act.wait { seconds = 1000 } }
+      ai.npc "idler" { behavior = "idler" })"}};
+
+pk_files files() {
+  pk_files files = {};
+  files.list = [](void *, const char *, void (*found)(void *, const char *), void *context) {
+    for (const auto &file : FILES) found(context, file.first.c_str());
+  };
+  files.read = [](void *, const char *path, size_t *size) -> const void * {
+    const auto file = FILES.find(path);
+    if (file == FILES.end()) return nullptr;
+    *size = file->second.size();
+    return file->second.data();
+  };
+  return files;
+}
+
+class Game {
+public:
+  explicit Game(Building &building) : building_(building) {
+    const char *const packs[] = {"game"};
+    pk_config config = {};
+    config.packs = packs;
+    config.pack_count = 1;
+    config.files = files();
+    config.terrain = building.terrain();
+    config.hosted = true;
+    config.no_weapons = true;
+    pk_world *made;
+    const pk_result result = pk_world_create(&config, &made);
+    world_.reset(made);
+    check(result);
+  }
+
+  int64_t spawn(const char *npc, pk_vector at, const char *route = nullptr) {
+    const pk_entry fields[] = {{pk_text("npc"), pk_text(npc)},
+                               {pk_text("at"), pk_point(at)},
+                               {pk_text("route"), route ? pk_text(route) : pk_boolean(false)}};
+    const pk_table table = {fields, 3};
+    const pk_value spawn = pk_fields(&table);
+    pk_value *made;
+    check(pk_world_spawn(world_.get(), &spawn, &made));
+    const int64_t id = made->as.integer;
+    pk_value_free(made);
+    bodies_[id] = {id, at, {}, false, 0};
+    return id;
+  }
+
+  // One frame: report the bodies, step, and move each as it wants. The engine's own player, if
+  // there is one, goes as the engine says.
+  void tick(int64_t player = 0, pk_vector run = {}) {
+    std::vector<pk_body_report> reports;
+    for (const auto &body : bodies_) reports.push_back(body.second);
+    check(pk_world_report(world_.get(), reports.data(), reports.size()));
+    check(pk_world_step(world_.get(), 1));
+    std::vector<pk_movement> movements(bodies_.size());
+    pk_world_movements(world_.get(), movements.data(), movements.size());
+    for (const pk_movement &movement : movements) {
+      const pk_vector way = movement.id == player ? run : movement.wanted, from = at(movement.id);
+      const pk_vector to =
+          building_.step(from, {from.x + way.x / TICK_RATE, from.y + way.y / TICK_RATE, from.z});
+      bodies_[movement.id].position = to;
+      bodies_[movement.id].velocity = {(to.x - from.x) * TICK_RATE, (to.y - from.y) * TICK_RATE, 0};
+    }
+  }
+
+  void footstep(int64_t id) { check(pk_world_noise(world_.get(), at(id), 2, id, false)); }
+  pk_vector at(int64_t id) const { return bodies_.at(id).position; }
+
+  // The agents that have had an event of this name since the last call.
+  std::set<int64_t> take_events(const char *name) {
+    pk_value *events;
+    check(pk_world_events(world_.get(), &events));
+    std::set<int64_t> agents;
+    for (size_t i = 0; const pk_value *event = pk_value_item(events, i); i++)
+      if (std::strcmp(pk_value_text(pk_value_field(event, "name"), ""), name) == 0)
+        agents.insert(pk_value_field(event, "agent")->as.integer);
+    pk_value_free(events);
+    return agents;
+  }
+
+private:
+  void check(pk_result result) const {
+    if (result) throw std::runtime_error(world_ ? pk_world_failure(world_.get()) : "out of memory");
+  }
+
+  Building &building_;
+  std::unique_ptr<pk_world, void (*)(pk_world *)> world_{nullptr, pk_world_destroy};
+  std::map<int64_t, pk_body_report> bodies_;
+};
+
+void look_through_the_floor(Building &building) {
+  Game game(building);
+  const int64_t guard = game.spawn("guard", {3, 0, 0});
+  game.spawn("player", {9, 0, UPSTAIRS});
+  for (int tick = 0; tick < 4 * TICK_RATE; tick++) game.tick();
+  std::printf("A guard downstairs %s the intruder above him.\n",
+              game.take_events("seen").count(guard) ? "sees" : "does not see");
+}
+
+void walk_over_someone(Building &building, double their_height) {
+  Game game(building);
+  const int64_t guard = game.spawn("guard", {2, -4, UPSTAIRS}, "landing");
+  const int64_t idler = game.spawn("idler", {7, -4, their_height});
+  double swerve = 0, furthest = 0;
+  for (int tick = 0; tick < 9 * TICK_RATE; tick++) {
+    game.tick();
+    swerve = std::max({swerve, std::abs(game.at(guard).y + 4),
+                       std::hypot(game.at(idler).x - 7, game.at(idler).y + 4)});
+    furthest = std::max(furthest, game.at(guard).x);
+  }
+  std::printf(
+      "A guard upstairs patrols %.1f m, past an idler %.0f m below. They give way by %.2f m.\n",
+      furthest - 2, UPSTAIRS - their_height, swerve);
+}
+
+// The intruder starts at the top of the ramp, in plain view, and runs for the far corner.
+void chase(Building &building) {
+  Game game(building);
+  const int64_t guards[] = {game.spawn("guard", {-13, 0, 0}), game.spawn("guard", {-13, 2, 0})};
+  const int64_t intruder = game.spawn("player", {0.6, 5, UPSTAIRS});
+  std::set<int64_t> firing_upstairs;
+  for (int tick = 0; tick < 40 * TICK_RATE && firing_upstairs.size() < 2; tick++) {
+    const bool running = tick > 2 * TICK_RATE && game.at(intruder).x < 13;
+    game.tick(intruder, running ? pk_vector{4, -3, 0} : pk_vector{});
+    if (tick % 30 == 0) game.footstep(intruder);
+    const std::set<int64_t> firing = game.take_events("attack");
+    for (const int64_t guard : guards) {
+      const pk_vector at = game.at(guard);
+      if (at.z > UPSTAIRS - 0.2 && firing.count(guard) && firing_upstairs.insert(guard).second)
+        std::printf("After %.1f s a guard fires from %.1f, %.1f, %.1f m up.\n",
+                    static_cast<double>(tick) / TICK_RATE, at.x, at.y, at.z);
+    }
+  }
+  std::printf("%zu of 2 guards have chased the intruder upstairs.\n", firing_upstairs.size());
+}
+
+} // namespace
+
+int main(int count, char **arguments) try {
+  const std::set<std::string> given(arguments + 1, arguments + count);
+  Building building(given.count("no-ramp") == 0, given.count("glass-floor") != 0);
+  look_through_the_floor(building);
+  walk_over_someone(building, given.count("same-floor") ? UPSTAIRS : 0);
+  chase(building);
+  return 0;
+} catch (const std::exception &error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}
