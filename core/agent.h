@@ -31,6 +31,7 @@ typedef struct {
   uint32_t period; // ticks between looks and between thinks
   bool fixed;      // it stays where it is put, and is in nobody's way
   bool hosted;     // the owner moves it, and reports where it is
+  bool vital;      // it keeps its full rate, and so do those near it; see pk_detail
   uint32_t kind;
   uint32_t priority[PK_KINDS_OF_AGENT]; // of a target of each kind; the highest is taken
 
@@ -45,9 +46,13 @@ typedef struct {
   float hearing;
   float muffle; // the share of the hearing range that is left behind a wall
   float memory;
+  float din; // noises a second above which it listens only when it looks; 0 for no such limit
 
   pk_angles eye_limit, head_limit;
   float eye_rate, head_rate, body_rate;
+
+  // Derived: the cosines of half of each cone, for newcomers and for those already in sight.
+  float center_cosine[2], edge_cosine[2];
 } pk_agent_def;
 
 typedef struct {
@@ -56,17 +61,22 @@ typedef struct {
   uint32_t woken;
   uint32_t alarm; // a tick at which to think, or 0
   uint32_t last_think;
+  uint32_t period; // derived
   uint64_t random;
+  uint32_t turn; // derived: if it looks and thinks this tick, the ticks between its turns; or 0
 } pk_entity;
 
-// What neighbours read.
+// All that neighbours read, in the size of one cache line.
 typedef struct {
   pk_grid_point point; // its `teams` is derived
   vec2s velocity;
-  float radius, height; // derived
-  bool fixed;           // derived
-  vec2s intent;         // the direction it is trying to go
-  uint64_t rank;        // who gives way in a jam; see steer.c
+  vec2s intent;  // the direction it is trying to go
+  uint64_t rank; // who gives way in a jam; see steer.c
+  // The rest is derived.
+  pk_id id; // 0 for nobody
+  float radius, height;
+  uint32_t kind;
+  bool fixed, crouched;
 } pk_body;
 
 typedef enum { PK_ORDER_NONE, PK_ORDER_GOAL, PK_ORDER_ROUTE, PK_ORDER_DRIVE } pk_order;
@@ -112,7 +122,7 @@ typedef struct {
 
   // Fingerprints of the ground that the body and the corridor were last checked on.
   uint32_t stood_on, planned_on;
-  uint32_t bumped; // derived: a gate touched this tick
+
 } pk_mover;
 
 typedef struct {
@@ -145,6 +155,8 @@ typedef struct {
   uint32_t noise_tick;
   uint32_t hurt; // the tick of the last damage, plus 1; or 0
   float loudest; // of the noises since the agent last thought
+  float din;     // noises heard of late, as counted at `din_tick`
+  uint32_t din_tick;
 } pk_mind;
 
 typedef enum {

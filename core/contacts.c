@@ -1,4 +1,6 @@
 // An agent's short list of those it has sensed.
+#include <string.h>
+
 #include "senses.h"
 
 // A newcomer must be this much nearer to take a place, or two at the same range would swap forever.
@@ -25,38 +27,35 @@ static float range_to(const pk_kernel *kernel, uint32_t slot, const pk_contact *
   return glms_vec3_distance2(kernel->bodies[slot].point.position, contact->position);
 }
 
-static uint32_t class_of(const pk_contact *contact) {
-  return contact->hostile * 2 + contact->visible;
-}
-
-// The place that `contact` would take, or PK_NONE.
-static uint32_t place_for(const pk_kernel *kernel, uint32_t slot, const pk_contact *contact) {
+pk_opening pk_mind_opening(const pk_kernel *kernel, uint32_t slot) {
   const pk_mind *mind = &kernel->minds[slot];
-  if (mind->count < PK_CONTACTS) return mind->count;
-  uint32_t place = PK_NONE, lowest = class_of(contact);
-  float furthest = range_to(kernel, slot, contact) / (NEARER * NEARER);
+  if (mind->count < PK_CONTACTS) return (pk_opening){mind->count, .standing = -1};
+  // The lowest standing, then the furthest, as one number: a float's bits are in its own order.
+  uint64_t worst = 0;
   for (uint32_t i = 0; i < PK_CONTACTS; i++) {
-    uint32_t class = class_of(&mind->contacts[i]);
-    float range = range_to(kernel, slot, &mind->contacts[i]);
-    if (class > lowest || (class == lowest && range <= furthest)) continue;
-    place = i;
-    lowest = class;
-    furthest = range;
+    const pk_contact *contact = &mind->contacts[i];
+    float range = range_to(kernel, slot, contact);
+    uint32_t bits;
+    memcpy(&bits, &range, sizeof bits);
+    uint64_t key = (uint64_t)(3 - pk_standing(contact->hostile, contact->visible)) << 40 |
+                   (uint64_t)bits << 8 | i;
+    worst = key > worst ? key : worst;
   }
-  return place;
-}
-
-bool pk_mind_has_room(const pk_kernel *kernel, uint32_t slot, const pk_contact *contact) {
-  return place_for(kernel, slot, contact) != PK_NONE;
+  uint32_t place = worst & 0xff;
+  return (pk_opening){place, 3 - (int)(worst >> 40),
+                      range_to(kernel, slot, &mind->contacts[place]) * NEARER * NEARER};
 }
 
 pk_contact *pk_mind_admit(pk_kernel *kernel, uint32_t slot, pk_contact contact, pk_news *news) {
   pk_mind *mind = &kernel->minds[slot];
   pk_contact *kept = pk_mind_find(mind, contact.subject);
   if (!kept) {
-    uint32_t place = place_for(kernel, slot, &contact);
-    if (place == PK_NONE) return NULL;
-    if (place < mind->count) pk_mind_drop(kernel, slot, &mind->contacts[place], news);
+    pk_opening opening = pk_mind_opening(kernel, slot);
+    if (range_to(kernel, slot, &contact) >=
+        pk_room(opening, pk_standing(contact.hostile, contact.visible)))
+      return NULL;
+    if (opening.place < mind->count)
+      pk_mind_drop(kernel, slot, &mind->contacts[opening.place], news);
     kept = &mind->contacts[mind->count++];
   }
   *kept = contact;
@@ -64,8 +63,7 @@ pk_contact *pk_mind_admit(pk_kernel *kernel, uint32_t slot, pk_contact contact, 
 }
 
 const pk_contact *pk_agent_contact(const pk_kernel *kernel, uint32_t slot, pk_id subject) {
-  return pk_agent_slot(kernel, subject) == PK_NONE ? NULL
-                                                   : pk_mind_find(&kernel->minds[slot], subject);
+  return pk_body_of(kernel, subject) ? pk_mind_find(&kernel->minds[slot], subject) : NULL;
 }
 
 static bool matters_more(const pk_kernel *kernel, uint32_t slot, const pk_contact *one,
@@ -83,9 +81,9 @@ const pk_contact *pk_agent_target(const pk_kernel *kernel, uint32_t slot) {
   const pk_contact *best = NULL;
   for (const pk_contact *contact = mind->contacts; contact < mind->contacts + mind->count;
        contact++) {
-    uint32_t subject =
-        contact->hostile && contact->known ? pk_agent_slot(kernel, contact->subject) : PK_NONE;
-    if (subject == PK_NONE || (contact->visible && kernel->entities[subject].dead)) continue;
+    const pk_body *subject =
+        contact->hostile && contact->known ? pk_body_of(kernel, contact->subject) : NULL;
+    if (!subject || (contact->visible && subject->point.teams == PK_THE_DEAD)) continue;
     if (!best || matters_more(kernel, slot, contact, best)) best = contact;
   }
   return best;
@@ -97,7 +95,7 @@ const pk_contact *pk_agent_suspect(const pk_kernel *kernel, uint32_t slot) {
   for (const pk_contact *contact = mind->contacts; contact < mind->contacts + mind->count;
        contact++)
     if (contact->hostile && contact->awareness > (best ? best->awareness : 0) &&
-        contact->awareness < 1 && pk_agent_slot(kernel, contact->subject) != PK_NONE)
+        contact->awareness < 1 && pk_body_of(kernel, contact->subject))
       best = contact;
   return best;
 }
@@ -107,10 +105,10 @@ const pk_contact *pk_agent_nearest_seen(const pk_kernel *kernel, uint32_t slot, 
   const pk_contact *best = NULL;
   for (const pk_contact *contact = mind->contacts; contact < mind->contacts + mind->count;
        contact++) {
-    uint32_t subject = contact->visible && (contact->hostile || !only_hostile)
-                           ? pk_agent_slot(kernel, contact->subject)
-                           : PK_NONE;
-    if (subject == PK_NONE || kernel->entities[subject].dead) continue;
+    const pk_body *subject = contact->visible && (contact->hostile || !only_hostile)
+                                 ? pk_body_of(kernel, contact->subject)
+                                 : NULL;
+    if (!subject || subject->point.teams == PK_THE_DEAD) continue;
     if (!best || range_to(kernel, slot, contact) < range_to(kernel, slot, best)) best = contact;
   }
   return best;

@@ -1,21 +1,34 @@
 #include "grid.h"
 
-#include <string.h>
-
-#include "obstacles.h"
+#include "lanes.h"
 
 #define CELLS_A_POINT 2
+#define TALLNESS 8 // of a cell, in widths; a power of two, so that it adds no rounding
+#define LEAST_WIDTH 0.2f
+
+// The rows and columns are rounded up, which at most triples the cells.
+static size_t most_cells(size_t points) { return 3 * CELLS_A_POINT * points + 8; }
 
 bool pk_grid_reserve(pk_grid *grid, const pk_heap *heap, uint32_t count) {
-  // The rows and columns are rounded up, which at most triples the cells.
-  return PK_RESERVE(heap, grid->cell_start, 3 * CELLS_A_POINT * count + 8) &&
-         PK_RESERVE(heap, grid->cell_of, count) && PK_RESERVE(heap, grid->entries, count);
+  if (count <= grid->capacity) return true;
+  if (count < grid->capacity + grid->capacity / 8) count = grid->capacity + grid->capacity / 8;
+  size_t run = (size_t)count + PK_LANES; // a scan reads a little past the last point
+  uint32_t *block = pk_zeroed(heap, (6 * run + most_cells(count)) * sizeof *block);
+  if (!block) return false;
+  pk_free(heap, grid->x);
+  *grid = (pk_grid){.capacity = count,
+                    .x = (float *)block,
+                    .y = (float *)(block + run),
+                    .z = (float *)(block + 2 * run),
+                    .teams_of = block + 3 * run,
+                    .index = block + 4 * run,
+                    .cell_of = block + 5 * run,
+                    .cell_start = block + 6 * run};
+  return true;
 }
 
 void pk_grid_release(pk_grid *grid, const pk_heap *heap) {
-  pk_free(heap, grid->cell_start.items);
-  pk_free(heap, grid->cell_of.items);
-  pk_free(heap, grid->entries.items);
+  pk_free(heap, grid->x);
   *grid = (pk_grid){0};
 }
 
@@ -24,109 +37,201 @@ static const pk_grid_point *point_at(const pk_grid_point *points, size_t stride,
 }
 
 static void fit_cells(pk_grid *grid, const pk_grid_point *points, size_t stride, uint32_t count) {
-  vec2s low = {{FLT_MAX, FLT_MAX}}, high = glms_vec2_negate(low);
-  grid->teams = grid->entries.count = 0;
+  pk_reals low = pk_all(FLT_MAX), high = -low;
+  uint32_t teams = 0, present = 0;
   for (uint32_t i = 0; i < count; i++) {
     const pk_grid_point *point = point_at(points, stride, i);
     if (!point->teams) continue;
-    low = glms_vec2_minv(low, pk_flat(point->position));
-    high = glms_vec2_maxv(high, pk_flat(point->position));
-    grid->teams |= point->teams;
-    grid->entries.count++;
+    pk_reals position = {point->position.x, point->position.y};
+    low = pk_min(low, position);
+    high = pk_max(high, position);
+    teams |= point->teams;
+    present++;
   }
-  if (!grid->teams) return;
-  vec2s size = glms_vec2_sub(high, low);
-  float cells = (float)(grid->entries.count * CELLS_A_POINT);
-  float side = glm_max(sqrtf(size.x * size.y / cells), glm_max(size.x, size.y) / cells);
-  grid->origin = low;
-  grid->scale = 1 / glm_max(side, 0.5f);
-  grid->columns = 1 + (int)(size.x * grid->scale);
-  grid->rows = 1 + (int)(size.y * grid->scale);
+  grid->teams = teams;
+  grid->count = present;
+  if (!present) return;
+  // In these units a cell is square.
+  vec2s size = {{high[0] - low[0], (high[1] - low[1]) / TALLNESS}};
+  float cells = (float)(present * CELLS_A_POINT);
+  float width = glm_max(sqrtf(size.x * size.y / cells), glm_max(size.x, size.y) / cells);
+  float scale = 1 / glm_max(width, LEAST_WIDTH);
+  grid->origin = (vec2s){{low[0], low[1]}};
+  grid->scale = (vec2s){{scale, scale / TALLNESS}};
+  grid->columns = 1 + (int)(size.x * scale);
+  grid->rows = 1 + (int)(size.y * scale);
 }
 
-void pk_grid_build(pk_grid *grid, const pk_grid_point *points, size_t stride, uint32_t count) {
-  fit_cells(grid, points, stride, count);
-  if (!grid->teams) return;
-  uint32_t *start = grid->cell_start.items, cells = (uint32_t)(grid->columns * grid->rows);
+void pk_grid_build(pk_grid *built, const pk_grid_point *points, size_t stride, uint32_t count) {
+  fit_cells(built, points, stride, count);
+  const pk_grid grid = *built; // a copy, which the stores below cannot be taken to change
+  if (!grid.count) return;
+  uint32_t *start = grid.cell_start, cells = (uint32_t)(grid.columns * grid.rows);
   memset(start, 0, (cells + 1) * sizeof *start);
   for (uint32_t i = 0; i < count; i++) {
     const pk_grid_point *point = point_at(points, stride, i);
     if (!point->teams) continue;
-    vec2s scaled =
-        glms_vec2_scale(glms_vec2_sub(pk_flat(point->position), grid->origin), grid->scale);
-    int cell =
-        pk_cell_of(scaled.y, grid->rows) * grid->columns + pk_cell_of(scaled.x, grid->columns);
-    grid->cell_of.items[i] = (uint32_t)cell;
-    start[cell]++;
+    // The same sums gave the columns and rows, so these are in range.
+    int column = (int)((point->position.x - grid.origin.x) * grid.scale.x);
+    int row = (int)((point->position.y - grid.origin.y) * grid.scale.y);
+    start[grid.cell_of[i] = (uint32_t)(row * grid.columns + column)]++;
   }
-  for (uint32_t i = 0; i < cells; i++) start[i + 1] += start[i];
+  for (uint32_t i = 0, sum = 0; i <= cells; i++) start[i] = sum += start[i];
   for (uint32_t i = 0; i < count; i++) {
     const pk_grid_point *point = point_at(points, stride, i);
-    if (point->teams)
-      grid->entries.items[--start[grid->cell_of.items[i]]] = (pk_grid_entry){*point, i};
+    if (!point->teams) continue;
+    uint32_t place = --start[grid.cell_of[i]];
+    grid.x[place] = point->position.x;
+    grid.y[place] = point->position.y;
+    grid.z[place] = point->position.z;
+    grid.teams_of[place] = point->teams;
+    grid.index[place] = i;
   }
 }
 
-// How far a cone of unit length reaches along a direction that its axis has `dot` with.
-static float cone_reach(float dot, float cosine, float sine) {
-  return dot >= cosine ? 1
-                       : glm_max(0, dot * cosine + sqrtf(glm_max(0, 1 - dot * dot)) * sine) + 1e-3f;
+static bool is_cone(const pk_query *query) {
+  return glms_vec2_norm2(query->forward) > 0 && query->cosine > -1;
 }
 
-static inline pk_cell_range cells_for(const pk_grid *grid, const pk_query *query, float radius) {
-  pk_bounds reach = {{{1, 1}}, {{1, 1}}};
-  if (glms_vec2_norm2(query->forward) > 0) {
-    float cosine = query->cosine, sine = sqrtf(glm_max(0, 1 - cosine * cosine));
-    for (int axis = 0; axis < 2; axis++) {
-      reach.low.raw[axis] = cone_reach(-query->forward.raw[axis], cosine, sine);
-      reach.high.raw[axis] = cone_reach(query->forward.raw[axis], cosine, sine);
-    }
-  }
-  vec2s center = glms_vec2_sub(pk_flat(query->center), grid->origin);
-  radius += 0.01f;
-  pk_bounds scaled = {glms_vec2_scale(pk_along(center, reach.low, -radius), grid->scale),
-                      glms_vec2_scale(pk_along(center, reach.high, radius), grid->scale)};
-  return pk_cells_under(scaled, 1, grid->columns, grid->rows);
+// How far a cone of unit length reaches west, south, east and north.
+static pk_reals cone_reach(const pk_query *query) {
+  pk_reals dot = {-query->forward.x, -query->forward.y, query->forward.x, query->forward.y};
+  float cosine = query->cosine, sine = sqrtf(glm_max(0, 1 - cosine * cosine));
+  pk_reals edge = dot * cosine + pk_sqrt(pk_max(1 - dot * dot, pk_all(0))) * sine;
+  return pk_choose(dot >= cosine, pk_all(1), pk_max(edge, pk_all(0)) + 1e-3f);
 }
 
-// With `most` 0 it appends every match; otherwise it keeps the nearest in order.
-static inline uint32_t scan(const pk_grid *grid, const pk_query *query, float radius,
-                            pk_neighbour *found, uint32_t most) {
-  pk_cell_range range = cells_for(grid, query, radius);
-  float limit = radius * radius, cosine = glms_vec2_norm2(query->forward) > 0 ? query->cosine : -1;
-  uint32_t count = 0;
-  for (int row = range.bottom; row <= range.top; row++) {
-    const uint32_t *start = grid->cell_start.items + (size_t)row * grid->columns;
-    for (uint32_t i = start[range.left], end = start[range.right + 1]; i < end; i++) {
-      const pk_grid_entry *entry = &grid->entries.items[i];
-      vec3s offset = glms_vec3_sub(entry->point.position, query->center);
-      pk_neighbour match = {glms_vec3_norm2(offset), entry->index};
-      if (!((match.distance2 <= limit) & ((entry->point.teams & query->teams) != 0) &
-            (match.index != query->skip) & pk_in_cone(pk_flat(offset), query->forward, cosine)))
-        continue;
-      if (most && count == most && !pk_nearer(match, found[count - 1])) continue;
-      uint32_t place = most && count == most ? count - 1 : count++;
-      for (; most && place && pk_nearer(match, found[place - 1]); place--)
-        found[place] = found[place - 1];
-      found[place] = match;
-    }
+static inline pk_scan start_scan(const pk_grid *grid, const pk_query *query, float radius) {
+  if (!(query->teams & grid->teams)) return (pk_scan){.grid = grid, .query = query};
+  pk_reals reach = (pk_reals){-1, -1, 1, 1} * (radius + 0.01f);
+  if (is_cone(query)) reach *= cone_reach(query);
+  vec2s center = glms_vec2_sub(pk_flat(query->center), grid->origin), scale = grid->scale;
+  pk_reals edges = ((pk_reals){center.x, center.y, center.x, center.y} + reach) *
+                   (pk_reals){scale.x, scale.y, scale.x, scale.y};
+  pk_wholes last = (pk_wholes){grid->columns, grid->rows, grid->columns, grid->rows} - 1;
+  edges = pk_min(pk_max(edges, pk_all(0)), __builtin_convertvector(last, pk_reals));
+  pk_wholes cells = __builtin_convertvector(edges, pk_wholes);
+  const uint32_t *row = grid->cell_start + (size_t)cells[1] * grid->columns + cells[0];
+  int width = cells[2] - cells[0] + 1;
+  return (pk_scan){grid,  query,  radius * radius, row, cells[3] - cells[1],
+                   width, row[0], row[width]};
+}
+
+pk_scan pk_grid_scan(const pk_grid *grid, const pk_query *query) {
+  return start_scan(grid, query, query->radius);
+}
+
+// Every lane is written, and the count steps over those that match: there is no branch to mistake.
+static inline uint32_t gather(pk_neighbour *found, uint32_t count, pk_reals distance2,
+                              pk_wholes index, pk_wholes match) {
+  pk_wholes bits = (pk_wholes)distance2;
+  pk_wholes pairs[] = {{bits[0], index[0], bits[1], index[1]},
+                       {bits[2], index[2], bits[3], index[3]}};
+  unsigned matches = pk_bits(match);
+#pragma GCC unroll 4
+  for (int lane = 0; lane < PK_LANES; lane++) {
+    memcpy(found + count, (const char *)pairs + lane * sizeof *found, sizeof *found);
+    count += matches >> lane & 1;
   }
   return count;
 }
 
+uint32_t pk_scan_on(pk_scan *state, pk_neighbour found[PK_BATCH], uint32_t count) {
+  pk_scan scan = *state;
+  const pk_grid grid = *scan.grid;
+  const pk_query query = *scan.query;
+  bool cone = is_cone(&query);
+  float squared = query.cosine * fabsf(query.cosine);
+  for (;;) {
+    for (; scan.at < scan.end && count <= PK_BATCH - PK_LANES; scan.at += PK_LANES) {
+      pk_reals x = pk_load(grid.x + scan.at) - query.center.x,
+               y = pk_load(grid.y + scan.at) - query.center.y,
+               z = pk_load(grid.z + scan.at) - query.center.z, flat = x * x + y * y,
+               distance2 = flat + z * z;
+      pk_wholes index = pk_load_wholes(grid.index + scan.at);
+      pk_wholes match = (distance2 <= scan.limit) &
+                        ((pk_wholes){0, 1, 2, 3} < (int32_t)(scan.end - scan.at)) &
+                        ~(((pk_load_wholes(grid.teams_of + scan.at) & (int32_t)query.teams) == 0) |
+                          (index == (int32_t)query.skip));
+      if (cone) {
+        pk_reals ahead = x * query.forward.x + y * query.forward.y;
+        match &= ahead * pk_abs(ahead) >= squared * flat;
+      }
+      count = gather(found, count, distance2, index, match);
+    }
+    if (scan.at < scan.end || !scan.rows_left) break;
+    scan.rows_left--;
+    scan.row += grid.columns;
+    scan.at = scan.row[0];
+    scan.end = scan.row[scan.width];
+  }
+  *state = scan;
+  return count;
+}
+
 uint32_t pk_grid_within(const pk_grid *grid, const pk_query *query, pk_neighbour *found) {
-  return query->teams & grid->teams ? scan(grid, query, query->radius, found, 0) : 0;
+  pk_scan scan = start_scan(grid, query, query->radius);
+  uint32_t total = 0;
+  do {
+    pk_neighbour batch[PK_BATCH];
+    uint32_t count = pk_scan_on(&scan, batch, 0);
+    if (count) memcpy(found + total, batch, count * sizeof *batch);
+    total += count;
+  } while (!pk_scan_over(&scan));
+  return total;
+}
+
+// Each goes straight to its place, which is the number of those before it. A distance's bits are in
+// the order of its size.
+uint32_t pk_keep_nearest(pk_neighbour found[PK_BATCH], uint32_t count, uint32_t most) {
+  if (count < 2) return count < most ? count : most;
+  int32_t keys[PK_BATCH + PK_LANES], indices[PK_BATCH + PK_LANES], places[PK_BATCH];
+  for (uint32_t i = 0; i < count; i++) {
+    memcpy(&keys[i], &found[i].distance2, sizeof *keys);
+    indices[i] = (int32_t)found[i].index;
+  }
+  memset(keys + count, 0, sizeof(pk_wholes));
+  memset(indices + count, 0, sizeof(pk_wholes));
+  for (uint32_t i = 0; i < count; i += PK_LANES) {
+    pk_wholes key = pk_load_wholes(keys + i), index = pk_load_wholes(indices + i), place = {0};
+    for (uint32_t j = 0; j < count; j++) place -= key - (index > indices[j]) > keys[j];
+    memcpy(places + i, &place, sizeof place);
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    memcpy(&found[places[i]].distance2, &keys[i], sizeof *keys);
+    found[places[i]].index = (uint32_t)indices[i];
+  }
+  return count < most ? count : most;
+}
+
+static uint32_t nearest_within(const pk_grid *grid, const pk_query *query, float radius,
+                               pk_neighbour found[PK_BATCH], uint32_t most) {
+  pk_scan scan = start_scan(grid, query, radius);
+  for (uint32_t count = 0;; scan.limit = found[most - 1].distance2) {
+    count = pk_keep_nearest(found, pk_scan_on(&scan, found, count), most);
+    if (pk_scan_over(&scan)) return count;
+  }
+}
+
+// The radius that would hold half as many again as `most`, were the points and their teams spread
+// evenly.
+static float likely_radius(const pk_grid *grid, const pk_query *query, uint32_t most) {
+  float share = is_cone(query) ? 0.6f - 0.4f * query->cosine : 1;
+  if (grid->teams & ~query->teams) share /= 2;
+  return sqrtf((1.5f * (float)most + 2) * CELLS_A_POINT /
+               (share * GLM_PIf * grid->scale.x * grid->scale.y));
 }
 
 uint32_t pk_grid_nearest(const pk_grid *grid, const pk_query *query, pk_neighbour *found,
                          uint32_t most) {
   if (!most || !(query->teams & grid->teams)) return 0;
-  // Start with a circle that should hold enough, and widen it only if it does not.
-  float radius =
-      sqrtf((float)most * (glms_vec2_norm2(query->forward) > 0 ? 3.5f : 1.2f)) / grid->scale;
-  for (;;) {
-    if (radius * 1.4f >= query->radius) return scan(grid, query, query->radius, found, most);
-    if (scan(grid, query, radius, found, most) == most) return most;
-    radius *= 2;
+  pk_neighbour batch[PK_BATCH];
+  uint32_t count = 0;
+  float radius = likely_radius(grid, query, most);
+  for (bool whole = false; !whole && count < most; radius *= 1.7f) {
+    whole = radius * 1.15f >= query->radius;
+    count = nearest_within(grid, query, whole ? query->radius : radius, batch, most);
   }
+  memcpy(found, batch, count * sizeof *batch);
+  return count;
 }

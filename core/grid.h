@@ -1,9 +1,13 @@
 // The neighbour grid: points sorted by cell, rebuilt whole with a counting sort. The cell size
-// follows the density, so it suits a room and a city alike.
+// follows the density, so it suits a room and a city alike. Cells are tall and narrow, so that a
+// query reads a few long runs of points, four at a time.
 #ifndef PK_GRID_H
 #define PK_GRID_H
 
 #include "base.h"
+
+#define PK_MOST_NEAREST 32
+#define PK_BATCH 64
 
 typedef struct {
   vec3s position;
@@ -11,18 +15,15 @@ typedef struct {
 } pk_grid_point;
 
 typedef struct {
-  pk_grid_point point;
-  uint32_t index;
-} pk_grid_entry;
-
-typedef struct {
   vec2s origin;
-  float scale; // cells a metre
+  vec2s scale; // cells a metre
   int columns, rows;
+  uint32_t count, capacity;
   uint32_t teams; // every team present
-  PK_ARRAY(uint32_t) cell_start;
-  PK_ARRAY(uint32_t) cell_of;
-  PK_ARRAY(pk_grid_entry) entries;
+  // One block, which starts at `x`. These five have the points in the order of their cells.
+  float *x, *y, *z;
+  uint32_t *teams_of, *index;
+  uint32_t *cell_of, *cell_start;
 } pk_grid;
 
 typedef struct {
@@ -39,6 +40,7 @@ typedef struct {
   uint32_t index;
 } pk_neighbour;
 
+// A grid that has to grow comes back empty.
 bool pk_grid_reserve(pk_grid *grid, const pk_heap *heap, uint32_t count);
 void pk_grid_release(pk_grid *grid, const pk_heap *heap);
 
@@ -48,9 +50,28 @@ void pk_grid_build(pk_grid *grid, const pk_grid_point *points, size_t stride, ui
 // Every match, in an order that depends only on the points. `found` needs room for all the points.
 uint32_t pk_grid_within(const pk_grid *grid, const pk_query *query, pk_neighbour *found);
 
-// The `most` nearest matches, nearest first and the lower index on a tie.
+// The nearest matches, nearest first and the lower index on a tie. `most` is up to PK_MOST_NEAREST.
 uint32_t pk_grid_nearest(const pk_grid *grid, const pk_query *query, pk_neighbour *found,
                          uint32_t most);
+
+// Every match, a batch at a time, for a caller with no room for them all.
+typedef struct {
+  const pk_grid *grid;
+  const pk_query *query;
+  float limit; // of the squared distance; it may be lowered between batches
+  const uint32_t *row;
+  int rows_left, width;
+  uint32_t at, end;
+} pk_scan;
+
+pk_scan pk_grid_scan(const pk_grid *grid, const pk_query *query);
+// Adds to the `count` that `found` holds, and gives the new count. Unless that nearly fills it, the
+// scan is over.
+uint32_t pk_scan_on(pk_scan *scan, pk_neighbour found[PK_BATCH], uint32_t count);
+static inline bool pk_scan_over(const pk_scan *scan) { return scan->at >= scan->end; }
+
+// Leaves the `most` nearest of a batch at its start, in order, and gives how many that is.
+uint32_t pk_keep_nearest(pk_neighbour found[PK_BATCH], uint32_t count, uint32_t most);
 
 static inline bool pk_in_cone(vec2s offset, vec2s forward, float cosine) {
   float ahead = glms_vec2_dot(offset, forward);

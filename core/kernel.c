@@ -1,9 +1,10 @@
-// The agents' arrays, their handles and the schedule of thinks.
+// The agents' arrays and their handles.
 #include "kernel.h"
 
 #include <string.h>
 
 #include "orders.h"
+#include "senses.h"
 
 void pk_kernel_init(pk_kernel *kernel, const pk_kernel_def *def) {
   static const pk_network no_routes;
@@ -15,73 +16,53 @@ void pk_kernel_init(pk_kernel *kernel, const pk_kernel_def *def) {
 }
 
 void pk_kernel_release(pk_kernel *kernel) {
-  void *blocks[] = {kernel->entities,     kernel->defs,       kernel->bodies, kernel->movers,
-                    kernel->corridors,    kernel->minds,      kernel->gazes,  kernel->plans,
-                    kernel->heard,        kernel->picked,     kernel->found,  kernel->noises.items,
+  void *blocks[] = {kernel->entities,     kernel->defs,       kernel->bodies,
+                    kernel->movers,       kernel->corridors,  kernel->minds,
+                    kernel->gazes,        kernel->plans,      kernel->noise_points.items,
+                    kernel->picked,       kernel->found,      kernel->noises.items,
                     kernel->events.items, kernel->news.items, kernel->claims};
   for (size_t i = 0; i < PK_COUNT(blocks); i++) pk_free(kernel->def.heap, blocks[i]);
   pk_grid_release(&kernel->grid, kernel->def.heap);
+  pk_grid_release(&kernel->noise_grid, kernel->def.heap);
   *kernel = (pk_kernel){0};
 }
 
+static bool grow_column(const pk_kernel *kernel, void *items, size_t size, uint32_t capacity) {
+  char *block;
+  memcpy(&block, items, sizeof block);
+  block = pk_resize(kernel->def.heap, block, capacity * size);
+  if (!block) return false;
+  memset(block + kernel->capacity * size, 0, (capacity - kernel->capacity) * size);
+  memcpy(items, &block, sizeof block);
+  return true;
+}
+
+// The arrays are most of what a crowd weighs, so they grow by an eighth at a time.
 bool pk_kernel_reserve(pk_kernel *kernel, uint32_t slots) {
   if (slots <= kernel->capacity) return true;
-#define COLUMN(name)                                                                               \
-  { &kernel->name, sizeof *kernel->name }
-  struct {
-    void *items;
-    size_t size;
-  } columns[] = {COLUMN(entities),  COLUMN(defs),   COLUMN(bodies), COLUMN(movers),
-                 COLUMN(corridors), COLUMN(minds),  COLUMN(gazes),  COLUMN(plans),
-                 COLUMN(heard),     COLUMN(picked), COLUMN(found),  COLUMN(claims)};
-#undef COLUMN
-  uint32_t capacity = 0;
-  for (size_t i = 0; i < PK_COUNT(columns); i++) {
-    capacity = kernel->capacity;
-    if (!pk_grow(kernel->def.heap, columns[i].items, &capacity, slots, columns[i].size))
-      return false;
-    char *block;
-    memcpy(&block, columns[i].items, sizeof block);
-    memset(block + kernel->capacity * columns[i].size, 0,
-           (capacity - kernel->capacity) * columns[i].size);
-  }
-  if (!pk_grid_reserve(&kernel->grid, kernel->def.heap, capacity) ||
-      !PK_RESERVE(kernel->def.heap, kernel->events, 4 * capacity) ||
-      !PK_RESERVE(kernel->def.heap, kernel->noises, capacity))
-    return false;
-  kernel->capacity = capacity;
-  return true;
+  const pk_heap *heap = kernel->def.heap;
+  uint32_t capacity = slots + slots / 8 + 8;
+  kernel->indexed = false;
+#define GROW(name) grow_column(kernel, &kernel->name, sizeof *kernel->name, capacity)
+  bool grown = GROW(entities) && GROW(defs) && GROW(bodies) && GROW(movers) && GROW(corridors) &&
+               GROW(minds) && GROW(gazes) && GROW(plans) && GROW(picked) && GROW(found) &&
+               GROW(claims) && pk_grid_reserve(&kernel->grid, heap, capacity) &&
+               PK_RESERVE(heap, kernel->events, 2 * capacity + 64) &&
+               pk_kernel_reserve_noises(kernel, capacity / 4 + 64);
+#undef GROW
+  if (grown) kernel->capacity = capacity;
+  return grown;
 }
 
 const pk_grid *pk_kernel_index(pk_kernel *kernel) {
   if (kernel->indexed || !kernel->slots) return &kernel->grid;
   pk_grid_build(&kernel->grid, &kernel->bodies->point, sizeof(pk_body), kernel->slots);
-  kernel->widest = 0;
+  float widest = 0;
   for (uint32_t slot = 0; slot < kernel->slots; slot++)
-    kernel->widest = glm_max(kernel->widest, kernel->bodies[slot].radius);
+    if (kernel->bodies[slot].radius > widest) widest = kernel->bodies[slot].radius;
+  kernel->widest = widest;
   kernel->indexed = true;
   return &kernel->grid;
-}
-
-uint32_t pk_kernel_due(pk_kernel *kernel) {
-  uint32_t count = 0;
-  for (uint32_t slot = 0; slot < kernel->slots; slot++) {
-    pk_entity *entity = &kernel->entities[slot];
-    if (!pk_agent_active(kernel, slot)) continue;
-    bool rung = entity->alarm && entity->alarm <= kernel->tick;
-    if (rung) entity->alarm = 0;
-    if (rung || entity->woken || pk_agent_turn(kernel, slot, kernel->defs[slot].period))
-      kernel->picked[count++] = slot;
-    entity->woken = false;
-  }
-  return count;
-}
-
-void pk_agent_wake(pk_kernel *kernel, uint32_t slot, uint32_t ticks) {
-  pk_entity *entity = &kernel->entities[slot];
-  if (!ticks) entity->woken = true;
-  else if (!entity->alarm || kernel->tick + ticks < entity->alarm)
-    entity->alarm = kernel->tick + ticks;
 }
 
 uint32_t pk_agent_slot(const pk_kernel *kernel, pk_id id) {
@@ -99,18 +80,33 @@ static void derive_body(pk_kernel *kernel, uint32_t slot) {
   if (teams != body->point.teams || def->radius != body->radius) kernel->indexed = false;
   body->point.teams = teams;
   body->radius = def->radius;
+  body->id = pk_agent_id(kernel, slot);
+  body->kind = def->kind;
   body->fixed = def->fixed;
+  body->crouched = entity->crouched;
   body->height = entity->crouched ? glm_min(def->crouch_height, def->height) : def->height;
-  kernel->keenest = glm_max(kernel->keenest, def->hearing);
 }
 
 static bool valid_def(const pk_agent_def *def) {
-  float amounts[] = {def->height,           def->crouch_height, def->acceleration,
-                     def->turn_rate,        def->patience,      def->sight,
-                     def->lose_sight,       def->hearing,       def->memory,
-                     def->peripheral_sight, def->notice,        def->peripheral_rate,
-                     def->crouched_rate,    def->still_rate,    def->fade,
-                     def->eye_rate,         def->head_rate,     def->body_rate};
+  float amounts[] = {def->height,
+                     def->crouch_height,
+                     def->acceleration,
+                     def->turn_rate,
+                     def->patience,
+                     def->sight,
+                     def->lose_sight,
+                     def->hearing,
+                     def->memory,
+                     def->peripheral_sight,
+                     def->notice,
+                     def->peripheral_rate,
+                     def->crouched_rate,
+                     def->still_rate,
+                     def->fade,
+                     def->eye_rate,
+                     def->head_rate,
+                     def->body_rate,
+                     def->din};
   float angles[] = {def->eye_limit.yaw, def->eye_limit.pitch, def->head_limit.yaw,
                     def->head_limit.pitch};
   for (size_t i = 0; i < PK_COUNT(angles); i++)
@@ -127,6 +123,8 @@ static bool valid_def(const pk_agent_def *def) {
 pk_status pk_agent_configure(pk_kernel *kernel, uint32_t slot, const pk_agent_def *def) {
   if (!valid_def(def)) return PK_BAD_INPUT;
   kernel->defs[slot] = *def;
+  kernel->entities[slot].period = def->period;
+  pk_derive_cones(&kernel->defs[slot]);
   derive_body(kernel, slot);
   return PK_OK;
 }

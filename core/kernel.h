@@ -11,6 +11,8 @@
 #include "network.h"
 
 #define PK_MAX_QUERY_DEBT 1000000
+#define PK_MAX_FOCUS 16
+#define PK_MAX_SLOWDOWN 100
 
 typedef void (*pk_task)(void *context, uint32_t begin, uint32_t end);
 
@@ -61,21 +63,29 @@ typedef struct {
   uint32_t alarm; // heeded even by those who are not hostile to the source
 } pk_noise;
 
-typedef struct {
-  const pk_noise *noise;
-  float strength;
-} pk_heard;
-
-// One look can lose and forget every contact, and see as many again.
+// A look can lose and forget every contact, and see as many again. Listening can then push as many
+// out, and gives one event of its own.
 typedef struct {
   uint32_t count;
-  pk_kernel_event events[3 * PK_CONTACTS];
+  pk_kernel_event events[5 * PK_CONTACTS + 1];
 } pk_news;
+
+// Who takes fewer turns to look and think. The ticks between turns are multiplied by 1 within
+// `near` of a focus or a vital agent, by `slowest` beyond `far`, and in step between. For one that
+// stands still and senses nothing amiss they are multiplied by at least `dormant`. All zeros turn
+// it off.
+typedef struct {
+  float near, far;
+  uint32_t slowest, dormant;
+  uint32_t focus_count;
+  vec3s focus[PK_MAX_FOCUS];
+} pk_detail;
 
 // What steering decided, kept apart until every agent has read its neighbours.
 typedef struct {
   vec2s velocity, push, intent, heading;
   uint64_t rank;
+  uint32_t bumped; // a gate that the step ran into
   bool crowded, yielding;
 } pk_plan;
 
@@ -106,12 +116,15 @@ typedef struct {
 
   pk_grid grid;
   bool indexed;
-  float widest, keenest; // no radius and no hearing range is above these
+  float widest; // no radius is above this
+  pk_grid noise_grid;
+  PK_ARRAY(pk_grid_point) noise_points; // `teams` has those that heed each noise
+  float loudest;                        // of those
+  pk_detail detail;
 
   PK_ARRAY(pk_kernel_event) events; // the owner empties it
   pk_plan *plans;
-  pk_heard *heard;
-  uint32_t *picked; // slots: who looks, then who thinks
+  uint32_t *picked; // slots: who senses, then who thinks
   pk_neighbour *found;
   PK_ARRAY(pk_news) news;
 } pk_kernel;
@@ -122,6 +135,8 @@ bool pk_kernel_reserve(pk_kernel *kernel, uint32_t slots);
 
 // Followers find their route again by its key, and fail if it is gone.
 void pk_kernel_set_routes(pk_kernel *kernel, const pk_network *network);
+
+pk_status pk_kernel_set_detail(pk_kernel *kernel, const pk_detail *detail);
 
 // Brings the neighbour grid up to date, if it is not.
 const pk_grid *pk_kernel_index(pk_kernel *kernel);
@@ -153,6 +168,17 @@ static inline pk_id pk_agent_id(const pk_kernel *kernel, uint32_t slot) {
   return (pk_id)kernel->entities[slot].generation << PK_SLOT_BITS | (slot + 1);
 }
 
+// Null if the id is stale.
+static inline const pk_body *pk_body_of(const pk_kernel *kernel, pk_id id) {
+  uint32_t slot = (uint32_t)(id & PK_MAX_AGENTS) - 1;
+  return slot < kernel->slots && kernel->bodies[slot].id == id ? &kernel->bodies[slot] : NULL;
+}
+
+static inline vec3s pk_body_eye(const pk_body *body) {
+  return pk_lift(pk_flat(body->point.position),
+                 body->point.position.z + body->height * PK_EYE_LEVEL);
+}
+
 static inline bool pk_agent_active(const pk_kernel *kernel, uint32_t slot) {
   return kernel->entities[slot].used && !kernel->entities[slot].dead;
 }
@@ -162,9 +188,7 @@ static inline pk_walker pk_agent_walker(const pk_kernel *kernel, uint32_t slot) 
 }
 
 static inline vec3s pk_agent_eye(const pk_kernel *kernel, uint32_t slot) {
-  const pk_body *body = &kernel->bodies[slot];
-  return pk_lift(pk_flat(body->point.position),
-                 body->point.position.z + body->height * PK_EYE_LEVEL);
+  return pk_body_eye(&kernel->bodies[slot]);
 }
 
 // The velocity that the last pk_kernel_move chose for it, which a hosted body's owner carries out.

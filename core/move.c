@@ -78,19 +78,21 @@ static void turn(pk_kernel *kernel, uint32_t slot) {
   mover->facing = pk_wrap_degrees(mover->facing + glm_clamp(change, -most, most));
 }
 
-// Gives how far it got.
+// Gives how far it got. A hosted body only tries the step, to find the gates in its way.
 static vec2s carry(pk_kernel *kernel, uint32_t slot) {
   const pk_terrain *terrain = &kernel->def.terrain;
   const pk_plan *plan = &kernel->plans[slot];
   pk_body *body = &kernel->bodies[slot];
   pk_mover *mover = &kernel->movers[slot];
-  vec2s step = pk_along(plan->push, plan->velocity, kernel->dt),
-        from = pk_flat(body->point.position);
+  vec3s position = body->point.position;
+  vec2s step = pk_along(plan->push, plan->velocity, kernel->dt), from = pk_flat(position);
   if (glms_vec2_norm2(step) > 1e-12f) {
-    uint32_t gate =
-        terrain->slide(terrain->self, &body->point.position, step, pk_agent_walker(kernel, slot));
-    if (mover->status == PK_MOVE_RUNNING && mover->order != PK_ORDER_DRIVE) mover->bumped = gate;
+    uint32_t gate = terrain->slide(terrain->self, &position, step, pk_agent_walker(kernel, slot));
+    if (mover->status == PK_MOVE_RUNNING && mover->order != PK_ORDER_DRIVE)
+      kernel->plans[slot].bumped = gate;
   }
+  if (kernel->defs[slot].hosted) return glms_vec2_scale(body->velocity, kernel->dt);
+  body->point.position = position;
   vec2s moved = glms_vec2_sub(pk_flat(body->point.position), from);
   // A wall takes speed away, but being pushed adds none.
   bool free = glms_vec2_distance2(moved, step) < 1e-7f;
@@ -100,8 +102,7 @@ static vec2s carry(pk_kernel *kernel, uint32_t slot) {
 
 static void move_one(pk_kernel *kernel, uint32_t slot) {
   pk_body *body = &kernel->bodies[slot];
-  vec2s moved =
-      kernel->defs[slot].hosted ? glms_vec2_scale(body->velocity, kernel->dt) : carry(kernel, slot);
+  vec2s moved = carry(kernel, slot);
   body->intent = kernel->plans[slot].intent;
   body->rank = kernel->plans[slot].rank;
   if (kernel->movers[slot].joined) pk_route_advance(kernel, slot, glms_vec2_norm(moved));
@@ -127,12 +128,11 @@ pk_status pk_kernel_move(pk_kernel *kernel) {
   kernel->tick++;
   pk_status status = PK_OK;
   for (uint32_t slot = 0; slot < kernel->slots; slot++) {
-    pk_mover *mover = &kernel->movers[slot];
-    if (!mover->bumped) continue;
+    uint32_t gate = kernel->plans[slot].bumped;
+    if (!gate) continue;
     pk_kernel_event event = {
-        .kind = PK_EVENT_GATE, .tag = mover->bumped, .agent = pk_agent_id(kernel, slot)};
+        .kind = PK_EVENT_GATE, .tag = gate, .agent = pk_agent_id(kernel, slot)};
     if (!PK_PUSH(kernel->def.heap, kernel->events, event)) status = PK_NO_MEMORY;
-    mover->bumped = 0;
   }
   return status;
 }

@@ -35,9 +35,32 @@ const pk_contact *pk_agent_suspect(const pk_kernel *kernel, uint32_t slot);
 const pk_contact *pk_agent_nearest_seen(const pk_kernel *kernel, uint32_t slot, bool only_hostile);
 
 // Between the kernel's files.
+uint32_t pk_take_turns(pk_kernel *kernel, bool all);
+void pk_derive_cones(pk_agent_def *def);
 void pk_look(pk_kernel *kernel, uint32_t slot, pk_news *news);
+bool pk_kernel_reserve_noises(pk_kernel *kernel, uint32_t count);
+void pk_index_noises(pk_kernel *kernel);
+void pk_listen(pk_kernel *kernel, uint32_t slot, pk_news *news);
+void pk_sense_unseen(pk_kernel *kernel, uint32_t slot, pk_id source, vec3s position, float strength,
+                     pk_news *news);
 pk_contact *pk_mind_admit(pk_kernel *kernel, uint32_t slot, pk_contact contact, pk_news *news);
-bool pk_mind_has_room(const pk_kernel *kernel, uint32_t slot, const pk_contact *contact);
+
+// The contact that would be the first to make way, or the free place.
+typedef struct {
+  uint32_t place;
+  int standing; // -1 for a free place
+  float range2; // within which a newcomer of the same standing takes its place
+} pk_opening;
+
+pk_opening pk_mind_opening(const pk_kernel *kernel, uint32_t slot);
+
+static inline int pk_standing(bool hostile, bool visible) { return hostile * 2 + visible; }
+
+// The squared distance within which a newcomer is let in.
+static inline float pk_room(pk_opening opening, int standing) {
+  return standing > opening.standing ? FLT_MAX : standing == opening.standing ? opening.range2 : 0;
+}
+
 void pk_mind_drop(pk_kernel *kernel, uint32_t slot, pk_contact *contact, pk_news *news);
 void pk_mind_tell(pk_kernel *kernel, uint32_t slot, pk_event_kind kind, const pk_contact *contact,
                   pk_news *news);
@@ -48,8 +71,9 @@ static inline pk_contact *pk_mind_find(pk_mind *mind, pk_id subject) {
   return NULL;
 }
 
-static inline bool pk_hostile(const pk_kernel *kernel, uint32_t slot, uint32_t team) {
-  return kernel->hostile[kernel->defs[slot].team] >> team & 1;
+// A mask of the teams that it is hostile to.
+static inline uint32_t pk_foes(const pk_kernel *kernel, uint32_t slot) {
+  return kernel->hostile[kernel->defs[slot].team] & PK_THE_LIVING;
 }
 
 static inline float pk_age(const pk_kernel *kernel, uint32_t tick) {

@@ -1,4 +1,4 @@
-// One agent's look around.
+// One agent's look around: first at those it knows of, then for newcomers.
 #include "senses.h"
 
 // The nearest of these many hostiles are tried, since some will be hidden.
@@ -7,99 +7,61 @@
 #define EXTRA_VIEW 10.0f
 #define STILL 0.2f // metres a second
 
-static float cosine_of(float width) { return width >= 360 ? -1 : cosf(glm_rad(width / 2)); }
-
-static bool in_view(const pk_query *view, vec3s point) {
-  vec3s offset = glms_vec3_sub(point, view->center);
-  return glms_vec3_norm2(offset) <= view->radius * view->radius &&
-         pk_in_cone(pk_flat(offset), view->forward, view->cosine);
-}
-
-// The cone that the head points along, and the wider and shorter one around it.
+// The cone that the head points along, and the wider and shorter one around it. Each is there
+// twice: for newcomers, and larger for those in sight.
 typedef struct {
-  pk_query center, edge;
+  pk_kernel *kernel;
+  uint32_t slot, foes;
+  const pk_agent_def *def;
+  vec3s position, eye;
+  vec2s forward;
+  float center_range2[2], edge_range2[2];
+  float seconds; // that this look stands for
+  pk_news *news;
 } view;
 
-static view view_of(const pk_kernel *kernel, uint32_t slot, bool holding) {
-  const pk_agent_def *def = &kernel->defs[slot];
-  float range = holding && def->sight > 0 ? glm_max(def->lose_sight / def->sight, 1) : 1;
-  float width = holding ? 2 * EXTRA_VIEW : 0;
-  pk_query center = {.center = kernel->bodies[slot].point.position,
-                     .radius = def->sight * range,
-                     .skip = slot,
-                     .forward = pk_heading(pk_agent_gaze(kernel, slot)),
-                     .cosine = cosine_of(def->field_of_view + width)};
-  pk_query edge = center;
-  edge.radius = def->peripheral_sight * range;
-  edge.cosine = cosine_of(def->peripheral_view + width);
-  return (view){center, edge};
+static float cosine_of(float width) { return width >= 360 ? -1 : cosf(glm_rad(width / 2)); }
+
+void pk_derive_cones(pk_agent_def *def) {
+  for (int holding = 0; holding < 2; holding++) {
+    def->center_cosine[holding] = cosine_of(def->field_of_view + (float)holding * 2 * EXTRA_VIEW);
+    def->edge_cosine[holding] = cosine_of(def->peripheral_view + (float)holding * 2 * EXTRA_VIEW);
+  }
 }
 
-static bool covers(const view *view, vec3s point) {
-  return in_view(&view->center, point) || in_view(&view->edge, point);
+static view view_of(const pk_kernel *kernel, uint32_t slot) {
+  const pk_agent_def *def = &kernel->defs[slot];
+  float further = def->sight > 0 ? glm_max(def->lose_sight / def->sight, 1) : 1;
+  return (view){
+      .slot = slot,
+      .foes = pk_foes(kernel, slot),
+      .def = def,
+      .position = kernel->bodies[slot].point.position,
+      .eye = pk_agent_eye(kernel, slot),
+      .forward = pk_heading(pk_agent_gaze(kernel, slot)),
+      .center_range2 = {glm_pow2(def->sight), glm_pow2(def->sight * further)},
+      .edge_range2 = {glm_pow2(def->peripheral_sight), glm_pow2(def->peripheral_sight * further)},
+      .seconds = (float)kernel->entities[slot].turn * kernel->dt};
+}
+
+enum { UNSEEN, AT_EDGE, AT_CENTER };
+
+static inline int zone_of(const view *view, vec3s point, bool holding) {
+  vec3s offset = glms_vec3_sub(point, view->position);
+  float distance2 = glms_vec3_norm2(offset);
+  bool center = (distance2 <= view->center_range2[holding]) &
+                pk_in_cone(pk_flat(offset), view->forward, view->def->center_cosine[holding]);
+  bool edge = (distance2 <= view->edge_range2[holding]) &
+              pk_in_cone(pk_flat(offset), view->forward, view->def->edge_cosine[holding]);
+  return center + (center | edge);
 }
 
 bool pk_agent_sees(const pk_kernel *kernel, uint32_t slot, vec3s point, uint32_t tag) {
-  view view = view_of(kernel, slot, false);
-  if (!covers(&view, point)) return false;
+  view view = view_of(kernel, slot);
+  if (!zone_of(&view, point, false)) return false;
   pk_hit hit;
-  kernel->def.terrain.rays(kernel->def.terrain.self, &(pk_ray){pk_agent_eye(kernel, slot), point},
-                           1, tag != 0, &hit);
+  kernel->def.terrain.rays(kernel->def.terrain.self, &(pk_ray){view.eye, point}, 1, tag != 0, &hit);
   return !hit.blocked || (tag && hit.tag == tag);
-}
-
-static void refresh(pk_kernel *kernel, uint32_t slot, pk_contact *contact, uint32_t subject,
-                    pk_news *news) {
-  contact->position = kernel->bodies[subject].point.position;
-  contact->tick = kernel->tick;
-  bool hostile = pk_hostile(kernel, slot, kernel->defs[subject].team),
-       turned = hostile && !contact->hostile;
-  contact->hostile = hostile;
-  if (turned) pk_mind_tell(kernel, slot, PK_EVENT_SEEN, contact, news);
-}
-
-static float look_seconds(const pk_kernel *kernel, uint32_t slot) {
-  return (float)kernel->defs[slot].period * kernel->dt;
-}
-
-// False once a contact out of sight is forgotten, or nothing is left of a glimpse. One that was
-// noticed is seen again at once.
-static bool linger(const pk_kernel *kernel, uint32_t slot, pk_contact *contact) {
-  if (!contact->glimpsed && contact->awareness < 1)
-    contact->awareness =
-        glm_max(0, contact->awareness - kernel->defs[slot].fade * look_seconds(kernel, slot));
-  contact->glimpsed = false;
-  return (contact->known || contact->awareness > 0) &&
-         pk_age(kernel, contact->tick) <= kernel->defs[slot].memory;
-}
-
-static void review_contacts(pk_kernel *kernel, uint32_t slot, pk_news *news) {
-  pk_mind *mind = &kernel->minds[slot];
-  if (!mind->count) return;
-  view view = view_of(kernel, slot, true);
-  pk_ray rays[PK_CONTACTS];
-  pk_hit hits[PK_CONTACTS];
-  uint32_t subjects[PK_CONTACTS], ray_of[PK_CONTACTS], count = 0;
-  for (uint32_t i = 0; i < mind->count; i++) {
-    uint32_t subject = subjects[i] = pk_agent_slot(kernel, mind->contacts[i].subject);
-    bool held = subject != PK_NONE && mind->contacts[i].visible &&
-                covers(&view, kernel->bodies[subject].point.position);
-    ray_of[i] = held ? count : PK_NONE;
-    if (held) rays[count++] = (pk_ray){pk_agent_eye(kernel, slot), pk_agent_eye(kernel, subject)};
-  }
-  if (count) kernel->def.terrain.rays(kernel->def.terrain.self, rays, count, false, hits);
-  for (uint32_t i = mind->count; i--;) {
-    pk_contact *contact = &mind->contacts[i];
-    bool gone = subjects[i] == PK_NONE || (contact->visible && kernel->entities[subjects[i]].dead);
-    if (gone || (!contact->visible && !linger(kernel, slot, contact))) {
-      pk_mind_drop(kernel, slot, contact, news);
-    } else if (ray_of[i] != PK_NONE && !hits[ray_of[i]].blocked) {
-      refresh(kernel, slot, contact, subjects[i], news);
-    } else if (contact->visible) {
-      contact->visible = false;
-      pk_mind_tell(kernel, slot, PK_EVENT_LOST, contact, news);
-    }
-  }
 }
 
 static float visibility_at(const pk_kernel *kernel, vec3s point) {
@@ -112,64 +74,148 @@ static float visibility_at(const pk_kernel *kernel, vec3s point) {
   return 1;
 }
 
-// The awareness that one look at a hostile adds. The time to notice grows in step with distance.
-static float awareness_of(const pk_kernel *kernel, uint32_t slot, const view *view,
-                          pk_neighbour other) {
-  const pk_agent_def *def = &kernel->defs[slot];
-  const pk_body *body = &kernel->bodies[other.index];
-  float rate = visibility_at(kernel, body->point.position);
-  if (!in_view(&view->center, body->point.position)) rate *= def->peripheral_rate;
-  if (kernel->entities[other.index].crouched) rate *= def->crouched_rate;
-  if (glms_vec2_norm(body->velocity) < STILL) rate *= def->still_rate;
-  return rate * look_seconds(kernel, slot) /
-         (def->notice * sqrtf(other.distance2) / def->sight + 1e-6f);
+// The awareness that one look adds. The time to notice a hostile grows in step with distance, and
+// anyone else is noticed at once.
+static float awareness_of(const view *view, const pk_body *body, int zone) {
+  if (!(body->point.teams & view->foes)) return 1;
+  const pk_agent_def *def = view->def;
+  float rate = visibility_at(view->kernel, body->point.position);
+  rate *= zone == AT_EDGE ? def->peripheral_rate : 1;
+  rate *= body->crouched ? def->crouched_rate : 1;
+  rate *= glms_vec2_norm2(body->velocity) < STILL * STILL ? def->still_rate : 1;
+  return rate * view->seconds /
+         (def->notice * glms_vec3_distance(body->point.position, view->position) / def->sight +
+          1e-6f);
 }
 
-// Anyone who is not hostile is noticed at once, and a fixture not at all.
-static void look_for(pk_kernel *kernel, uint32_t slot, const view *view, bool hostile,
-                     pk_news *news) {
-  pk_query query = view->center;
-  query.teams =
-      (kernel->hostile[kernel->defs[slot].team] ^ (hostile ? 0 : UINT32_MAX)) & PK_THE_LIVING;
-  if (hostile) query.cosine = glm_min(query.cosine, view->edge.cosine);
+// No hostile further off than this can be noticed in one look.
+static float sudden_range(const view *view) {
+  const pk_agent_def *def = view->def;
+  float rate = 1;
+  for (uint32_t i = 0; i < view->kernel->volume_count; i++)
+    rate = glm_max(rate, view->kernel->volumes[i].visibility);
+  rate *= glm_max(def->peripheral_rate, 1) * glm_max(def->crouched_rate, 1) *
+          glm_max(def->still_rate, 1);
+  return def->sight * glm_min(rate * view->seconds / (def->notice + 1e-9f) + 0.01f, 2);
+}
+
+static pk_contact sighting_of(const view *view, const pk_body *body, float awareness) {
+  bool noticed = awareness >= 1;
+  return (pk_contact){body->id,
+                      body->point.position,
+                      view->kernel->tick,
+                      .visible = noticed,
+                      .hostile = (body->point.teams & view->foes) != 0,
+                      .kind = body->kind,
+                      .known = noticed,
+                      .glimpsed = !noticed,
+                      .awareness = glm_min(awareness, 1)};
+}
+
+static void see_again(const view *view, pk_contact *contact, const pk_body *body, int zone) {
+  bool told = contact->visible && contact->hostile;
+  float awareness = contact->visible ? 1 : contact->awareness + awareness_of(view, body, zone);
+  if (awareness <= 0) return;
+  if (awareness < 1 && contact->known) {
+    // A glimpse does not say where a known hostile has gone.
+    contact->glimpsed = true;
+    contact->awareness = awareness;
+    return;
+  }
+  *contact = sighting_of(view, body, awareness);
+  if (!told) pk_mind_tell(view->kernel, view->slot, PK_EVENT_SEEN, contact, view->news);
+}
+
+// False once a contact out of sight is forgotten, or nothing is left of a glimpse. One that was
+// noticed is seen again at once.
+static bool linger(const view *view, pk_contact *contact) {
+  if (!contact->glimpsed && contact->awareness < 1)
+    contact->awareness = glm_max(0, contact->awareness - view->def->fade * view->seconds);
+  contact->glimpsed = false;
+  return (contact->known || contact->awareness > 0) &&
+         pk_age(view->kernel, contact->tick) <= view->def->memory;
+}
+
+// A fixture is never noticed, and only hostiles are out of the corner of the eye.
+static int zone_of_contact(const view *view, const pk_contact *contact, const pk_body *body) {
+  if (!body) return UNSEEN;
+  int zone = zone_of(view, body->point.position, contact->visible);
+  if (contact->visible) return zone;
+  if (body->fixed || body->point.teams == PK_THE_DEAD || view->def->sight == 0) return UNSEEN;
+  return zone == AT_EDGE && !(body->point.teams & view->foes) ? UNSEEN : zone;
+}
+
+static void review_contacts(const view *view, pk_mind *mind) {
+  pk_kernel *kernel = view->kernel;
+  const pk_body *bodies[PK_CONTACTS];
+  pk_ray rays[PK_CONTACTS];
+  pk_hit hits[PK_CONTACTS];
+  int zones[PK_CONTACTS];
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < mind->count; i++)
+    bodies[i] = pk_body_of(kernel, mind->contacts[i].subject);
+  for (uint32_t i = 0; i < mind->count; i++) {
+    zones[i] = zone_of_contact(view, &mind->contacts[i], bodies[i]);
+    if (zones[i]) rays[count++] = (pk_ray){view->eye, pk_body_eye(bodies[i])};
+  }
+  if (count) kernel->def.terrain.rays(kernel->def.terrain.self, rays, count, false, hits);
+  for (uint32_t i = mind->count; i--;) {
+    pk_contact *contact = &mind->contacts[i];
+    bool clear = zones[i] && !hits[--count].blocked;
+    bool gone = !bodies[i] || (contact->visible && bodies[i]->point.teams == PK_THE_DEAD);
+    if (gone || (!contact->visible && !linger(view, contact))) {
+      pk_mind_drop(kernel, view->slot, contact, view->news);
+    } else if (clear) {
+      see_again(view, contact, bodies[i], zones[i]);
+    } else if (contact->visible) {
+      contact->visible = false;
+      pk_mind_tell(kernel, view->slot, PK_EVENT_LOST, contact, view->news);
+    }
+  }
+}
+
+// Only as far off as a newcomer could still win a place, which in a crowd is not far.
+static void look_for(const view *view, pk_mind *mind, bool hostile, pk_opening *opening) {
+  pk_kernel *kernel = view->kernel;
+  float room = pk_room(*opening, pk_standing(hostile, true));
+  if (hostile && opening->standing == pk_standing(true, false))
+    room = glm_max(opening->range2, glm_pow2(sudden_range(view)));
+  if (room == 0) return;
+  pk_query query = {view->position,
+                    sqrtf(glm_min(room, view->center_range2[0])),
+                    hostile ? view->foes : ~view->foes & PK_THE_LIVING,
+                    view->slot,
+                    view->forward,
+                    glm_min(view->def->center_cosine[0], hostile ? view->def->edge_cosine[0] : 1)};
   pk_neighbour found[HOSTILE_CANDIDATES];
   uint32_t count =
       pk_grid_nearest(&kernel->grid, &query, found, hostile ? HOSTILE_CANDIDATES : PK_CONTACTS);
   for (uint32_t i = 0; i < count; i++) {
-    uint32_t subject = found[i].index;
-    pk_contact seen = {pk_agent_id(kernel, subject),
-                       kernel->bodies[subject].point.position,
-                       kernel->tick,
-                       .visible = true,
-                       .hostile = hostile,
-                       .kind = kernel->defs[subject].kind,
-                       .known = true,
-                       .awareness = 1};
-    const pk_contact *held = pk_mind_find(&kernel->minds[slot], seen.subject);
-    if (kernel->bodies[subject].fixed || (held && held->visible) ||
-        (hostile && !covers(view, seen.position)))
+    if (found[i].distance2 >= pk_room(*opening, pk_standing(hostile, true))) break;
+    const pk_body *body = &kernel->bodies[found[i].index];
+    int zone = zone_of(view, body->point.position, false);
+    if (!zone || body->fixed || pk_mind_find(mind, body->id)) continue;
+    float awareness = awareness_of(view, body, zone);
+    if (awareness <= 0 ||
+        found[i].distance2 >= pk_room(*opening, pk_standing(hostile, awareness >= 1)) ||
+        !pk_clear_line(kernel, view->eye, pk_body_eye(body)))
       continue;
-    if (!held && !pk_mind_has_room(kernel, slot, &seen)) break;
-    if (!pk_clear_line(kernel, pk_agent_eye(kernel, slot), pk_agent_eye(kernel, subject))) continue;
-    float awareness =
-        hostile ? (held ? held->awareness : 0) + awareness_of(kernel, slot, view, found[i]) : 1;
-    if (awareness < 1) {
-      if (held && held->known) seen = *held;
-      else seen.visible = seen.known = false;
-      seen.glimpsed = true;
-      seen.awareness = awareness;
-    }
-    if (awareness > 0) pk_mind_admit(kernel, slot, seen, news);
-    if (seen.visible) pk_mind_tell(kernel, slot, PK_EVENT_SEEN, &seen, news);
+    pk_contact seen = sighting_of(view, body, awareness);
+    pk_mind_admit(kernel, view->slot, seen, view->news);
+    pk_mind_tell(kernel, view->slot, PK_EVENT_SEEN, &seen, view->news);
+    *opening = pk_mind_opening(kernel, view->slot);
   }
 }
 
 void pk_look(pk_kernel *kernel, uint32_t slot, pk_news *news) {
   pk_mind *mind = &kernel->minds[slot];
   if (pk_age(kernel, mind->noise_tick) > kernel->defs[slot].memory) mind->noise_strength = 0;
-  review_contacts(kernel, slot, news);
-  if (kernel->defs[slot].sight == 0) return;
-  view view = view_of(kernel, slot, false);
-  look_for(kernel, slot, &view, true, news);
-  look_for(kernel, slot, &view, false, news);
+  view view = view_of(kernel, slot);
+  view.kernel = kernel;
+  view.news = news;
+  review_contacts(&view, mind);
+  if (view.def->sight == 0) return;
+  pk_opening opening = pk_mind_opening(kernel, slot);
+  look_for(&view, mind, true, &opening);
+  look_for(&view, mind, false, &opening);
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "senses.h"
+
 typedef enum { WORD, WIDE, REAL } number_type;
 
 // Which rows a column has.
@@ -119,6 +121,14 @@ static const column columns[] = {
     {"query_debt", OF_KERNEL(query_debt), UP_TO(PK_MAX_QUERY_DEBT)},
     {"claim", ROW(AGENTS, claims, pk_claim, place), POINT},
     {"claim_radius", ROW(AGENTS, claims, pk_claim, radius), AMOUNT(PK_MAX_RADIUS)},
+    {"din", MIND(din), AMOUNT(PK_FAR)},
+    {"din_tick", MIND(din_tick), ANY_WORD},
+    {"detail_near", OF_KERNEL(detail.near), AMOUNT(PK_FAR)},
+    {"detail_far", OF_KERNEL(detail.far), AMOUNT(PK_FAR)},
+    {"detail_slowest", OF_KERNEL(detail.slowest), UP_TO(PK_MAX_SLOWDOWN)},
+    {"detail_dormant", OF_KERNEL(detail.dormant), UP_TO(PK_MAX_SLOWDOWN)},
+    {"detail_foci", OF_KERNEL(detail.focus_count), UP_TO(PK_MAX_FOCUS)},
+    {"detail_focus", OF_KERNEL(detail.focus), REAL, 3 * PK_MAX_FOCUS, PK_FAR},
 };
 
 // Exactly one of the two is set.
@@ -206,7 +216,7 @@ pk_status pk_snapshot_read(pk_kernel *kernel, pk_reader *reader) {
   if (slots > reader->left || noises > reader->left / 16) return PK_BAD_INPUT;
   if (slots > kernel->def.max_agents) return PK_LIMIT;
   if (!pk_kernel_reserve(kernel, (uint32_t)slots) ||
-      !PK_RESERVE(kernel->def.heap, kernel->noises, noises))
+      !pk_kernel_reserve_noises(kernel, (uint32_t)noises))
     return PK_NO_MEMORY;
   kernel->slots = (uint32_t)slots;
   while (kernel->noises.count < noises)
