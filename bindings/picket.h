@@ -5,9 +5,13 @@
 //
 // Worlds share nothing, so each may live on its own thread, but one world takes one call at a time
 // (pk_world_pose is the exception).
-// A callback may call pk_world_ticks, pk_world_tick_rate, pk_world_pose and pk_world_next_agent on
-// its world. Calls that give a pk_result are refused there, and pk_world_destroy does nothing.
-// The library never prints, exits or aborts. Structs grow only at their end.
+// The host's callbacks run on the calling thread, but for a terrain's, and must not throw. A lent
+// function or action, or the log, may call pk_world_ticks, pk_world_tick_rate, pk_world_pose,
+// pk_world_next_agent, pk_world_movements and pk_world_ray on its world. Calls that give a
+// pk_result are refused there, and pk_world_destroy does nothing.
+//
+// What a call is given is borrowed only until it returns. The library never prints, exits or
+// aborts. Structs grow only at their end, and those that are passed in arrays never do.
 #ifndef PICKET_H
 #define PICKET_H
 
@@ -33,6 +37,8 @@ typedef enum {
   PK_SUCCESS,
   PK_ERROR_PACK,    // the packs do not load; pk_world_errors has the reasons
   PK_ERROR_REFUSED, // the call could not be done as asked; pk_world_failure says why
+  // The call may be partly done. The world is safe to step or destroy; a reload and then a restore
+  // or a restart make it whole.
   PK_ERROR_MEMORY,
 } pk_result;
 
@@ -88,7 +94,7 @@ PK_API pk_value pk_point(pk_vector point);
 PK_API pk_value pk_fields(const pk_table *table); // its entries may be in any order
 
 // Every `pk_value **` below is set to a value for the caller to free, or to null on failure. It
-// outlives later calls and the world itself.
+// outlives later calls and the world itself. Pass null if the value is not wanted.
 PK_API void pk_value_free(pk_value *value);
 
 // Functions and actions that a host lends to scripts.
@@ -304,7 +310,7 @@ PK_API pk_result pk_world_overview(pk_world *world, pk_value **overview);
 // are journaled, like spawns.
 
 // Starts the run again in a level that has no file, "host:level". It takes the fields of a Lua
-// level, and lasts through reloads and restarts. On failure the world is as it was.
+// level, and lasts through reloads and restarts. If refused, the world is as it was.
 PK_API pk_result pk_world_build_level(pk_world *world, const pk_value *level);
 // Says that pk_host_terrain gives new answers, so that agents check their ways.
 PK_API pk_result pk_world_terrain_changed(pk_world *world);
@@ -350,7 +356,7 @@ PK_API size_t pk_world_movements(const pk_world *world, pk_movement *movements, 
 PK_API pk_result pk_world_hash(pk_world *world, pk_value **hash);
 // A text of bytes that any process with the same packs can restore.
 PK_API pk_result pk_world_save(pk_world *world, pk_value **save);
-// On failure the world is as it was. What had to be dropped leaves as `warning` events.
+// If it is refused, the world is as it was. What had to be dropped leaves as `warning` events.
 PK_API pk_result pk_world_restore(pk_world *world, const void *save, size_t size);
 
 // Going back. docs/inspecting.md explains these, and the rest of the tools below.
@@ -363,7 +369,8 @@ PK_API pk_result pk_world_timeline(pk_world *world, const pk_value *which, pk_va
 // Shows the world as it was at a tick of its history, or the nearest, under the code of that time,
 // and raises `rewound`. Until it is next stepped it is viewing: a reload waits, and it can seek
 // either way. A step goes on from there under the current code, and replays what the host did
-// (inputs, spawns, resets, evals) up to where it had got to. That ends with `replay_ended`.
+// (inputs, spawns, reports, evals and the like) up to where it had got to. That ends with
+// `replay_ended`.
 PK_API pk_result pk_world_seek(pk_world *world, uint32_t tick);
 // Seeks to `from`. Steps then replay up to `to` again and again, and a reload starts them over;
 // each time raises `rewound`. With `to` 0 it stops looping. So does a seek, or taking over.
@@ -508,7 +515,8 @@ typedef struct {
   pk_vector route_target; // the point on its route that it makes for
 } pk_agent_view;
 
-// Each agent in turn, from a cursor of 0; null after the last. A view lasts until the next call.
+// Each agent in turn, from a cursor of 0; null after the last, or with no memory. A view lasts
+// until the next call.
 PK_API const pk_agent_view *pk_world_next_agent(pk_world *world, uint32_t *cursor);
 
 // The level as it stands: { name, size, obstacles, routes, junctions, markers, volumes }. An

@@ -25,6 +25,16 @@ describe("picket.h", function()
       )
     end
   end)
+
+  it("works as the manual's examples say", function()
+    local host = helper.folder() .. "/host.c"
+    helper.write(
+      host,
+      "#include <picket.h>\n" .. helper.read("docs/engines.md"):match "```c\n(.-)```"
+    )
+    output_of("cc -Wall -Werror -fsyntax-only -Ibindings " .. host)
+    assert.same(5, load(helper.read("docs/hosts.md"):match "## Lending.-```lua\n(.-)```")())
+  end)
 end)
 
 describe("the library", function()

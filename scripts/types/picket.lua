@@ -10,6 +10,7 @@
 ---@field stock? boolean false leaves the stock pack out
 ---@field stock_folder? string by default PICKET_STOCK in the environment, else where Picket was built or installed
 ---@field weapons? boolean false leaves attacks for the host to resolve
+---@field hosted? boolean whether the host moves the bodies, unless a spawn says otherwise
 ---@field functions? table<string, function|table> what scripts can call as `ai.host.NAME`
 ---@field actions? table<string, table> actions of the host's own, each with `params`, `enter`, `update` and `exit`
 ---@field skip_broken_mods? boolean whether a mod that does not load is left out, rather than an error
@@ -37,6 +38,13 @@
 ---@field agent fun(self: HostedWorld, id_or_name: integer|string): table? a copy of its fields
 ---@field agents fun(self: HostedWorld): table[] copies of all
 ---@field reset_agent fun(self: HostedWorld, id_or_name: integer|string): integer replaces it with a new one as it was spawned, and gives the id
+---@field remove fun(self: HostedWorld, id: integer) ends its actions and takes it out of the world
+---@field damage fun(self: HostedWorld, id: integer, amount: number, attacker?: integer, weapon?: string) as `agent:damage`
+---@field noise fun(self: HostedWorld, at: table, loudness?: number, source?: integer, alarm?: boolean) as `ai.noise`
+---@field emit fun(self: HostedWorld, name: string, data?: table) as `ai.emit`. An id in `data.agent` becomes that agent
+---@field report fun(self: HostedWorld, bodies: table[]) says where hosted bodies are, each `{ id, position, velocity, facing }`
+---@field movements fun(self: HostedWorld): table[] `{ id, position, velocity, wanted, facing, crouched, dead, hosted }` for every agent
+---@field build_level fun(self: HostedWorld, fields: table) starts again in a level that has no file
 ---@field input fun(self: HostedWorld, name: string, value: any) sets what `ai.input` reads
 ---@field eval fun(self: HostedWorld, code: string): any runs Lua in the game's pack, and gives all that it returns. A fault raises
 ---@field events fun(self: HostedWorld): table[] those since the last call
