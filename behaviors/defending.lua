@@ -5,7 +5,7 @@ local NEAREST_CALL, FURTHEST_CALL = 10, 35 -- metres, at no loyalty and at full
 ---@param civilian Agent
 ---@param enemy? Agent
 local function call_for_help(civilian, enemy)
-  if civilian.kind ~= "civilian" or not (enemy and enemy.alive) then return end
+  if not (enemy and enemy.alive) then return end
   for _, helper in ipairs(ai.near(civilian, FURTHEST_CALL, { hostile_to = enemy })) do
     local loyalty = helper.kind == "protector"
       and helper:is_hostile_to(enemy)
@@ -22,6 +22,7 @@ end
 
 ai.hook "call_on_sight" {
   on = "seen",
+  about = "civilian",
   run = function(event)
     call_for_help(event.agent, event.subject)
   end,
@@ -29,6 +30,7 @@ ai.hook "call_on_sight" {
 
 ai.hook "call_when_hurt" {
   on = "hurt",
+  about = "civilian",
   run = function(event)
     call_for_help(event.agent, event.attacker)
   end,

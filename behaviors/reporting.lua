@@ -33,8 +33,9 @@ end
 
 ai.hook "report_sighting" {
   on = "seen",
+  about = "garrison",
   run = function(event)
-    if not (event.agent.compound and report_sightings(event.agent)) then return end
+    if not report_sightings(event.agent) then return end
     ai.memory.watchers = ai.memory.watchers or {}
     ai.memory.watchers[event.agent] = true
   end,
@@ -127,9 +128,10 @@ local USUAL_SUSPICION = { enough = 1, noise = 0.45, alarm = 2 } -- for an npc wi
 
 ai.hook "grow_suspicious" {
   on = "heard",
+  about = "garrison",
   run = function(event)
     local agent = event.agent
-    if not (agent.compound and agent.alive) then return end
+    if not agent.alive then return end
     local kind = event.alarm and "gunfire" or "noise"
     if ai.now() < (agent.memory[RESTED[kind]] or 0) then return end
     local profile = ai.definition("profile", agent.profile)

@@ -6,8 +6,8 @@ local bt = ai.bt
 ---@param agent Agent
 ---@return any
 local function fights_by_tuning(agent)
-  return (agent.state == "combat" or agent.state == "taking_cover")
-    and agent.tuning
+  return agent.tuning
+    and (agent.state == "combat" or agent.state == "taking_cover")
     and agent.target
 end
 

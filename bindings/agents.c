@@ -1,4 +1,4 @@
-// Binds core/kernel.h: making and changing agents, and the schedule of thinks.
+// Binds core/kernel.h: making and changing agents.
 #include "natives.h"
 #include "objects.h"
 #include "world.h"
@@ -96,23 +96,27 @@ static int spawn(lua_State *state) {
 static int bind(lua_State *state) {
   lua_settop(state, 3);
   luaL_checktype(state, 1, LUA_TUSERDATA);
+  ((pk_agent_handle *)lua_touserdata(state, 1))->trait_count = 0;
   lua_setiuservalue(state, 1, PK_DEFINITION);
   lua_setiuservalue(state, 1, PK_RECORD);
   return 0;
 }
 
 static int configure(lua_State *state) {
+  pk_doubt_target(state);
   pk_agent_def def = read_def(state, 2);
   pk_check_status(state, pk_agent_configure(pk_kernel_of(state), pk_check_agent(state, 1), &def));
   return 0;
 }
 
 static int remove_agent(lua_State *state) {
+  pk_doubt_target(state);
   pk_agent_remove(pk_kernel_of(state), pk_check_agent(state, 1));
   return 0;
 }
 
 static int place(lua_State *state) {
+  pk_doubt_target(state);
   vec3s position = pk_check_point(state, 2, "the place");
   pk_charge(state, 100);
   pk_check_status(state, pk_agent_place(pk_kernel_of(state), pk_check_agent(state, 1), position));
@@ -125,6 +129,7 @@ static int set_crouched(lua_State *state) {
 }
 
 static int set_dead(lua_State *state) {
+  pk_doubt_target(state);
   pk_agent_set_dead(pk_kernel_of(state), pk_check_agent(state, 1), lua_toboolean(state, 2));
   return 0;
 }
@@ -144,26 +149,6 @@ static int wake(lua_State *state) {
   pk_agent_wake(kernel, slot,
                 (uint32_t)fmin(fmax(ceil(seconds * kernel->def.tick_rate - 1e-6), 0), 1e9));
   return 0;
-}
-
-static int due(lua_State *state) {
-  pk_kernel *kernel = pk_kernel_of(state);
-  uint32_t count = pk_kernel_due(kernel);
-  for (uint32_t i = 0; i < count; i++) {
-    lua_pushinteger(state, (lua_Integer)pk_agent_id(kernel, kernel->picked[i]));
-    lua_rawseti(state, 1, i + 1);
-  }
-  lua_pushinteger(state, count);
-  return 1;
-}
-
-static int begin_think(lua_State *state) {
-  pk_world *world = pk_world_of(state);
-  uint32_t slot = pk_check_agent(state, 1);
-  world->thinker = pk_agent_id(&world->kernel, slot);
-  pk_push_time(state, world->kernel.tick - world->kernel.entities[slot].last_think);
-  world->kernel.entities[slot].last_think = world->kernel.tick;
-  return 1;
 }
 
 // A number from 0 to 1, from the agent's own stream.
@@ -221,8 +206,6 @@ const luaL_Reg pk_agent_natives[] = {{"make_body", make_body},
                                      {"set_dead", set_dead},
                                      {"set_hostile", set_hostile},
                                      {"wake", wake},
-                                     {"due", due},
-                                     {"begin_think", begin_think},
                                      {"ids", ids},
                                      {"now", now},
                                      {"ticks", ticks},

@@ -35,13 +35,15 @@ enum {
   MOVE_FAILURE,
   COMPOUND,
   REQUEST,
-  PLACE
+  PLACE,
+  KIND,
+  TUNING
 };
 static const char *const agent_fields[] = {
-    "id",      "valid",       "memory",       "health",   "state",   "name",   "npc",
-    "weapon",  "position",    "eye",          "velocity", "facing",  "stance", "alive",
-    "team",    "radius",      "height",       "target",   "suspect", "threat", "noise",
-    "hurt_at", "move_status", "move_failure", "compound", "request", "place",  NULL};
+    "id",       "valid",   "memory",   "health", "state",  "name",    "npc",         "weapon",
+    "position", "eye",     "velocity", "facing", "stance", "alive",   "team",        "radius",
+    "height",   "target",  "suspect",  "threat", "noise",  "hurt_at", "move_status", "move_failure",
+    "compound", "request", "place",    "kind",   "tuning", NULL};
 
 enum {
   SENSED_VALID,
@@ -108,13 +110,16 @@ static bool push_agent_field(lua_State *state, const pk_kernel *kernel, uint32_t
   case HURT_AT: pk_push_time(state, mind->hurt - 1); return mind->hurt;
   case TARGET:
   case SUSPECT: {
-    const pk_contact *contact =
-        field == TARGET ? pk_agent_target(kernel, slot) : pk_agent_suspect(kernel, slot);
-    if (contact)
-      push_view(
-          state, field == TARGET ? PK_CACHED_TARGET : PK_CACHED_SUSPECT,
-          (pk_object){PK_A_CONTACT, .id = pk_agent_id(kernel, slot), .subject = contact->subject});
-    return contact;
+    const pk_vm *vm = pk_vm_of(state);
+    pk_object view = {PK_A_CONTACT, .id = pk_agent_id(kernel, slot), .subject = vm->aimed_at};
+    if (field == SUSPECT || vm->aiming != view.id) {
+      const pk_contact *contact =
+          field == TARGET ? pk_agent_target(kernel, slot) : pk_agent_suspect(kernel, slot);
+      view.subject = contact ? contact->subject : 0;
+    }
+    if (view.subject)
+      push_view(state, field == TARGET ? PK_CACHED_TARGET : PK_CACHED_SUSPECT, view);
+    return view.subject;
   }
   case NOISE:
     if (mind->noise_strength > 0)
@@ -125,10 +130,10 @@ static bool push_agent_field(lua_State *state, const pk_kernel *kernel, uint32_t
     lua_pushstring(state, (field == MOVE_STATUS ? outcomes : reasons)[kernel->movers[slot].status]);
     return true;
   default:
-    if (lua_getiuservalue(state, 1, PK_RECORD) != LUA_TTABLE) return false;
+    if (lua_getiuservalue(state, 1, field < KIND ? PK_RECORD : PK_DEFINITION) != LUA_TTABLE)
+      return false;
     lua_pushvalue(state, 2);
-    lua_rawget(state, -2);
-    return true;
+    return lua_rawget(state, -2) > LUA_TBOOLEAN;
   }
 }
 

@@ -1,6 +1,7 @@
 // Making handles, and reading the arguments that scripts give.
 #include "objects.h"
 
+#include "core/senses.h"
 #include "natives.h"
 #include "world.h"
 
@@ -23,7 +24,10 @@ void pk_push_metatable(lua_State *state, pk_kind kind) {
 
 static void push_new(lua_State *state, pk_object object) {
   int values = object.kind == PK_AN_AGENT ? PK_DEFINITION : object.kind != PK_A_VECTOR;
-  *(pk_object *)lua_newuserdatauv(state, sizeof object, values) = object;
+  if (object.kind == PK_AN_AGENT)
+    *(pk_agent_handle *)lua_newuserdatauv(state, sizeof(pk_agent_handle), values) =
+        (pk_agent_handle){.object = object};
+  else *(pk_object *)lua_newuserdatauv(state, sizeof object, values) = object;
   pk_push_metatable(state, object.kind);
   lua_setmetatable(state, -2);
 }
@@ -108,9 +112,16 @@ static bool table_to_vector(lua_State *state, int index, pk_vector *vector) {
 }
 
 bool pk_to_vector(lua_State *state, int index, pk_vector *vector) {
-  if (lua_istable(state, index)) return table_to_vector(state, index, vector);
   const pk_object *object = lua_touserdata(state, index);
-  if (!object) return false;
+  if (!object) return lua_istable(state, index) && table_to_vector(state, index, vector);
+  if (object->kind == PK_A_CONTACT) {
+    const pk_kernel *kernel = pk_kernel_of(state);
+    uint32_t slot = pk_agent_slot(kernel, object->id);
+    const pk_contact *contact =
+        slot == PK_NONE ? NULL : pk_agent_contact(kernel, slot, object->subject);
+    if (contact) *vector = pk_widened(glms_vec3_adds(contact->position, 0));
+    return contact;
+  }
   if (object->kind == PK_AN_AGENT) {
     const pk_kernel *kernel = pk_kernel_of(state);
     uint32_t slot = pk_agent_slot(kernel, object->id);

@@ -21,6 +21,15 @@ typedef struct {
   };
 } pk_object;
 
+#define PK_TRAITS 5
+
+// An agent's userdata also caches its traits, which most thinks need.
+typedef struct {
+  pk_object object;
+  double traits[PK_TRAITS];
+  int trait_count; // 0 until they are worked out
+} pk_agent_handle;
+
 // A handle's user values. The caches let an unchanged field be read without allocating.
 enum {
   PK_CACHED_POSITION = 1,
@@ -58,6 +67,12 @@ vec3s pk_check_point(lua_State *state, int index, const char *what);
 float pk_check_amount(lua_State *state, int index, const char *what, float low, float high);
 // The slot of a live agent, or an error.
 uint32_t pk_check_agent(lua_State *state, int index);
+
+// An order belongs to the agent's own running action, and anyone else's lasts until it ends. Notes
+// which in a field of the record of the agent at index 1. The closure's upvalue is the runtime's
+// `world`.
+void pk_own_order(lua_State *state, const char *field, bool given);
+int pk_look_at(lua_State *state); // one such method
 
 // Replaces the table on top of the stack with a read-only view of it.
 void pk_freeze(lua_State *state);

@@ -1,12 +1,15 @@
 // Binds core/orders.h.
 #include "core/orders.h"
 
+#include <string.h>
+
 #include "natives.h"
 #include "objects.h"
 #include "world.h"
 
 #define ORDER_COST 100 // instructions
 #define SEARCH_STEP_COST 20
+#define NEAR 0.25f // metres, for a move that does not say
 
 pk_search_mark pk_begin_search(lua_State *state) {
   const pk_world *world = pk_world_of(state);
@@ -30,13 +33,58 @@ static int give_status(lua_State *state, uint32_t slot, pk_status status) {
   return 2;
 }
 
+void pk_own_order(lua_State *state, const char *field, bool given) {
+  lua_getiuservalue(state, 1, PK_RECORD);
+  lua_getfield(state, lua_upvalueindex(1), "record");
+  if (given && lua_rawequal(state, -1, -2)) lua_getfield(state, lua_upvalueindex(1), "leaf");
+  else lua_pushnil(state);
+  lua_setfield(state, -3, field);
+  lua_pop(state, 2);
+}
+
+// A `run` table may stand as the options, so only a plain one is searched for misspellings.
+static bool are_move_options(lua_State *state, int index) {
+  if (!lua_istable(state, index)) return false;
+  bool known = true;
+  if (!lua_getmetatable(state, index))
+    for (lua_pushnil(state); known && lua_next(state, index); lua_pop(state, 1)) {
+      const char *name = lua_type(state, -2) == LUA_TSTRING ? lua_tostring(state, -2) : "";
+      known = !strcmp(name, "within") || !strcmp(name, "speed");
+    }
+  lua_settop(state, index);
+  return known;
+}
+
+// Its second upvalue raises what is wrong with the options.
 static int move_to(lua_State *state) {
-  uint32_t slot = pk_check_agent(state, 1);
-  vec3s goal = pk_check_point(state, 2, "the goal");
-  float speed = optional_speed(state, 3), within = pk_check_amount(state, 4, "within", 0, PK_FAR);
+  enum { AGENT = 1, GOAL, OPTIONS, SPEED, WITHIN };
+  lua_settop(state, OPTIONS);
+  if (lua_isnil(state, OPTIONS)) {
+    lua_settop(state, WITHIN);
+  } else {
+    if (!are_move_options(state, OPTIONS)) {
+      lua_pushvalue(state, lua_upvalueindex(2));
+      lua_pushvalue(state, OPTIONS);
+      lua_call(state, 1, 0);
+    }
+    lua_getfield(state, OPTIONS, "speed");
+    lua_getfield(state, OPTIONS, "within");
+  }
+  pk_kernel *kernel = pk_kernel_of(state);
+  uint32_t slot = pk_check_agent(state, AGENT);
+  if (kernel->entities[slot].dead || kernel->defs[slot].fixed) {
+    lua_pushliteral(state, "failure");
+    lua_pushstring(state, kernel->entities[slot].dead ? "dead" : "sensor");
+    return 2;
+  }
+  vec3s goal = pk_check_point(state, GOAL, "the goal");
+  float speed = optional_speed(state, SPEED);
+  float within =
+      lua_toboolean(state, WITHIN) ? pk_check_amount(state, WITHIN, "within", 0, PK_FAR) : NEAR;
+  pk_own_order(state, "move_owner", true);
   pk_charge(state, ORDER_COST);
   pk_search_mark begun = pk_begin_search(state);
-  pk_status status = pk_agent_move_to(pk_kernel_of(state), slot, goal, speed, within);
+  pk_status status = pk_agent_move_to(kernel, slot, goal, speed, within);
   pk_end_search(state, begun);
   return give_status(state, slot, status);
 }
@@ -84,6 +132,7 @@ static int face(lua_State *state) {
   if (mode == PK_FACE_ANGLE) at.x = (float)fmod(lua_tonumber(state, 2), 360);
   if (pk_agent_face(pk_kernel_of(state), slot, mode, at))
     pk_fail(state, "the angle to face must be finite");
+  pk_own_order(state, "face_owner", mode != PK_FACE_TRAVEL);
   return 0;
 }
 
@@ -108,7 +157,17 @@ static int find_path(lua_State *state) {
   return 2;
 }
 
+// Takes their upvalues, and gives the methods that most thinks call.
+static int orders(lua_State *state) {
+  static const luaL_Reg methods[] = {
+      {"move_to", move_to}, {"face", face}, {"look_at", pk_look_at}, {NULL, NULL}};
+  lua_settop(state, 2);
+  lua_newtable(state);
+  lua_insert(state, 1);
+  luaL_setfuncs(state, methods, 2);
+  return 1;
+}
+
 const luaL_Reg pk_move_natives[] = {
-    {"move_to", move_to}, {"follow", follow}, {"route_of", route_of}, {"leave_stop", leave_stop},
-    {"drive", drive},     {"stop", stop},     {"face", face},         {"find_path", find_path},
-    {NULL, NULL}};
+    {"orders", orders}, {"follow", follow}, {"route_of", route_of},   {"leave_stop", leave_stop},
+    {"drive", drive},   {"stop", stop},     {"find_path", find_path}, {NULL, NULL}};

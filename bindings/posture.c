@@ -151,7 +151,7 @@ static int rotations(lua_State *state) {
   return 1;
 }
 
-static int look_at(lua_State *state) {
+int pk_look_at(lua_State *state) {
   uint32_t slot = pk_check_agent(state, 1);
   const pk_object *agent = pk_object_at(state, 2, PK_AN_AGENT),
                   *contact = pk_object_at(state, 2, PK_A_CONTACT);
@@ -165,6 +165,7 @@ static int look_at(lua_State *state) {
                                        : contact ? contact->subject
                                                  : 0,
                                        at));
+  pk_own_order(state, "look_owner", mode != PK_GAZE_AHEAD);
   return 0;
 }
 
@@ -198,4 +199,4 @@ static int pose(lua_State *state) {
 }
 
 const luaL_Reg pk_posture_natives[] = {
-    {"rotations", rotations}, {"look_at", look_at}, {"scan", scan}, {"pose", pose}, {NULL, NULL}};
+    {"rotations", rotations}, {"scan", scan}, {"pose", pose}, {NULL, NULL}};

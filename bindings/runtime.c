@@ -28,6 +28,8 @@ int pk_open_runtime(lua_State *state) {
       {LUA_TABLIBNAME, luaopen_table}, {LUA_MATHLIBNAME, luaopen_math},
       {LUA_UTF8LIBNAME, luaopen_utf8}, {NULL, NULL}};
   static const luaL_Reg *const natives[] = {pk_vm_natives,
+                                            pk_think_natives,
+                                            pk_log_natives,
                                             pk_sandbox_natives,
                                             pk_order_natives,
                                             pk_text_natives,

@@ -34,21 +34,25 @@ void pk_freeze(lua_State *state) {
   static const luaL_Reg events[] = {
       {"__newindex", refuse_write}, {"__len", frozen_length}, {"__eq", frozen_equal}, {NULL, NULL}};
   lua_newtable(state);
-  lua_createtable(state, 0, 5);
+  lua_createtable(state, 0, 4);
   luaL_setfuncs(state, events, 0);
   lua_pushvalue(state, -3);
   lua_setfield(state, -2, "__index");
-  lua_pushvalue(state, -3);
-  lua_setfield(state, -2, "__frozen");
   lua_setmetatable(state, -2);
   lua_remove(state, -2);
 }
 
+// A view is known by its way of measuring length, which no script can get hold of.
 bool pk_thaw(lua_State *state, int index) {
-  index = lua_absindex(state, index);
-  if (luaL_getmetafield(state, index, "__frozen") == LUA_TNIL) return false;
-  lua_replace(state, index);
-  return true;
+  if (!lua_getmetatable(state, index)) return false;
+  lua_getfield(state, -1, "__len");
+  bool frozen = lua_tocfunction(state, -1) == frozen_length;
+  if (frozen) {
+    lua_getfield(state, -2, "__index");
+    lua_replace(state, index < 0 ? index - 3 : index);
+  }
+  lua_pop(state, 2);
+  return frozen;
 }
 
 static int freeze(lua_State *state) {

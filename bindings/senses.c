@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "core/orders.h"
 #include "core/trace.h"
+#include "log.h"
 #include "natives.h"
 #include "objects.h"
 #include "world.h"
@@ -48,12 +48,14 @@ static int noise(lua_State *state) {
 }
 
 static int hurt(lua_State *state) {
+  pk_doubt_target(state);
   pk_check_status(state, pk_agent_hurt(pk_kernel_of(state), pk_check_agent(state, 1),
                                        optional_id(state, 2), pk_check_point(state, 3, "from")));
   return 0;
 }
 
 static int inform(lua_State *state) {
+  pk_doubt_target(state);
   pk_charge(state, QUERY_COST);
   pk_check_status(state,
                   pk_agent_inform(pk_kernel_of(state), pk_check_agent(state, 1),
@@ -62,33 +64,9 @@ static int inform(lua_State *state) {
 }
 
 static int forget(lua_State *state) {
+  pk_doubt_target(state);
   pk_check_status(state, pk_agent_forget(pk_kernel_of(state), pk_check_agent(state, 1)));
   return 0;
-}
-
-// Gives whether the agent is on its rounds. Unless all is quiet it also gives whether it remembers
-// a hostile, the distance to the nearest in sight, the loudest noise since it last asked, and
-// whether it was hurt within so many seconds.
-static int stimulus(lua_State *state) {
-  pk_kernel *kernel = pk_kernel_of(state);
-  uint32_t slot = pk_check_agent(state, 1);
-  pk_mind *mind = &kernel->minds[slot];
-  const pk_mover *mover = &kernel->movers[slot];
-  bool hurt = mind->hurt && pk_age(kernel, mind->hurt - 1) < lua_tonumber(state, 2),
-       remembers = pk_agent_target(kernel, slot);
-  lua_pushboolean(state, (mover->order == PK_ORDER_ROUTE && mover->status == PK_MOVE_RUNNING) ||
-                             pk_agent_stop_at(kernel, slot));
-  if (!remembers && !hurt && mind->loudest == 0) return 1;
-  const pk_contact *nearest = pk_agent_nearest_seen(kernel, slot, true);
-  lua_pushboolean(state, remembers);
-  if (nearest)
-    lua_pushnumber(state,
-                   glms_vec3_distance(nearest->position, kernel->bodies[slot].point.position));
-  else lua_pushnil(state);
-  lua_pushnumber(state, mind->loudest);
-  lua_pushboolean(state, hurt);
-  mind->loudest = 0;
-  return 5;
 }
 
 static int nearest_seen(lua_State *state) {
@@ -181,42 +159,58 @@ static int near(lua_State *state) {
   return 1;
 }
 
+// An audience is a mask with a bit for each kind of agent, and then one for those in a compound.
+enum { GARRISON = 1 << PK_KINDS_OF_AGENT, ANYONE = 2 * GARRISON - 1 };
+
+static bool is_among(lua_State *state, pk_id agent, lua_Integer audience) {
+  if (audience == ANYONE || !audience) return audience;
+  uint32_t slot = pk_agent_slot(pk_kernel_of(state), agent);
+  if (slot == PK_NONE) return false;
+  bool among = audience >> pk_kernel_of(state)->defs[slot].kind & 1;
+  if (among || !(audience & GARRISON)) return among;
+  int top = lua_gettop(state);
+  pk_push_agent(state, agent);
+  among = lua_getiuservalue(state, -1, PK_RECORD) == LUA_TTABLE &&
+          lua_getfield(state, -1, "compound") != LUA_TNIL;
+  lua_settop(state, top);
+  return among;
+}
+
+static int among(lua_State *state) {
+  lua_pushboolean(state, is_among(state, optional_id(state, 1), lua_tointeger(state, 2)));
+  return 1;
+}
+
+// Logs what the kernel has noticed, and gives tables only for gates and for what has an audience.
 static int take_events(lua_State *state) {
-  static const char *const names[] = {"seen", "lost", "forgotten", "heard", "gate"};
+  enum { AUDIENCES = 1, GARRISONS, ALL, MUTED };
   pk_kernel *kernel = pk_kernel_of(state);
-  uint32_t count = kernel->events.count;
+  uint32_t count = kernel->events.count, taken = 0;
   if (!count) return 0;
   kernel->events.count = 0;
-  lua_createtable(state, (int)count, 0);
+  lua_settop(state, MUTED);
+  if (!lua_toboolean(state, MUTED)) pk_log_sensed(state, kernel->events.items, count);
+  lua_Integer audiences[PK_EVENT_GATE + 1];
+  for (pk_event_kind kind = 0; kind <= PK_EVENT_GATE; kind++, lua_pop(state, 1)) {
+    lua_getfield(state, AUDIENCES, pk_sensed_name(kind));
+    audiences[kind] =
+        kind == PK_EVENT_GATE || lua_toboolean(state, ALL) ? ANYONE : lua_tointeger(state, -1);
+    if (audiences[kind] != ANYONE && !lua_toboolean(state, GARRISONS)) audiences[kind] &= ~GARRISON;
+  }
   for (uint32_t i = 0; i < count; i++) {
     const pk_kernel_event *event = &kernel->events.items[i];
-    lua_createtable(state, 0, 5);
-    lua_pushstring(state, names[event->kind]);
-    lua_setfield(state, -2, "name");
-    pk_push_agent(state, event->agent);
-    lua_setfield(state, -2, "agent");
-    if (event->kind == PK_EVENT_GATE)
-      pk_push_object(state, (pk_object){PK_A_PROP, .id = event->tag});
-    else pk_push_agent(state, event->subject);
-    lua_setfield(state, -2, "subject");
-    pk_push_point(state, event->position);
-    lua_setfield(state, -2, "position");
-    if (event->kind == PK_EVENT_HEARD) {
-      lua_pushnumber(state, event->strength);
-      lua_setfield(state, -2, "strength");
-      lua_pushboolean(state, event->alarm);
-      lua_setfield(state, -2, "alarm");
-    }
-    lua_rawseti(state, -2, i + 1);
+    if (!is_among(state, event->agent, audiences[event->kind])) continue;
+    if (!taken) lua_newtable(state);
+    pk_push_sensed(state, event);
+    lua_rawseti(state, -2, ++taken);
   }
-  return 1;
+  return taken > 0;
 }
 
 const luaL_Reg pk_sense_natives[] = {{"noise", noise},
                                      {"hurt", hurt},
                                      {"inform", inform},
                                      {"forget", forget},
-                                     {"stimulus", stimulus},
                                      {"nearest_seen", nearest_seen},
                                      {"any_near", any_near},
                                      {"can_see", can_see},
@@ -224,5 +218,6 @@ const luaL_Reg pk_sense_natives[] = {{"noise", noise},
                                      {"line_of_sight", line_of_sight},
                                      {"trace", trace},
                                      {"near", near},
+                                     {"among", among},
                                      {"take_events", take_events},
                                      {NULL, NULL}};

@@ -210,13 +210,31 @@ static int guard(lua_State *state) { return guard_with(state, 1, true); }
 // Counting instructions nearly doubles their cost, and most of a think is the runtime's, which is
 // bounded by the size of the tree. So a think counts only inside the functions that `counted`
 // wraps.
-static int guard_think(lua_State *state) { return guard_with(state, 1, false); }
+static int guard_think(lua_State *state) {
+  int results = guard_with(state, 1, false);
+  pk_doubt_target(state);
+  return results;
+}
+
+void pk_renew_budget(lua_State *state) {
+  pk_vm *vm = pk_vm_of(state);
+  if (vm->budget.raised) pk_fail(state, "%s", vm->budget.spent);
+  vm->budget = (pk_budget){.instructions = vm->max_instructions, .bytes = CALL_BYTES};
+  if (!vm->heap_check_due && lua_gethookmask(state)) lua_sethook(state, NULL, 0, 0);
+}
 
 static int call_counted(lua_State *state) {
   pk_vm *vm = pk_vm_of(state);
   bool starts = !lua_gethookmask(state);
   if (starts) set_slice(vm, SLICE);
-  pk_call_wrapped(state, 1);
+  // Most are conditions, and copying one argument is quicker than moving it.
+  if (lua_gettop(state) == 1) {
+    lua_pushvalue(state, lua_upvalueindex(1));
+    lua_pushvalue(state, 1);
+    lua_call(state, 1, 1);
+  } else {
+    pk_call_wrapped(state, 1);
+  }
   if (starts && vm->slice == SLICE) lua_sethook(state, NULL, 0, 0);
   return 1;
 }

@@ -42,7 +42,9 @@ typedef struct {
   const char *looper_source;
   int looper_line, loops;
   int64_t last_used; // instructions, by the guarded call that ended last
-  bool loading;      // files are being run, and may not touch the world
+  // The target that an agent had as its think began. `aiming` is 0 once it may have changed.
+  uint64_t aiming, aimed_at;
+  bool loading; // files are being run, and may not touch the world
 } pk_vm;
 
 bool pk_vm_open(pk_vm *vm, const pk_heap *heap, int64_t max_instructions, size_t heap_cap);
@@ -53,6 +55,12 @@ static inline pk_vm *pk_vm_of(lua_State *state) { return *(pk_vm **)lua_getextra
 // and so is safe in the middle of a change.
 void pk_charge(lua_State *state, int64_t instructions);
 void pk_spend(lua_State *state, int64_t instructions);
+
+// Ends one think's budget and starts the next, within one guarded call. Raises if a script caught
+// the error that was to stop it.
+void pk_renew_budget(lua_State *state);
+
+static inline void pk_doubt_target(lua_State *state) { pk_vm_of(state)->aiming = 0; }
 
 // Calls the running C closure's first upvalue with all its arguments, and returns how many results
 // are left in their place.

@@ -82,7 +82,7 @@ end
 ---@param tuning Tuning
 ---@return number
 local function bravery_shift(record, tuning)
-  local courage, best = traits.of(record).courage, tuning.braveries[tuning.bravery]
+  local courage, best = (traits.of(record)), tuning.braveries[tuning.bravery]
   for _, name in ipairs(best and {} or native.keys(tuning.braveries)) do
     local bravery = tuning.braveries[name]
     if bravery.courage <= courage and not (best and best.courage >= bravery.courage) then
@@ -248,7 +248,7 @@ function adaptive.decide(record)
   if decision.state ~= current then
     trace.note(record, "adaptive", current .. " -> " .. decision.state .. ": " .. decision.reason)
   end
-  events.emit(decision, native.weigh(decision))
+  events.emit(decision)
   record.decision = native.frozen_copy(decision)
   return tuning.states[decision.state].state
 end

@@ -6,6 +6,7 @@ local combat = require "scripts.combat"
 local garrison_api = require "scripts.garrison_api"
 local machine_api = require "scripts.machine_api"
 local native = require "scripts.native"
+local orders = require "scripts.tree.orders"
 local props = require "scripts.props"
 local queries = require "scripts.queries"
 local routes = require "scripts.routes"
@@ -77,7 +78,6 @@ end
 ---@type table<string, fun(record: Record, npc: Npc): any>
 local GETTERS = {
   max_health = function(_, npc) return npc.health end,
-  kind = function(_, npc) return npc.kind end,
   profile = function(_, npc) return npc.profile end,
   ammo = function(record) return (combat.rounds(record)) end,
   loaded = function(record) return (select(2, combat.rounds(record))) end,
@@ -92,7 +92,6 @@ local GETTERS = {
   suspicion = function(record) return (select(2, suspicion.of(record))) end,
   radio = function(_, npc) return npc.radio end,
   available = function(record) return not record.unavailable end,
-  tuning = function(_, npc) return npc.tuning or nil end,
   decision = function(record) return record.decision end,
   pose = function(record) return native.pose(record.agent) end,
   route = function(record) return (routes.of(record.agent) or {}).name end,
@@ -146,6 +145,9 @@ local SETTERS = {
 }
 
 local members = {
+  move_to = orders.given.move_to,
+  face = orders.given.face,
+  look_at = orders.given.look_at,
   teleport = native.place,
   wake = native.wake,
   contacts = native.contacts,

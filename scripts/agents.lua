@@ -42,10 +42,17 @@ end
 
 ---Tells the kernel what an agent's npc and state now say.
 ---@param record Record
+---@param npc Npc
+function agents.configure_body(record, npc)
+  native.configure(record.agent, body_in(npc, record.state, record.hostile, record.origin.hosted))
+end
+
+---The same, for one whose npc or record may be a new one.
+---@param record Record
 function agents.configure(record)
   local npc = world.registry.npc[record.npc]
   native.bind(record.agent, record, npc)
-  native.configure(record.agent, body_in(npc, record.state, record.hostile, record.origin.hosted))
+  agents.configure_body(record, npc)
 end
 
 ---@param spawn Spawn one that has been checked
@@ -172,7 +179,7 @@ end
 ---@param reason "aborted"|"error"|"removed" the last also takes it out of the world
 function agents.interrupt(record, reason)
   if reason == "removed" or not record.ending then record.ending = reason end
-  if not record.busy then conclude_in_turn(record) end
+  if not record.busy and record ~= world.thinker then conclude_in_turn(record) end
 end
 
 ---Runs one of an agent's scripts. A fault stops the agent until the next good reload.
@@ -188,19 +195,17 @@ function agents.run(record, call, ...)
   return ran, result
 end
 
----Like `run`, for the outermost call of a think.
----@param record Record
----@param think fun(record: Record, npc: Npc)
----@param npc Npc
-function agents.think(record, think, npc)
-  world.record, record.busy = record, true
-  local ran, fault = native.guard_think(think, record, npc)
-  if not ran then
+---Like `run`, for one think after another. They stop early when one faults or has to end.
+---@param think fun() it keeps `world.thinker` and `world.record` up to date
+function agents.think(think)
+  local ran, fault = native.guard_think(think)
+  local record = world.thinker
+  if not ran and record then
     report(record, fault)
     record.faulted = true
   end
-  world.record, world.leaf, record.busy = nil, nil, nil
-  if not ran or record.ending then agents.interrupt(record, "error") end
+  world.thinker, world.record, world.leaf = nil, nil, nil
+  if record and (not ran or record.ending) then agents.interrupt(record, "error") end
 end
 
 ---Ends the running actions that do not survive a reload.

@@ -2,6 +2,7 @@
 
 local aliases = require "scripts.aliases"
 local edit = require "scripts.tree.edit"
+local events = require "scripts.events"
 local link = require "scripts.tree.link"
 local native = require "scripts.native"
 local patches = require "scripts.patches"
@@ -337,11 +338,16 @@ local function index_hooks(registry)
   native.sort(names, function(a, b)
     return registry.hook[a].entry.pack.rank < registry.hook[b].entry.pack.rank
   end)
-  registry.hooks_on = {}
+  registry.hooks_on, registry.audiences = {}, {}
+  for event in next, registry.heard do
+    registry.audiences[event] = events.ANYONE
+  end
   for _, name in ipairs(names) do
     local hook = registry.hook[name]
     registry.hooks_on[hook.on] = registry.hooks_on[hook.on] or {}
     table.insert(registry.hooks_on[hook.on], hook)
+    local audience = events.ABOUT[hook.about] or events.ANYONE
+    registry.audiences[hook.on] = (registry.audiences[hook.on] or 0) | audience
   end
 end
 

@@ -8,7 +8,7 @@ local world = require "scripts.world"
 
 local events = {}
 
----They see each event that the host will.
+---They see each event that the host will; but what agents sense, only if it inspects.
 ---@type fun(event: Event)[]
 events.observers = {}
 
@@ -21,12 +21,13 @@ events.SHARED = text.set [[callout music compound.changed threat.reporting threa
   threat.forgotten request.posted request.won request.ended request.closed prop.broken
   state.changed decision revived]]
 
-local MOST_LOGGED, MOST_WEIGHT, USUAL_WEIGHT = 65536, 800000, 12
+---The bit of an audience for each thing that a hook can be `about`, as in bindings/senses.c.
+events.ABOUT = { civilian = 1, enemy = 2, protector = 4, garrison = 8 }
+events.ANYONE = 15
+
 local AGENT_QUOTA, HOOK_QUOTA, HOOK_QUOTA_AN_AGENT = 1000, 10000, 8
 local MOST_GENERATIONS = 32 -- of hooks that set off hooks, in one tick
 local HOOK_BUDGETS, AGENTS_A_BUDGET = 10, 200 -- for all of one hook's calls in a tick
-
-local log, weights, oldest, newest, weight = {}, {}, 1, 0, 0
 
 ---@type table<Record|Hook, integer>, table<Hook, number>
 local emitted, used = {}, {}
@@ -36,21 +37,19 @@ local generation = 0
 ---@type Event
 local tick_event
 
----Tells the host alone, so that the run is not changed. A host that never asks loses the oldest.
 ---@param event table
----@param size? integer as native.weigh gives it
-function events.notify(event, size)
+local function observe(event)
   event.time = native.ticks() / world.settings.tick_rate
-  if world.muted then return end
-  for index = 1, #events.observers do
+  for index = 1, world.muted and 0 or #events.observers do
     events.observers[index](event)
   end
-  newest, weight = newest + 1, weight + (size or USUAL_WEIGHT)
-  log[newest], weights[newest] = event, size
-  while newest - oldest >= MOST_LOGGED or weight > MOST_WEIGHT do
-    weight = weight - (weights[oldest] or USUAL_WEIGHT)
-    log[oldest], weights[oldest], oldest = nil, nil, oldest + 1
-  end
+end
+
+---Tells the host alone, so that the run is not changed. A host that never asks loses the oldest.
+---@param event table
+function events.notify(event)
+  observe(event)
+  native.log_event(event, world.muted)
 end
 
 ---@param message string
@@ -59,12 +58,7 @@ function events.warn(message)
   events.notify { name = "warning", message = message }
 end
 
----@return Event[]
-function events.take_log()
-  local taken = table.move(log, oldest, newest, 1, {})
-  log, weights, oldest, newest, weight = {}, {}, 1, 0, 0
-  return taken
-end
+events.take_log = native.take_log
 
 ---Each agent and hook has its own quota for a tick, so an echo stops the one that keeps it going.
 local function count_against_quota()
@@ -77,14 +71,22 @@ local function count_against_quota()
 end
 
 ---@param event table it must be plain data that nothing else holds
----@param size? integer
-function events.emit(event, size)
+function events.emit(event)
   count_against_quota()
-  events.notify(event, size)
-  local registry = world.registry
-  if registry.hooks_on[event.name] or registry.heard[event.name] then
+  events.notify(event)
+  local audience = world.registry.audiences[event.name]
+  if audience and native.among(event.agent, audience) then
     table.insert(world.state.queue, event)
   end
+end
+
+---For one that the kernel noticed, and that is in the log already.
+---@param event table
+function events.pass_on(event)
+  observe(event)
+  if not native.among(event.agent, world.registry.audiences[event.name]) then return end
+  count_against_quota()
+  table.insert(world.state.queue, event)
 end
 
 ---@return integer serial of the last event that was queued
@@ -95,7 +97,7 @@ end
 ---An event that a script made also wakes the agent that it is about.
 ---@param event table
 function events.raise(event)
-  events.emit(event, native.weigh(event))
+  events.emit(event)
   if native.kind_of(event.agent) == "agent" and event.agent.valid then native.wake(event.agent) end
 end
 
@@ -132,6 +134,7 @@ end
 ---@param hook Hook
 ---@param event Event
 local function run_hook(hook, event)
+  if hook.about and not native.among(event.agent, events.ABOUT[hook.about]) then return end
   local fired = hook.once and fired_for(hook, event)
   if hook.once and (not fired or fired[hook.name]) then return end
   world.hook = hook

@@ -99,6 +99,7 @@ end
 ---Clears what a lack of memory can leave set, wherever it struck.
 function host.recover()
   world.record, world.leaf, world.hook, world.muted, world.listeners = nil, nil, nil, nil, nil
+  world.thinker = nil
   timeline.recover()
 end
 

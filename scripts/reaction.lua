@@ -11,7 +11,12 @@ local world = require "scripts.world"
 
 local reaction = {}
 
-local CALM, ALERTED, FIGHTING, FLEEING = 0, 1, 2, 3
+local thresholds = traits.thresholds
+
+local CALM <const> = 0
+local ALERTED <const> = 1
+local FIGHTING <const> = 2
+local FLEEING <const> = 3
 local AROUSAL = {
   idle = CALM,
   patrol = CALM,
@@ -21,60 +26,16 @@ local AROUSAL = {
   fleeing = FLEEING,
 }
 
----It rises at once and falls slowly.
----@param record Record
----@param profile ProfileFields
----@param distance? number to the nearest hostile in sight
----@param heard? number the strength of the loudest noise
----@param hurt? boolean
-local function update_threat(record, profile, distance, heard, hurt)
-  local weights, sight = profile.threat, profile.senses.sight
-  local seen = distance
-      and weights.seen + weights.near * (distance < sight and 1 - distance / sight or 0)
-    or 0
-  local sensed = math.min(math.max(seen, weights.heard * (heard or 0)), 1)
-  local stimulus = 1 - (1 - sensed) * (1 - (hurt and weights.hurt or 0))
-  record.threat = math.max(stimulus, record.threat - weights.decay * world.dt, 0.0)
-end
-
----@param record Record
----@param npc Npc
----@param remembers? boolean a hostile
----@param engaged any whether it sees a hostile or has just been hurt
----@return integer
-local function wanted_arousal(record, npc, remembers, engaged)
-  local threat, arousal, margin =
-    record.threat, AROUSAL[record.state], npc.character.reaction.margin
-  local alert, attack, flee = traits.thresholds(record, npc)
-  if threat > 0 and flee and threat >= flee - (arousal == FLEEING and margin or 0) then
-    return FLEEING
-  end
-  -- Cover hides the target by design, so it is sat out.
-  local sheltering = record.state == "taking_cover"
-    and remembers
-    and world.now < (record.phase_ends or 0)
-  if
-    attack and (sheltering or engaged and threat >= attack - (arousal >= FIGHTING and margin or 0))
-  then
-    return FIGHTING
-  end
-  local uneasy = threat > 0 and threat >= (arousal > CALM and alert / 2 or alert)
-  return (remembers or uneasy) and ALERTED or CALM
-end
-
 ---Attack and cover take turns, in the ratio of aggressivity to caution.
 ---@param record Record
 ---@param rhythm ProfileFields.rhythm
 ---@param engaged any
 ---@return string
 local function fighting_state(record, rhythm, engaged)
-  if AROUSAL[record.state] == FIGHTING and world.now < (record.phase_ends or 0) then
-    return record.state
-  end
   if record.state == "combat" and not engaged then return "combat" end -- nothing to hide from
-  local temper = traits.of(record)
-  local both = temper.aggressivity + temper.caution
-  local cover = rhythm.cycle * (both > 0 and temper.caution / both or 0.5)
+  local _, aggressivity, caution = traits.of(record)
+  local both = aggressivity + caution
+  local cover = rhythm.cycle * (both > 0 and caution / both or 0.5)
   local shortest = math.min(rhythm.shortest, rhythm.cycle / 2)
   cover = math.max(shortest, math.min(cover, rhythm.cycle - shortest))
   local hides = record.state == "combat" and cover > 0
@@ -86,36 +47,61 @@ end
 
 ---@param record Record
 ---@param npc Npc
----@param remembers? boolean
----@param engaged any
+---@param remembers? boolean a hostile
+---@param engaged any whether it sees a hostile or has just been hurt
 ---@return string? state nothing if it is calm
 local function settle_on(record, npc, remembers, engaged)
-  local rule, wanted = npc.character.reaction, wanted_arousal(record, npc, remembers, engaged)
-  if wanted < AROUSAL[record.state] then
-    record.calming = record.calming or world.now
-    local delay = rule.calm + rule.calm_discipline * traits.of(record).discipline
-    if world.now - record.calming < delay then
-      wanted = AROUSAL[record.state]
-    else
-      record.calming = nil
-    end
-  else
+  local threat, state, rule = record.threat, record.state, npc.character.reaction
+  local arousal, margin, wanted = AROUSAL[state], rule.margin, CALM
+  local alert, attack, flee = thresholds(record, npc, threat + 2 * margin)
+  local in_phase = arousal == FIGHTING and world.now < (record.phase_ends or 0)
+  if flee and threat > 0 and threat >= (arousal == FLEEING and flee - margin or flee) then
+    wanted = FLEEING
+  elseif attack and engaged and threat >= (arousal >= FIGHTING and attack - margin or attack) then
+    wanted = FIGHTING
+  elseif attack and in_phase and remembers and state == "taking_cover" then
+    wanted = FIGHTING -- cover hides the target by design, so it is sat out
+  elseif remembers or threat > 0 and threat >= (arousal > CALM and alert / 2 or alert) then
+    wanted = ALERTED
+  end
+  if wanted < arousal then
+    local since, discipline = record.calming or world.now, select(5, traits.of(record))
+    local lingers = world.now - since < rule.calm + rule.calm_discipline * discipline
+    wanted, record.calming = lingers and arousal or wanted, lingers and since or nil
+  elseif record.calming then
     record.calming = nil
   end
-  if wanted == FIGHTING then return fighting_state(record, npc.character.rhythm, engaged) end
+  if wanted == FIGHTING then
+    return in_phase and state or fighting_state(record, npc.character.rhythm, engaged)
+  end
   return wanted == FLEEING and "fleeing" or wanted == ALERTED and "alerted" or nil
 end
 
+---Threat rises at once and falls slowly.
 ---@param record Record
 ---@param npc Npc
-function reaction.update(record, npc)
-  local on_rounds, remembers, distance, heard, hurt =
-    native.stimulus(record.agent, npc.hurt_seconds)
-  local state = world.wary[record.compound] and "alerted" or on_rounds and "patrol" or "idle"
-  if state == record.state and not (heard or record.threat > 0 or npc.react) then return end
-  update_threat(record, npc.character, distance, heard, hurt)
-  local own = npc.react and npc.react(record.agent)
-  if record.ending then return end
+---@param on_rounds boolean
+---@param remembers? boolean a hostile
+---@param distance? number to the nearest hostile in sight
+---@param heard? number the strength of the loudest noise; nothing if all is quiet
+---@param hurt? boolean
+function reaction.update(record, npc, on_rounds, remembers, distance, heard, hurt)
+  local compound, threat, own = record.compound, record.threat, nil
+  local state = compound and world.wary[compound] and "alerted" or on_rounds and "patrol" or "idle"
+  if not (heard or threat > 0 or npc.react) and state == record.state then return end
+  local weights, sensed = npc.character.threat, 0.0
+  if distance then
+    local sight = npc.character.senses.sight
+    sensed = weights.seen + (distance < sight and weights.near * (1 - distance / sight) or 0.0)
+  end
+  if heard and weights.heard * heard > sensed then sensed = weights.heard * heard end
+  sensed = sensed >= 1 and 1.0 or 1.0 - (1.0 - sensed) * (hurt and 1.0 - weights.hurt or 1.0)
+  threat = threat - weights.decay * world.dt
+  record.threat = threat > sensed and threat or sensed
+  if npc.react then
+    own = npc.react(record.agent)
+    if record.ending then return end
+  end
   if own then
     state = own
   elseif heard or record.threat > 0 or AROUSAL[record.state] > CALM then
@@ -132,7 +118,7 @@ function reaction.update(record, npc)
   end
   record.state = state
   if AROUSAL[state] > CALM then native.leave_stop(record.agent) end
-  agents.configure(record)
+  agents.configure_body(record, npc)
 end
 
 return reaction

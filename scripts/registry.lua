@@ -77,6 +77,7 @@ local world = require "scripts.world"
 ---@field heard table<string, "own"|"any"> the events that some state lists
 ---@field teams Teams
 ---@field hooks_on table<string, Hook[]> by event
+---@field audiences table<string, integer> by event: whom those that listen want it about
 ---@field gates table<string, integer> a bit for each key
 ---@field views table<string, table<string, table>> what ai.definition has handed out
 local Registry = {}

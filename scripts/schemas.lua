@@ -105,6 +105,11 @@ schemas.action = definition("action", "A leaf of a tree, used as `act.NAME { par
 schemas.hook = definition("hook", "Code that runs on an event.", {
   on = required(spec("string", "The event's name.")),
   run = required(callback("fun(event: Event)", "")),
+  about = spec(
+    "choice",
+    "Leaves out events whose `agent` is not of this kind, or for `garrison` in no compound.",
+    { values = { false, "civilian", "enemy", "protector", "garrison" }, default = false }
+  ),
   once = spec(
     "choice",
     "Whether it runs only once: in the world, or for each agent or compound.",

@@ -4,16 +4,22 @@ local agents = require "scripts.agents"
 local events = require "scripts.events"
 local native = require "scripts.native"
 local props = require "scripts.props"
+local world = require "scripts.world"
 
 local sensing = {}
 
 ---An agent that walks into a shut door on its way opens it.
 function sensing.collect()
-  local noticed = native.take_events()
+  local noticed = native.take_events(
+    world.registry.audiences,
+    next(world.state.compounds) ~= nil,
+    world.settings.inspect,
+    world.muted
+  )
   for index = 1, noticed and #noticed or 0 do
     local event = noticed[index] ---@diagnostic disable-line: need-check-nil
     if event.name ~= "gate" then
-      events.emit(event)
+      events.pass_on(event)
     elseif event.agent.valid and event.subject.solid then
       props.use(event.subject, agents.record(event.agent))
     end

@@ -6,27 +6,36 @@ local profiler = require "scripts.profiler"
 local reaction = require "scripts.reaction"
 local world = require "scripts.world"
 
+local begin_think, react = native.begin_think, reaction.update
+
 ---@type integer[]
 local due = {}
+local count, done = 0, 0
 
----@param record Record
----@param npc Npc
-local function think(record, npc)
-  reaction.update(record, npc)
-  npc.tree.root.tick(record.agent, record.nodes)
-end
-
-return function()
+---They share one guarded call, in which each gets a budget of its own.
+local function think_on()
   local records, npcs, inspecting = world.state.agents, world.registry.npc, world.settings.inspect
-  world.now = native.now()
-  for index = 1, native.due(due) do
+  for index = done + 1, count do
     -- An earlier thinker may have removed or killed it.
     local record = records[due[index]]
     if record and not record.faulted and record.state ~= "dead" then
-      world.dt = native.begin_think(record.agent)
-      local npc, since = npcs[record.npc], inspecting and native.clock()
-      agents.think(record, think, npc)
+      local agent, npc, since = record.agent, npcs[record.npc], inspecting and native.clock()
+      local dt, on_rounds, remembers, distance, heard, hurt = begin_think(agent, npc.hurt_seconds)
+      done, world.thinker, world.record, world.dt = index, record, record, dt
+      react(record, npc, on_rounds, remembers, distance, heard, hurt)
+      npc.tree.root.tick(agent, record.nodes)
       if since then profiler.add("behaviors", npc.behavior or npc.name, since) end
+      if record.ending then return end
     end
+  end
+  done = count
+end
+
+return function()
+  world.now, count, done = native.now(), native.due(due), 0
+  while done < count do
+    local before = done
+    agents.think(think_on)
+    done = math.max(done, before + 1) -- even if memory ran out before any think began
   end
 end

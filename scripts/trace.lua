@@ -95,7 +95,7 @@ function trace.note(record, subsystem, text, more)
     local event = native.copy(entry)
     event.name, event.agent, event.label =
       "trace", record and record.agent, record and (record.name or record.npc)
-    events.notify(event, native.weigh(event))
+    events.notify(event)
   end
 end
 

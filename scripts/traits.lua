@@ -9,56 +9,70 @@ local world = require "scripts.world"
 
 local traits = {}
 
----@class Temper: Traits
----@field npc Npc what it was worked out from
-
----@type table<Record, Temper>
-local tempers = setmetatable({}, { __mode = "k" })
-
 ---@type table<Record, Traits>
 local views = setmetatable({}, { __mode = "k" })
 
-local NAMES = text.set(table.concat(schemas.traits, " "))
+---Each one's place among the results of `traits.of`.
+---@type table<string, integer>
+local NAMES = {}
+for place, name in ipairs(schemas.traits) do
+  NAMES[name] = place
+end
 
 ---@param record Record
----@return Temper
-function traits.of(record)
-  local npc, temper = world.registry.npc[record.npc], tempers[record]
-  if temper and temper.npc == npc then return temper end
-  local values = {}
-  for _, name in ipairs(schemas.traits) do
+---@return number ...
+local function work_out(record)
+  local profile, values = world.registry.npc[record.npc].character, {}
+  for place, name in ipairs(schemas.traits) do
     local offset = native.hash(name .. record.quirk) / 2 ^ 62 - 1
-    local varied = npc.character[name] + npc.character.variation * offset
-    values[name] = record.traits and record.traits[name] or math.max(0, math.min(varied, 1))
+    local varied = profile[name] + profile.variation * offset
+    values[place] = record.traits and record.traits[name] or math.max(0, math.min(varied, 1))
   end
-  values.npc, tempers[record] = npc, values
-  return values
+  return native.keep_temper(record.agent, table.unpack(values))
+end
+
+local temper = native.temper
+
+---@param record Record
+---@return number courage
+---@return number aggressivity
+---@return number caution
+---@return number loyalty
+---@return number discipline
+function traits.of(record)
+  if not temper(record.agent) then work_out(record) end
+  return temper(record.agent)
 end
 
 ---The threat at which an agent is alerted, attacks and flees; false for what it never does.
 ---@param record Record
 ---@param npc Npc
+---@param ceiling? number the last need only be exact if it is below this, which spares a search
 ---@return number alert
 ---@return number|false attack
 ---@return number|false flee
-function traits.thresholds(record, npc)
-  local temper, rule, given = traits.of(record), npc.character.reaction, npc.character.thresholds
+function traits.thresholds(record, npc, ceiling)
+  local courage, aggressivity, caution, loyalty = temper(record.agent)
+  if not courage then
+    courage, aggressivity, caution, loyalty = work_out(record)
+  end
+  local profile, hostile = npc.character, record.hostile
+  local rule, given = profile.reaction, profile.thresholds
   local alert, attack, flee = given.alert, given.attack, given.flee
-  if alert == nil then alert = rule.alert * (1.5 - temper.caution) end
+  if alert == nil then alert = rule.alert * (1.5 - caution) end
   if npc.sensor then return alert, false, false end
-  if npc.kind == "civilian" or not record.agent.hostile then
+  if npc.kind == "civilian" or not (hostile or hostile == nil and npc.hostile) then
     attack = false
   elseif attack == nil then
-    attack = rule.attack * (1.5 - temper.aggressivity)
+    attack = rule.attack * (1.5 - aggressivity)
   end
-  if flee == nil then
-    local has_ally = native.any_near(record.agent, rule.ally_range, 1 << record.agent.team)
-    flee = rule.flee
-      + rule.flee_courage * temper.courage
-      - rule.flee_wounds * (1 - record.health / npc.health)
-      + (has_ally and rule.flee_loyalty * temper.loyalty or 0)
-  end
-  return alert, attack, flee
+  if flee ~= nil then return alert, attack, flee end
+  flee = rule.flee
+    + rule.flee_courage * courage
+    - rule.flee_wounds * (1 - record.health / npc.health)
+  if ceiling and flee > ceiling then return alert, attack, flee end
+  local has_ally = native.any_near(record.agent, rule.ally_range, 1 << record.agent.team)
+  return alert, attack, has_ally and flee + rule.flee_loyalty * loyalty or flee
 end
 
 ---@param name any
@@ -72,8 +86,8 @@ end
 ---@return table<string, number>
 function traits.copy(record)
   local copy = {}
-  for name in next, NAMES do
-    copy[name] = traits.of(record)[name]
+  for name, place in next, NAMES do
+    copy[name] = select(place, traits.of(record))
   end
   return copy
 end
@@ -86,15 +100,16 @@ function traits.view(record)
     or setmetatable({}, {
       __index = function(_, name)
         check_name(name)
-        return record.agent.valid and traits.of(record)[name] or nil
+        return record.agent.valid and select(NAMES[name], traits.of(record)) or nil
       end,
       __newindex = function(_, name, value)
         check_name(name)
         if value ~= nil then
           validate.argument("agent.traits." .. name, schemas.profile.fields[name], value)
         end
-        record.traits, tempers[record] = record.traits or {}, nil
+        record.traits = record.traits or {}
         record.traits[name] = value
+        if record.agent.valid then work_out(record) end
       end,
       __pairs = function()
         return native.pairs(record.agent.valid and traits.copy(record) or {})

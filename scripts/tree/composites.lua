@@ -12,7 +12,7 @@ local composites = {}
 
 ---@param node TreeNode
 ---@param field string
----@return function[]
+---@return any[]
 local function each(node, field)
   local functions = {}
   for index, child in ipairs(node.children) do
@@ -31,21 +31,17 @@ local function abort_running_child(node)
   end
 end
 
----Ticks the running child first and on its own, since in most thinks it goes on running.
 ---@param node TreeNode
 ---@param passed Status the outcome after which the next child is tried
----@return fun(agent: Agent, nodes: Nodes): Status
+---@return fun(agent: Agent, nodes: Nodes, running: integer, status: Status): Status go_on from a
+---child that has ended; or from 0, which has passed
 local function in_order(node, passed)
   local key, ticks, count = node.key, each(node, "tick"), #node.children
   abort_running_child(node)
-  return function(agent, nodes)
-    local running = nodes[key]
-    local status = running and ticks[running](agent, nodes)
-    if status == "running" then return status end
-    status = status or passed
-    for index = (running or 0) + 1, count do
-      if status ~= passed then break end
-      running, status = index, ticks[index](agent, nodes)
+  return function(agent, nodes, running, status)
+    while status == passed and running < count do
+      running = running + 1
+      status = ticks[running](agent, nodes)
     end
     nodes[key] = status == "running" and running or nil
     return status
@@ -68,6 +64,7 @@ end
 ---@param functions function[]
 ---@return fun(agent: Agent, nodes: Nodes): boolean
 local function any_of(functions)
+  if #functions == 1 then return functions[1] end
   return function(agent, nodes)
     for index = 1, #functions do
       if functions[index] and functions[index](agent, nodes) then return true end
@@ -77,7 +74,14 @@ local function any_of(functions)
 end
 
 function composites.sequence(node)
-  node.tick = in_order(node, "success")
+  local key, ticks, go_on = node.key, each(node, "tick"), in_order(node, "success")
+  function node.tick(agent, nodes)
+    local running = nodes[key]
+    if not running then return go_on(agent, nodes, 0, "success") end
+    local status = ticks[running](agent, nodes)
+    if status == "running" then return status end
+    return go_on(agent, nodes, running, status)
+  end
 end
 
 function composites.selector(node)
@@ -85,7 +89,8 @@ function composites.selector(node)
   local ticks, watches, go_on = each(node, "tick"), each(node, "watch"), in_order(node, "failure")
   function node.tick(agent, nodes)
     local running = nodes[key]
-    for index = 1, running and running - 1 or 0 do
+    if not running then return go_on(agent, nodes, 0, "failure") end
+    for index = 1, running - 1 do
       local watch = watches[index]
       if watch and watch(agent, nodes) then
         children[running].abort(agent, nodes, "aborted")
@@ -96,10 +101,10 @@ function composites.selector(node)
         end
       end
     end
-    return go_on(agent, nodes)
+    local status = ticks[running](agent, nodes)
+    if status == "running" then return status end
+    return go_on(agent, nodes, running, status)
   end
-
-  if #children == 1 then node.tick = go_on end
 
   -- Seen from above, a selector of guards is itself a guard.
   local all_guarded = true
@@ -125,14 +130,19 @@ function composites.parallel(node)
     end
   end
 
+  local ticks, notes, count = each(node, "tick"), each(node, "note"), #children
   function node.tick(agent, nodes)
     local outcome = otherwise
-    for index = 1, #children do
-      local child = children[index]
-      local status = nodes[child.note] and otherwise or child.tick(agent, nodes)
-      if status ~= otherwise then outcome = status end
-      if status == decisive then break end
-      nodes[child.note] = status == otherwise or nil
+    for index = 1, count do
+      if not nodes[notes[index]] then
+        local status = ticks[index](agent, nodes)
+        if status == otherwise then
+          nodes[notes[index]] = true
+        else
+          outcome = status
+          if status == decisive then break end
+        end
+      end
     end
     if outcome == "running" then
       nodes[key] = true

@@ -58,7 +58,7 @@ local function guard(node, holds)
   if options.abort ~= "both" and options.abort ~= "lower" then return end
   function node.watch(agent, nodes)
     if not holds(agent) then
-      nodes[failed] = nil
+      if nodes[failed] then nodes[failed] = nil end
       return false
     end
     local since = nodes[failed]
@@ -86,6 +86,7 @@ function decorators.when(node)
       return "failure"
     end
     local status = tick(agent, nodes)
+    if status == "running" and nodes[key] and not nodes[failed] then return status end
     nodes[failed] = status == "failure" and world.now or nil
     return settle(nodes, key, status)
   end
@@ -169,17 +170,19 @@ end
 -- A child is started at most once a think, so that an instant one cannot hang the tick.
 function decorators.loop(node)
   local key, times, child = node.key, node.sketch.options.times, wrap(node)
+  local child_key, tick = child.key, child.tick
   node.open, node.watch = child.open, child.watch
   function node.tick(agent, nodes)
     local rounds = nodes[key] or 0
     repeat
-      local resumed, status = nodes[child.key], child.tick(agent, nodes)
+      local resumed, status = nodes[child_key], tick(agent, nodes)
+      if status == "running" then break end
       if times and status == "success" then rounds = rounds + 1 end
       if status == "failure" or (times and rounds >= times and status == "success") then
         nodes[key] = nil
         return status
       end
-    until status == "running" or not resumed
+    until not resumed
     nodes[key] = rounds
     return "running"
   end

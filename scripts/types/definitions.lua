@@ -272,6 +272,7 @@
 ---@field update? (fun(agent: Agent, run: table, dt: number): Status?)
 
 ---@class HookInput
+---@field about? false|"civilian"|"enemy"|"protector"|"garrison" Leaves out events whose `agent` is not of this kind, or for `garrison` in no compound.
 ---@field extends? string Another hook to start from. Nested tables merge and lists replace.
 ---@field on? string The event's name.
 ---@field once? false|true|"agent"|"compound" Whether it runs only once: in the world, or for each agent or compound.
@@ -279,6 +280,7 @@
 ---@field [string] "no such field"
 
 ---@class HookFields
+---@field about false|"civilian"|"enemy"|"protector"|"garrison"
 ---@field extends? string
 ---@field on string
 ---@field once false|true|"agent"|"compound"

@@ -63,22 +63,29 @@
 ---@field set_dead fun(agent: Agent, dead: boolean)
 ---@field set_hostile fun(team: integer, mask: integer)
 ---@field wake fun(agent: Agent, seconds?: number)
----@field due fun(ids: integer[]): integer
----@field begin_think fun(agent: Agent): number
 ---@field ids fun(): integer[]
 ---@field now fun(): number
 ---@field ticks fun(): integer
 ---@field population fun(): integer
 ---@field reset fun()
 ---
+---think.c
+---@field due fun(ids: integer[]): integer
+---@field begin_think fun(agent: Agent, hurt_seconds: number): number, boolean, boolean?, number?, number?, boolean?
+---@field temper fun(agent: Agent): number, number, number, number, number or nothing
+---@field keep_temper fun(agent: Agent, ...: number): ...: number
+---
+---log.c
+---@field log_event fun(event: table, muted?: boolean)
+---@field take_log fun(): Event[]
+---
 ---orders.c
----@field move_to fun(agent: Agent, to: Position, speed: any, within: any): Status, string?
+---@field orders fun(world: World, refuse_options: fun(options: any)): table<string, function>
 ---@field follow fun(agent: Agent, key: integer, speed: any): Status, string?
 ---@field route_of fun(agent: Agent): integer, boolean, integer?
 ---@field leave_stop fun(agent: Agent)
 ---@field drive fun(agent: Agent, velocity: Position)
 ---@field stop fun(agent: Agent)
----@field face fun(agent: Agent, toward?: Position|number)
 ---@field find_path fun(from: Position, to: Position, radius: number, keys: integer): Vector[]?, number
 ---
 ---senses.c
@@ -86,15 +93,15 @@
 ---@field hurt fun(agent: Agent, attacker: Agent?, from: Position)
 ---@field inform fun(agent: Agent, other: Agent, at: Position)
 ---@field forget fun(agent: Agent)
----@field stimulus fun(agent: Agent, hurt_seconds: number): boolean, boolean?, number?, number?, boolean?
 ---@field nearest_seen fun(agent: Agent): Agent?
 ---@field any_near fun(agent: Agent, radius: number, teams: integer): boolean
 ---@field can_see fun(agent: Agent, what: Position, tag?: integer): boolean
 ---@field contacts fun(agent: Agent): Sensed[]
 ---@field line_of_sight fun(from: Position, to: Position): boolean
 ---@field trace fun(from: Position, to: Position, teams: integer, ignore?: Agent): Vector?, Agent?, integer
+---@field among fun(agent: any, audience?: integer): boolean
+---@field take_events fun(audiences: table<string, integer>, garrisons: boolean, all: boolean, muted?: boolean): Event[]?
 ---@field near fun(at: Position, radius: number, teams: integer, most?: integer, facing?: number, width?: number): Agent[]
----@field take_events fun(): Event[]?
 ---
 ---ground.c
 ---@field stage_level fun(size: Vector)
@@ -123,7 +130,6 @@
 ---
 ---posture.c
 ---@field rotations fun(): Rotations
----@field look_at fun(agent: Agent, what?: Position)
 ---@field scan fun(agent: Agent, width: number, seconds: number)
 ---@field pose fun(agent: Agent): Pose
 ---
