@@ -14,24 +14,17 @@ static void release_layer(pk_nav *nav, pk_nav_layer *layer) {
   for (int i = 0; layer->tiles && i < nav->columns * nav->rows; i++)
     pk_free(nav->heap, layer->tiles[i].nodes);
   pk_free(nav->heap, layer->tiles);
-  pk_free(nav->heap, layer->portals.items);
+  pk_free(nav->heap, layer->crossings.items);
   pk_free(nav->heap, layer->region.items);
   *layer = (pk_nav_layer){0};
 }
 
 void pk_nav_release(pk_nav *nav) {
   for (int i = 0; i < PK_NAV_LAYERS; i++) release_layer(nav, &nav->layers[i]);
-  void *blocks[] = {nav->from_start.visits.items,
-                    nav->from_start.heap.items,
-                    nav->from_goal.visits.items,
-                    nav->from_goal.heap.items,
-                    nav->across.visits.items,
-                    nav->across.heap.items,
-                    nav->entered.items,
-                    nav->waypoints.items,
-                    nav->pulled.items,
-                    nav->snags.items,
-                    nav->points.items};
+  void *blocks[] = {nav->within.visits.items, nav->within.heap.items, nav->across.visits.items,
+                    nav->across.heap.items,   nav->reached.items,     nav->met.items,
+                    nav->ends.items,          nav->waypoints.items,   nav->pulled.items,
+                    nav->snags.items,         nav->points.items};
   for (size_t i = 0; i < PK_COUNT(blocks); i++) pk_free(nav->heap, blocks[i]);
   *nav = (pk_nav){0};
 }
@@ -67,27 +60,53 @@ static bool check_tiles(pk_nav *nav, pk_nav_layer *layer) {
   return true;
 }
 
-static uint32_t root_of(uint32_t *region, uint32_t group) {
-  while (region[group] != group) group = region[group] = region[region[group]];
-  return group;
+static uint32_t root_of(uint32_t *sets, uint32_t member) {
+  for (; sets[member] != member; member = sets[member]) sets[member] = sets[sets[member]];
+  return member;
 }
 
-// Joins a tile's west or south portals to the same ones in the tile on that side.
+void pk_nav_unite(uint32_t *sets, uint32_t one, uint32_t other) {
+  one = root_of(sets, one);
+  other = root_of(sets, other);
+  sets[one] = sets[other] = one < other ? one : other;
+}
+
+uint32_t pk_nav_number(uint32_t *sets, uint32_t count) {
+  uint32_t found = 0;
+  for (uint32_t i = 0; i < count; i++) sets[i] = sets[i] == i ? found++ : sets[sets[i]];
+  return found;
+}
+
+// Joins a tile's west or south bundles to the same ones in the tile on that side.
 static void join(pk_nav_layer *layer, uint32_t here, uint32_t there, int side) {
   pk_nav_tile *near = &layer->tiles[here], *far = &layer->tiles[there];
-  uint32_t *region = layer->region.items, twin = far->side_start[side + 2];
-  for (uint32_t node = near->side_start[side]; node < near->side_start[side + 1]; node++, twin++) {
-    near->portal_id[node] = far->portal_id[twin] = layer->portals.count;
-    layer->portals.items[layer->portals.count++] =
-        (pk_nav_portal){near->nodes[node].point, {here, there}, {node, twin}};
-    uint32_t joined = root_of(region, far->first_group + far->group[twin]);
-    region[root_of(region, near->first_group + near->group[node])] = joined;
+  uint32_t twin = far->side_start[side + 2];
+  for (uint32_t i = near->side_start[side]; i < near->side_start[side + 1]; i++, twin++) {
+    pk_nav_bundle *ours = &near->bundles[i], *theirs = &far->bundles[twin];
+    theirs->exit = layer->crossings.count * 2;
+    ours->exit = theirs->exit + 1;
+    pk_nav_crossing *crossing = &layer->crossings.items[layer->crossings.count++];
+    *crossing = (pk_nav_crossing){.tile = {here, there}, .bundle = {i, twin}};
+    for (uint32_t lane = 0; lane < ours->count; lane++) {
+      crossing->x[lane] = near->nodes[ours->first + lane].point.x;
+      crossing->y[lane] = near->nodes[ours->first + lane].point.y;
+      pk_nav_unite(layer->region.items, near->first_group + near->group[ours->first + lane],
+                   far->first_group + far->group[theirs->first + lane]);
+    }
   }
 }
 
-// Room for any but a labyrinthine path, so that the first long one does not allocate in mid-game.
-static bool reserve_paths(pk_nav *nav) {
+// With room for any but a labyrinthine path, so that the first long one does not allocate in
+// mid-game.
+static bool reserve_searches(pk_nav *nav, uint32_t crossings) {
   enum { POINTS = 1024 };
+  if (!PK_RESERVE(nav->heap, nav->reached, crossings) ||
+      !PK_RESERVE(nav->heap, nav->met, crossings + 1) ||
+      !pk_queue_reserve(&nav->across, nav->heap, 2 * crossings))
+    return false;
+  while (nav->reached.count < crossings) nav->reached.items[nav->reached.count++] = PK_NO_WAYS;
+  while (nav->across.visits.count < 2 * crossings)
+    nav->across.visits.items[nav->across.visits.count++] = PK_UNVISITED;
   return PK_RESERVE(nav->heap, nav->waypoints, POINTS) &&
          PK_RESERVE(nav->heap, nav->pulled, POINTS) && PK_RESERVE(nav->heap, nav->snags, POINTS) &&
          PK_RESERVE(nav->heap, nav->points, POINTS);
@@ -95,26 +114,22 @@ static bool reserve_paths(pk_nav *nav) {
 
 static bool link_tiles(pk_nav *nav, pk_nav_layer *layer) {
   uint32_t columns = (uint32_t)nav->columns, tiles = columns * (uint32_t)nav->rows;
-  uint32_t portals = 0, groups = 0;
+  uint32_t crossings = 0, groups = 0;
   for (uint32_t i = 0; i < tiles; i++) {
     layer->tiles[i].first_group = groups;
     groups += layer->tiles[i].group_count;
-    portals += layer->tiles[i].side_start[PK_EAST];
+    crossings += layer->tiles[i].side_start[PK_EAST];
   }
-  if (!PK_RESERVE(nav->heap, layer->portals, portals) ||
-      !PK_RESERVE(nav->heap, layer->region, groups) ||
-      !PK_RESERVE(nav->heap, nav->entered, portals) ||
-      !pk_queue_reserve(&nav->across, nav->heap, portals))
+  if (!PK_RESERVE(nav->heap, layer->crossings, crossings) ||
+      !PK_RESERVE(nav->heap, layer->region, groups) || !reserve_searches(nav, crossings))
     return false;
-  if (!reserve_paths(nav)) return false;
-  while (nav->entered.count < portals) nav->entered.items[nav->entered.count++] = 0;
   for (uint32_t i = 0; i < groups; i++) layer->region.items[i] = i;
-  layer->portals.count = 0;
+  layer->crossings.count = 0;
   for (uint32_t i = 0; i < tiles; i++) {
     if (i % columns) join(layer, i, i - 1, PK_WEST);
     if (i >= columns) join(layer, i, i - columns, PK_SOUTH);
   }
-  for (uint32_t i = 0; i < groups; i++) layer->region.items[i] = root_of(layer->region.items, i);
+  pk_nav_number(layer->region.items, groups);
   return true;
 }
 
@@ -137,7 +152,7 @@ pk_nav_layer *pk_nav_layer_for(pk_nav *nav, pk_walker walker) {
   if (!layer) return NULL;
   layer->last_use = ++nav->uses;
   if (!layer->checked && layer->linked)
-    nav->rework += (uint64_t)nav->columns * nav->rows + layer->portals.count;
+    nav->rework += (uint64_t)nav->columns * nav->rows + layer->crossings.count;
   layer->checked = layer->checked || check_tiles(nav, layer);
   if (!layer->checked) return NULL;
   layer->linked = layer->linked || link_tiles(nav, layer);

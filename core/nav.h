@@ -2,10 +2,10 @@
 //
 // The level is cut into square tiles. Each tile holds a visibility graph of the obstacle corners in
 // it, pushed out by the body's radius, and of portals: points on the open stretches of its border.
-// A search crosses tiles from portal to portal by distances worked out beforehand, and the result
-// is pulled taut around the corners. A tile depends only on the obstacles near it, so a change
-// rebuilds a few tiles and history leaves no trace. There is one layer of tiles for each kind of
-// walker, built when first asked for.
+// A search crosses tiles from portal to portal by distances worked out beforehand, taking the
+// portals of a side four at a time, and the result is pulled taut around the corners. A tile
+// depends only on the obstacles near it, so a change rebuilds a few tiles and history leaves no
+// trace. There is one layer of tiles for each kind of walker, built when first asked for.
 #ifndef PK_NAV_H
 #define PK_NAV_H
 
@@ -31,32 +31,49 @@ typedef struct {
   float length;
 } pk_nav_edge;
 
+// Up to four portals on one side of a tile, each in a lane.
+typedef struct {
+  uint32_t first, count; // of its nodes
+  uint32_t exit;         // the way out through it: its crossing, doubled, plus the side it leads to
+} pk_nav_bundle;
+
 typedef struct {
   uint32_t node_count;
   uint32_t portal_count; // the first nodes, side by side
-  uint32_t side_start[5];
+  uint32_t bundle_count;
+  uint32_t side_start[5]; // in the bundles
   uint32_t group_count;
   pk_nav_node *nodes; // also the block that the other arrays lie in
+  pk_nav_bundle *bundles;
   pk_nav_edge *edges;
   uint32_t *first_edge; // by node, and one more
   uint32_t *group;      // by node: which connected part of the tile it is in
-  float *distance;      // by portal and portal; FLT_MAX if there is no way inside the tile
-  uint32_t *toward;     // by portal and node: the next node on the way to that portal
-  uint32_t *portal_id;  // by portal: its place in the layer's list
+  // These two are by node, bundle and lane. Three spare rows let four be read from any node on.
+  float *distance;      // to that portal; infinite if there is no way inside the tile
+  uint32_t *toward;     // the next node on the way, or PK_NONE at the end
   uint32_t first_group; // in the layer's list
   uint64_t fingerprint; // of the pieces it was built from
   bool checked;
 } pk_nav_tile;
 
+// A bundle as the two tiles that share it know it.
 typedef struct {
-  vec2s point;
-  uint32_t tile[2], node[2]; // as each of its two tiles knows it
-} pk_nav_portal;
+  float x[PK_LANES], y[PK_LANES];
+  uint32_t tile[2], bundle[2];
+} pk_nav_crossing;
+
+// The best ways found to four portals.
+typedef struct {
+  float cost[PK_LANES];
+  uint32_t parent[PK_LANES];
+} pk_nav_ways;
+
+#define PK_NO_WAYS ((pk_nav_ways){{INFINITY, INFINITY, INFINITY, INFINITY}, {0}})
 
 typedef struct {
   pk_walker walker;
   pk_nav_tile *tiles; // null in a free layer
-  PK_ARRAY(pk_nav_portal) portals;
+  PK_ARRAY(pk_nav_crossing) crossings;
   PK_ARRAY(uint32_t) region; // by group: equal where there is a way between
   bool checked, linked;
   uint64_t last_use;
@@ -76,11 +93,13 @@ typedef struct {
   int columns, rows;
   pk_nav_layer layers[PK_NAV_LAYERS];
   uint64_t uses, tiles_built;
-  uint64_t rework; // tiles and portals gone over again because of changes
+  uint64_t rework; // tiles and crossings gone over again because of changes
   // Working space, kept so that a search allocates nothing.
-  pk_queue from_start, from_goal, across;
-  PK_ARRAY(uint32_t) entered; // by portal: the search that last met it, doubled, plus the side
-  uint32_t search;
+  pk_queue within;               // of a tile's nodes
+  pk_queue across;               // of exits
+  PK_ARRAY(pk_nav_ways) reached; // by crossing
+  PK_ARRAY(uint32_t) met;        // the crossings that the last search reached; the rest are clean
+  PK_ARRAY(pk_nav_ways) ends;    // by bundle of the start's tile, and then of the goal's
   pk_waypoints waypoints, pulled, snags;
   PK_ARRAY(vec3s) points;
 } pk_nav;
@@ -101,8 +120,25 @@ pk_status pk_nav_path(pk_nav *nav, vec2s from, vec2s to, pk_walker walker, pk_pa
 // Between the nav files.
 uint64_t pk_nav_tile_fingerprint(const pk_nav *nav, pk_walker walker, int column, int row);
 bool pk_nav_tile_build(pk_nav *nav, pk_walker walker, int column, int row, pk_nav_tile *tile);
-void pk_nav_tile_flood(const pk_nav_tile *tile, pk_queue *queue);
+// Disjoint sets, in which each member names one that is no later. Numbering replaces those names by
+// the sets' numbers, and returns how many there are.
+void pk_nav_unite(uint32_t *sets, uint32_t one, uint32_t other);
+uint32_t pk_nav_number(uint32_t *sets, uint32_t count);
 bool pk_nav_pull_taut(pk_nav *nav, const pk_nav_layer *layer, uint32_t *work);
+
+// Where a node's row begins in a tile's tables.
+static inline size_t pk_nav_row(const pk_nav_tile *tile, uint32_t node) {
+  return (size_t)node * tile->bundle_count * PK_LANES;
+}
+
+// Takes `cost` and `parent` in the lanes of `better`.
+static inline void pk_nav_take(float *costs, uint32_t *parents, pk_wholes better, pk_reals cost,
+                               pk_wholes parent) {
+  cost = pk_choose(better, cost, pk_load(costs));
+  parent = (better & parent) | (~better & pk_load_wholes(parents));
+  memcpy(costs, &cost, sizeof cost);
+  memcpy(parents, &parent, sizeof parent);
+}
 
 // A shortest path only ever grazes a corner, so lines that run at one head-on can be skipped.
 static inline bool pk_nav_grazes(const pk_nav_node *node, vec2s from, float radius) {

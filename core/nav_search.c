@@ -1,16 +1,18 @@
-// Reachability and A* over a layer's portals.
+// Reachability, and A* over a layer's portals. What waits in its queue is an exit: a bundle of
+// portals and the tile beyond. One is queued again if a better way to any of its portals turns up.
 #include "nav.h"
-
-#include <string.h>
 
 #include "collide.h"
 #include "rays.h"
+
+#define GAIN 0.001f // a way must be shorter by this to count
 
 // One end of a path. Its anchor is a point close by that is well clear of the rounded outlines.
 typedef struct {
   vec2s point, anchor;
   uint32_t index;
   const pk_nav_tile *tile;
+  pk_nav_ways *ways; // from the anchor, by bundle; a parent is the first node on the way
 } end;
 
 typedef struct {
@@ -18,8 +20,8 @@ typedef struct {
   const pk_nav_layer *layer;
   end start, goal;
   float cost;      // of the best way so far
-  uint32_t portal; // its last portal, or PK_NONE if it stays in one tile
-  uint32_t node;   // if so, a node on it
+  uint32_t portal; // its last one, as the exit taken, times four, plus the lane; or PK_NONE
+  uint32_t node;   // if it has none: its last node
   uint32_t work;
 } search;
 
@@ -64,14 +66,17 @@ static bool connected(const search *search) {
   return false;
 }
 
-// Sets `direct` if nothing lies between the anchors.
+// For points that something lies between. Sets `direct` if nothing lies between their anchors.
 static pk_status begin(search *search, vec2s from, vec2s to, pk_walker walker, bool *direct) {
   pk_nav *nav = search->nav;
   search->layer = pk_nav_layer_for(nav, walker);
   if (!search->layer) return PK_NO_MEMORY;
   search->start = find_end(nav, search->layer, from, walker);
   search->goal = find_end(nav, search->layer, to, walker);
-  *direct = pk_sweep(nav->obstacles, search->start.anchor, search->goal.anchor, walker);
+  bool moved = glms_vec2_distance2(from, search->start.anchor) +
+                   glms_vec2_distance2(to, search->goal.anchor) >
+               0;
+  *direct = moved && pk_sweep(nav->obstacles, search->start.anchor, search->goal.anchor, walker);
   return *direct || connected(search) ? PK_OK : PK_UNREACHABLE;
 }
 
@@ -81,65 +86,128 @@ pk_status pk_nav_reachable(pk_nav *nav, vec2s from, vec2s to, pk_walker walker) 
   return begin(&(search){.nav = nav}, from, to, walker, &direct);
 }
 
-static void flood_from(search *search, const end *end, pk_queue *queue) {
-  pk_queue_reset(queue, end->tile->node_count);
-  for (uint32_t i = 0; i < end->tile->node_count; i++)
-    if (sees(search, end, i))
-      pk_queue_improve(queue, i, PK_NONE,
-                       glms_vec2_distance(end->anchor, end->tile->nodes[i].point), 0);
-  pk_nav_tile_flood(end->tile, queue);
-  search->work += end->tile->node_count / 2;
-}
-
-// Offers a way to a portal through the tile numbered `tile`.
-static inline void reach(search *search, uint32_t id, uint32_t parent, uint32_t tile, float cost) {
-  pk_nav *nav = search->nav;
-  if (nav->entered.items[id] / 2 != nav->search) nav->across.visits.items[id] = PK_UNVISITED;
-  else if (cost >= nav->across.visits.items[id].cost - 0.001f) return;
-  const pk_nav_portal *portal = &search->layer->portals.items[id];
-  nav->entered.items[id] = nav->search * 2 + (portal->tile[1] == tile);
-  pk_queue_improve(&nav->across, id, parent, cost,
-                   glms_vec2_distance(portal->point, search->goal.anchor));
-}
-
-// A portal leads on only into the tile it was not reached through: the tables already hold the
-// best ways within that one.
-static void expand(search *search, uint32_t id) {
-  pk_nav *nav = search->nav;
-  const pk_nav_portal *portal = &search->layer->portals.items[id];
-  uint32_t side = !(nav->entered.items[id] & 1), index = portal->tile[side],
-           node = portal->node[side];
-  const pk_nav_tile *tile = &search->layer->tiles[index];
-  float cost = nav->across.visits.items[id].cost;
-  if (index == search->goal.index && cost + nav->from_goal.visits.items[node].cost < search->cost) {
-    search->cost = cost + nav->from_goal.visits.items[node].cost;
-    search->portal = id;
+// Finds the ways between an end and its tile's portals. A node is looked at only if it would help.
+static void survey(search *search, end *end, pk_nav_ways *ways) {
+  const pk_nav_tile *tile = end->tile;
+  end->ways = ways;
+  for (uint32_t i = 0; i < tile->bundle_count; i++) ways[i] = PK_NO_WAYS;
+  for (uint32_t node = 0; node < tile->node_count; node++) {
+    if (!pk_nav_grazes(&tile->nodes[node], end->anchor, search->layer->walker.radius)) continue;
+    const float *row = tile->distance + pk_nav_row(tile, node);
+    float length = glms_vec2_distance(end->anchor, tile->nodes[node].point);
+    pk_wholes helps = {0};
+    for (uint32_t i = 0; i < tile->bundle_count; i++)
+      helps |= length + pk_load(row + i * PK_LANES) < pk_load(ways[i].cost) - GAIN;
+    if (!pk_bits(helps)) continue;
+    search->work++;
+    if (!pk_sweep(search->nav->obstacles, end->anchor, tile->nodes[node].point,
+                  search->layer->walker))
+      continue;
+    for (uint32_t i = 0; i < tile->bundle_count; i++) {
+      pk_reals cost = length + pk_load(row + i * PK_LANES);
+      pk_nav_take(ways[i].cost, ways[i].parent, cost < pk_load(ways[i].cost), cost,
+                  (pk_wholes){0} + (int32_t)node);
+    }
   }
-  const float *distance = tile->distance + (size_t)node * tile->portal_count;
-  for (uint32_t i = 0; i < tile->portal_count; i++)
-    if (distance[i] < FLT_MAX) reach(search, tile->portal_id[i], id, index, cost + distance[i]);
+}
+
+// Dijkstra's search for a way that stays in the tile that both ends are in.
+static void search_within(search *search) {
+  const pk_nav_tile *tile = search->start.tile;
+  pk_queue *queue = &search->nav->within;
+  pk_queue_reset(queue, tile->node_count);
+  for (uint32_t i = 0; i < tile->node_count; i++)
+    if (sees(search, &search->start, i))
+      pk_queue_improve(queue, i, PK_NONE,
+                       glms_vec2_distance(search->start.anchor, tile->nodes[i].point),
+                       glms_vec2_distance(search->goal.anchor, tile->nodes[i].point));
+  search->work += tile->node_count / 2;
+  while (queue->heap.count) {
+    pk_queued here = pk_queue_pop(queue);
+    search->work += 2;
+    if (sees(search, &search->goal, here.node)) {
+      search->cost = here.priority;
+      search->node = here.node;
+      return;
+    }
+    for (uint32_t i = tile->first_edge[here.node]; i < tile->first_edge[here.node + 1]; i++) {
+      pk_nav_edge edge = tile->edges[i];
+      float cost = queue->visits.items[here.node].cost + edge.length;
+      if (cost < queue->visits.items[edge.to].cost - GAIN)
+        pk_queue_improve(queue, edge.to, here.node, cost,
+                         glms_vec2_distance(search->goal.anchor, tile->nodes[edge.to].point));
+    }
+  }
+}
+
+static inline float least_of(pk_reals lanes) {
+  lanes = pk_min(lanes, (pk_reals){lanes[2], lanes[3], lanes[0], lanes[1]});
+  return pk_min(lanes, (pk_reals){lanes[1], lanes[0], lanes[3], lanes[2]})[0];
+}
+
+// Records the better ways to an exit's portals, and queues it by the most promising of them.
+static inline void reach(search *search, uint32_t exit, pk_wholes better, pk_reals cost,
+                         pk_wholes parent) {
+  pk_nav *nav = search->nav;
+  const pk_nav_crossing *crossing = &search->layer->crossings.items[exit / 2];
+  pk_nav_ways *ways = &nav->reached.items[exit / 2];
+  nav->met.items[nav->met.count] = exit / 2;
+  nav->met.count += !pk_bits(pk_load(ways->cost) < INFINITY);
+  pk_nav_take(ways->cost, ways->parent, better, cost, parent);
+  pk_reals x = pk_load(crossing->x) - search->goal.anchor.x,
+           y = pk_load(crossing->y) - search->goal.anchor.y;
+  float promise = least_of(pk_choose(better, cost + pk_sqrt(x * x + y * y), pk_all(INFINITY)));
+  if (promise < nav->across.visits.items[exit].cost)
+    pk_queue_improve(&nav->across, exit, PK_NONE, promise, 0);
+}
+
+static void expand(search *search, uint32_t exit) {
+  pk_nav *nav = search->nav;
+  const pk_nav_crossing *crossing = &search->layer->crossings.items[exit / 2];
+  const pk_nav_tile *tile = &search->layer->tiles[crossing->tile[exit % 2]];
+  uint32_t entered = crossing->bundle[exit % 2];
+  pk_reals here = pk_load(nav->reached.items[exit / 2].cost);
+  nav->across.visits.items[exit] = PK_UNVISITED;
+  for (uint32_t lane = 0; tile == search->goal.tile && lane < PK_LANES; lane++) {
+    float cost = here[lane] + search->goal.ways[entered].cost[lane];
+    if (cost >= search->cost) continue;
+    search->cost = cost;
+    search->portal = exit * PK_LANES + lane;
+  }
+  const float *rows = tile->distance + pk_nav_row(tile, tile->bundles[entered].first);
+  size_t width = pk_nav_row(tile, 1);
+  for (uint32_t i = 0; i < tile->bundle_count; i++, rows += PK_LANES) {
+    pk_reals by[] = {here[0] + pk_load(rows), here[1] + pk_load(rows + width),
+                     here[2] + pk_load(rows + 2 * width), here[3] + pk_load(rows + 3 * width)};
+    pk_reals first_two = pk_min(by[0], by[1]), cost = pk_min(first_two, pk_min(by[2], by[3]));
+    uint32_t onward = tile->bundles[i].exit;
+    pk_wholes better = cost < pk_load(nav->reached.items[onward / 2].cost) - GAIN;
+    if (!pk_bits(better)) continue;
+    // A comparison that holds is -1, so this counts the lanes before the best.
+    pk_wholes lane = -((by[0] > cost) + (first_two > cost) + (pk_min(first_two, by[2]) > cost));
+    reach(search, onward, better, cost, lane + (int32_t)(exit * PK_LANES));
+  }
   search->work++;
 }
 
 static void run(search *search) {
   pk_nav *nav = search->nav;
-  if (++nav->search == UINT32_MAX / 2) {
-    memset(nav->entered.items, 0, nav->entered.count * sizeof(uint32_t));
-    nav->search = 1;
-  }
-  flood_from(search, &search->start, &nav->from_start);
-  flood_from(search, &search->goal, &nav->from_goal);
   const pk_nav_tile *tile = search->start.tile;
+  while (nav->met.count) {
+    uint32_t crossing = nav->met.items[--nav->met.count];
+    nav->reached.items[crossing] = PK_NO_WAYS;
+    pk_visit *visits = nav->across.visits.items + 2 * crossing;
+    visits[0] = visits[1] = PK_UNVISITED;
+  }
   nav->across.heap.count = 0;
-  for (uint32_t i = 0; i < tile->node_count; i++) {
-    float cost = nav->from_start.visits.items[i].cost;
-    if (cost == FLT_MAX) continue;
-    if (i < tile->portal_count)
-      reach(search, tile->portal_id[i], PK_NONE, search->start.index, cost);
-    if (tile == search->goal.tile && cost + nav->from_goal.visits.items[i].cost < search->cost) {
-      search->cost = cost + nav->from_goal.visits.items[i].cost;
-      search->node = i;
-    }
+  if (tile == search->goal.tile) search_within(search);
+  survey(search, &search->start, nav->ends.items);
+  survey(search, &search->goal, nav->ends.items + tile->bundle_count);
+  for (uint32_t i = 0; i < tile->bundle_count; i++) {
+    pk_reals cost = pk_load(search->start.ways[i].cost);
+    if (pk_bits(cost < INFINITY))
+      reach(search, tile->bundles[i].exit, cost < INFINITY, cost,
+            (pk_wholes){0} + (int32_t)PK_NONE);
   }
   while (nav->across.heap.count && nav->across.heap.items[0].priority < search->cost)
     expand(search, pk_queue_pop(&nav->across).node);
@@ -157,10 +225,31 @@ static bool add_node(pk_nav *nav, const pk_nav_tile *tile, uint32_t node) {
                    node < tile->portal_count ? NULL : &tile->nodes[node]);
 }
 
-// Adds the nodes from `node` back to where a flood began.
-static bool add_flood(pk_nav *nav, const pk_nav_tile *tile, const pk_queue *flood, uint32_t node) {
-  for (; node != PK_NONE; node = flood->visits.items[node].parent)
-    if (!add_node(nav, tile, node)) return false;
+// A portal as one of its two tiles knows it.
+typedef struct {
+  const pk_nav_tile *tile;
+  uint32_t bundle, lane;
+} place;
+
+static place place_on(const search *search, uint32_t portal, uint32_t side) {
+  const pk_nav_crossing *crossing = &search->layer->crossings.items[portal / PK_LANES / 2];
+  return (place){&search->layer->tiles[crossing->tile[side]], crossing->bundle[side],
+                 portal % PK_LANES};
+}
+
+static place place_beyond(const search *search, uint32_t portal) {
+  return place_on(search, portal, portal / PK_LANES % 2);
+}
+
+static place place_in(const search *search, uint32_t portal, const pk_nav_tile *tile) {
+  return place_on(search, portal, place_on(search, portal, 1).tile == tile);
+}
+
+// Adds the nodes from `node` to a portal of the same tile.
+static bool add_way(pk_nav *nav, uint32_t node, place to) {
+  const uint32_t *toward = to.tile->toward + to.bundle * PK_LANES + to.lane;
+  for (; node != PK_NONE; node = toward[pk_nav_row(to.tile, node)])
+    if (!add_node(nav, to.tile, node)) return false;
   return true;
 }
 
@@ -172,29 +261,33 @@ static void reverse(pk_waypoint *points, uint32_t count) {
   }
 }
 
-static uint32_t node_in(const search *search, uint32_t id, uint32_t tile) {
-  const pk_nav_portal *portal = &search->layer->portals.items[id];
-  return portal->node[portal->tile[1] == tile];
-}
-
 // Adds the way that was found, from the goal's anchor to the start's.
 static bool trace_back(const search *search) {
   pk_nav *nav = search->nav;
-  uint32_t id = search->portal, first = nav->waypoints.count;
-  uint32_t node = id == PK_NONE ? search->node : node_in(search, id, search->goal.index);
-  if (!add_flood(nav, search->goal.tile, &nav->from_goal, node)) return false;
-  reverse(nav->waypoints.items + first, nav->waypoints.count - first);
-  while (id != PK_NONE) {
-    uint32_t index = search->layer->portals.items[id].tile[nav->entered.items[id] & 1];
-    node = node_in(search, id, index);
-    id = nav->across.visits.items[id].parent;
-    if (id == PK_NONE) break;
-    const pk_nav_tile *tile = &search->layer->tiles[index];
-    const uint32_t *toward = tile->toward + (size_t)node_in(search, id, index) * tile->node_count;
-    for (node = toward[node]; node != PK_NONE; node = toward[node])
-      if (!add_node(nav, tile, node)) return false;
+  uint32_t portal = search->portal;
+  if (portal == PK_NONE) {
+    for (uint32_t node = search->node; node != PK_NONE;
+         node = nav->within.visits.items[node].parent)
+      if (!add_node(nav, search->start.tile, node)) return false;
+    return true;
   }
-  return add_flood(nav, search->start.tile, &nav->from_start, node);
+  place here = place_beyond(search, portal);
+  if (!add_way(nav, search->goal.ways[here.bundle].parent[here.lane], here)) return false;
+  for (uint32_t parent;
+       (parent = nav->reached.items[portal / PK_LANES / 2].parent[portal % PK_LANES]) != PK_NONE;
+       portal = parent) {
+    place before = place_beyond(search, parent);
+    here = place_in(search, portal, before.tile);
+    if (!add_way(nav, here.tile->bundles[here.bundle].first + here.lane, before)) return false;
+  }
+  // The last stretch is known only from the start's side, so it is added backwards and turned
+  // round.
+  uint32_t last = nav->waypoints.count;
+  here = place_in(search, portal, search->start.tile);
+  if (!add_way(nav, search->start.ways[here.bundle].parent[here.lane], here)) return false;
+  if (nav->waypoints.count > last) nav->waypoints.count--; // the portal, which is there already
+  reverse(nav->waypoints.items + last, nav->waypoints.count - last);
+  return true;
 }
 
 static pk_status find_waypoints(search *search, vec2s from, vec2s to, pk_walker walker) {

@@ -29,7 +29,7 @@ typedef struct {
   PK_ARRAY(stretch) shut;
   PK_ARRAY(pk_nav_node) nodes;
   PK_ARRAY(link) links;
-  uint32_t side_start[5];
+  uint32_t side_start[5]; // in the nodes
 } builder;
 
 typedef struct {
@@ -202,21 +202,31 @@ static bool add_links(builder *builder) {
 }
 
 static bool lay_out(const builder *builder, pk_nav_tile *tile) {
-  size_t nodes = builder->nodes.count, portals = builder->side_start[4];
-  size_t edges = (size_t)builder->links.count * 2;
-  size_t words = 2 * nodes + 1 + portals * (portals + nodes + 1);
-  *tile = (pk_nav_tile){.node_count = (uint32_t)nodes, .portal_count = (uint32_t)portals};
+  const uint32_t *starts = builder->side_start;
+  *tile = (pk_nav_tile){.node_count = builder->nodes.count, .portal_count = starts[4]};
+  for (int side = 0; side < 4; side++)
+    tile->side_start[side + 1] = tile->bundle_count +=
+        (starts[side + 1] - starts[side] + PK_LANES - 1) / PK_LANES;
+  size_t nodes = tile->node_count, edges = (size_t)builder->links.count * 2;
+  size_t table = pk_nav_row(tile, tile->node_count + PK_LANES - 1);
   tile->nodes = pk_zeroed(builder->nav->heap,
-                          nodes * sizeof(pk_nav_node) + edges * sizeof(pk_nav_edge) + words * 4);
+                          nodes * sizeof(pk_nav_node) + tile->bundle_count * sizeof(pk_nav_bundle) +
+                              edges * sizeof(pk_nav_edge) + (2 * table + 2 * nodes + 1) * 4);
   if (!tile->nodes) return false;
-  tile->edges = (pk_nav_edge *)(tile->nodes + nodes);
-  tile->distance = (float *)(tile->edges + edges);
-  tile->portal_id = (uint32_t *)(tile->distance + portals * portals);
-  tile->first_edge = tile->portal_id + portals;
-  tile->group = tile->first_edge + nodes + 1;
-  tile->toward = tile->group + nodes;
-  memcpy(tile->side_start, builder->side_start, sizeof tile->side_start);
+  tile->bundles = (pk_nav_bundle *)(tile->nodes + nodes);
+  tile->distance = (float *)(tile->bundles + tile->bundle_count);
+  tile->toward = (uint32_t *)(tile->distance + table);
+  tile->group = tile->toward + table;
+  tile->first_edge = tile->group + nodes;
+  tile->edges = (pk_nav_edge *)(tile->first_edge + nodes + 1);
   for (uint32_t i = 0; i < nodes; i++) tile->nodes[i] = builder->nodes.items[i];
+  for (size_t i = 0; i < table; i++) tile->distance[i] = INFINITY;
+  pk_nav_bundle *bundle = tile->bundles;
+  for (int side = 0; side < 4; side++)
+    for (uint32_t first = starts[side]; first < starts[side + 1]; first += PK_LANES) {
+      uint32_t left = starts[side + 1] - first;
+      *bundle++ = (pk_nav_bundle){first, .count = left < PK_LANES ? left : PK_LANES};
+    }
 
   const link *links = builder->links.items;
   for (uint32_t i = 0; i < builder->links.count; i++) {
@@ -232,45 +242,65 @@ static bool lay_out(const builder *builder, pk_nav_tile *tile) {
   return true;
 }
 
-void pk_nav_tile_flood(const pk_nav_tile *tile, pk_queue *queue) {
-  while (queue->heap.count) {
-    pk_queued here = pk_queue_pop(queue);
-    for (uint32_t i = tile->first_edge[here.node]; i < tile->first_edge[here.node + 1]; i++) {
-      pk_nav_edge edge = tile->edges[i];
-      float cost = here.priority + edge.length;
-      if (cost < queue->visits.items[edge.to].cost)
-        pk_queue_improve(queue, edge.to, here.node, cost, 0);
+// Offers the ways from a node to its neighbours, and marks those that took one.
+static void spread(pk_nav_tile *tile, uint32_t node, uint32_t *marks) {
+  const float *known = tile->distance + pk_nav_row(tile, node);
+  size_t width = pk_nav_row(tile, 1);
+  for (uint32_t i = tile->first_edge[node]; i < tile->first_edge[node + 1]; i++) {
+    pk_nav_edge edge = tile->edges[i];
+    float *costs = tile->distance + edge.to * width;
+    uint32_t *toward = tile->toward + edge.to * width;
+    pk_wholes any = {0};
+    for (size_t lane = 0; lane < width; lane += PK_LANES) {
+      pk_reals cost = pk_load(known + lane) + edge.length;
+      pk_wholes better = cost < pk_load(costs + lane) - 1e-4f;
+      pk_nav_take(costs + lane, toward + lane, better, cost, (pk_wholes){0} + (int32_t)node);
+      any |= better;
+    }
+    marks[edge.to] |= pk_bits(any);
+  }
+}
+
+// Bellman and Ford's method, from all the portals at once. `group` holds the marks meanwhile.
+static void measure(pk_nav_tile *tile) {
+  uint32_t *marks = tile->group;
+  for (uint32_t i = 0; i < tile->bundle_count; i++)
+    for (uint32_t lane = 0; lane < tile->bundles[i].count; lane++) {
+      uint32_t node = tile->bundles[i].first + lane;
+      size_t own = pk_nav_row(tile, node) + i * PK_LANES + lane;
+      tile->distance[own] = 0;
+      tile->toward[own] = PK_NONE;
+      marks[node] = 1;
+    }
+  for (bool busy = true; busy;) {
+    busy = false;
+    for (uint32_t node = 0; node < tile->node_count; node++) {
+      if (!marks[node]) continue;
+      marks[node] = 0;
+      spread(tile, node, marks);
+      busy = true;
     }
   }
 }
 
-// Floods from each portal for the tables, and from any node that no flood reached for its group.
-static void measure(pk_nav_tile *tile, pk_queue *queue) {
-  uint32_t nodes = tile->node_count, portals = tile->portal_count;
-  memset(tile->group, 0xff, nodes * sizeof *tile->group);
-  for (uint32_t source = 0; source < nodes; source++) {
-    bool grouped = tile->group[source] != PK_NONE;
-    if (source >= portals && grouped) continue;
-    pk_queue_reset(queue, nodes);
-    pk_queue_improve(queue, source, PK_NONE, 0, 0);
-    pk_nav_tile_flood(tile, queue);
-    for (uint32_t i = 0; i < nodes; i++) {
-      pk_visit visit = queue->visits.items[i];
-      if (!grouped && visit.cost < FLT_MAX) tile->group[i] = tile->group_count;
-      if (source < portals) tile->toward[source * nodes + i] = visit.parent;
-      if (source < portals && i < portals) tile->distance[source * portals + i] = visit.cost;
-    }
-    tile->group_count += !grouped;
-  }
+static void find_groups(const builder *builder, pk_nav_tile *tile) {
+  uint32_t *group = tile->group;
+  for (uint32_t i = 0; i < tile->node_count; i++) group[i] = i;
+  for (uint32_t i = 0; i < builder->links.count; i++)
+    pk_nav_unite(group, builder->links.items[i].from, builder->links.items[i].edge.to);
+  tile->group_count = pk_nav_number(group, tile->node_count);
 }
 
 bool pk_nav_tile_build(pk_nav *nav, pk_walker walker, int column, int row, pk_nav_tile *tile) {
   builder builder = {.nav = nav, .walker = walker, .bounds = tile_bounds(column, row)};
   bool built = round_pieces(&builder) && add_nodes(&builder) && add_links(&builder) &&
-               pk_queue_reserve(&nav->from_start, nav->heap, builder.nodes.count) &&
-               pk_queue_reserve(&nav->from_goal, nav->heap, builder.nodes.count) &&
+               pk_queue_reserve(&nav->within, nav->heap, builder.nodes.count) &&
+               PK_RESERVE(nav->heap, nav->ends, builder.side_start[4] / 2 + 8) &&
                lay_out(&builder, tile);
-  if (built) measure(tile, &nav->from_start);
+  if (built) {
+    measure(tile);
+    find_groups(&builder, tile);
+  }
   pk_free(nav->heap, builder.rounded.items);
   pk_free(nav->heap, builder.outline_end.items);
   pk_free(nav->heap, builder.shut.items);
