@@ -9,4 +9,5 @@ end
 -- StyLua wraps the code of specs; what is left over the width is scripts in strings.
 files["spec"] = { std = "+busted", max_line_length = false }
 files["demo/templates/*/spec"] = { std = "+busted" }
+files["demo/dungeon/spec"] = { std = "+busted" }
 files["scripts/types"] = { globals = { "ai" }, max_line_length = false }

@@ -52,7 +52,8 @@ pk_config world_config(const options *options) {
                      .log = log_message};
 }
 
-exit_status open_world(const options *options, bool watch, pk_world **world, bool *loaded) {
+exit_status open_world(const options *options, lender *lender, bool watch, pk_world **world,
+                       bool *loaded) {
   *world = NULL;
   *loaded = false;
   if (!require_packs(options)) return STATUS_USAGE;
@@ -61,12 +62,15 @@ exit_status open_world(const options *options, bool watch, pk_world **world, boo
   // Whoever watches files has the window, and its tools.
   config.inspect |= watch;
   config.history_seconds = watch ? HISTORY_SECONDS : 0;
+  lender_open(lender, options, &config);
   pk_result result = pk_world_create(&config, world);
+  lender->world = *world;
   *loaded = result == PK_SUCCESS;
   if (*loaded || result == PK_ERROR_PACK) return STATUS_FINE;
   if (*world) report_failure(*world);
   else fputs("picket: there is not enough memory\n", stderr);
   pk_world_destroy(*world);
+  lender_close(lender);
   *world = NULL;
   return STATUS_FAULT;
 }
@@ -81,7 +85,8 @@ uint32_t ticks_wanted(const options *options, const pk_world *world) {
 exit_status command_check(const options *options) {
   pk_world *world;
   bool loaded;
-  exit_status status = open_world(options, false, &world, &loaded);
+  lender lender;
+  exit_status status = open_world(options, &lender, false, &world, &loaded);
   if (!world) return status;
   pk_value *errors = NULL;
   bool sound = pk_world_check(world) == PK_SUCCESS &&
@@ -90,5 +95,6 @@ exit_status command_check(const options *options) {
   else if (options->deep) sound = deep_check(options, world);
   pk_value_free(errors);
   pk_world_destroy(world);
+  lender_close(&lender);
   return sound ? STATUS_FINE : STATUS_FAULT;
 }

@@ -3,6 +3,7 @@
 #define DEMO_COMMANDS_H
 
 #include "bindings/picket.h"
+#include "lender.h"
 #include "options.h"
 
 // Says on stderr if a pack is no folder.
@@ -13,7 +14,8 @@ bool is_pack(const char *folder);
 pk_config world_config(const options *options);
 // Gives a world, which stands empty unless `*loaded`; or says why not on stderr and sets `*world`
 // to null.
-exit_status open_world(const options *options, bool watch, pk_world **world, bool *loaded);
+exit_status open_world(const options *options, lender *lender, bool watch, pk_world **world,
+                       bool *loaded);
 // How many ticks `--seconds` asks for, or else how many there are to replay.
 uint32_t ticks_wanted(const options *options, const pk_world *world);
 

@@ -5,6 +5,7 @@
 #include "common.h"
 #include "draw.h"
 #include "report.h"
+#include "scene_controls.h"
 #include "tool_controls.h"
 
 #define SLOWEST 0.0625
@@ -54,7 +55,7 @@ static void step_once(game *game, timeline *timeline) {
   else if (game->started && !game_over(game)) game_tick(game);
 }
 
-static void ask_to_quit(controls *controls) {
+void controls_quit(controls *controls) {
   bool warned = controls->warned_at && real_time() - controls->warned_at < WARNING_SECONDS;
   controls->quit = warned || !editor_unsaved(&controls->view->editor);
   if (controls->quit) return;
@@ -69,13 +70,21 @@ static void escape(controls *controls) {
   view *view = controls->view;
   if (view->help) view->help = false;
   else if (view->inspector.agent) inspector_select(&view->inspector, 0);
-  else ask_to_quit(controls);
+  else controls_quit(controls);
+}
+
+// A pack that has the whole window leaves it only these.
+static bool is_always_command(SDL_Keycode key) {
+  return key == SDLK_m || (key >= SDLK_F1 && key <= SDLK_F12);
 }
 
 // Returns whether the key is the window's alone. Its commands act only when `pressed`.
 static bool take_command(controls *controls, SDL_Keycode key, bool pressed) {
   game *game = controls->game;
   view *view = controls->view;
+  // The release of a key that went down before a pause must still reach the pack.
+  if (game->scene->exclusive && !is_always_command(key) && (!game->paused || !pressed))
+    return false;
   for (int i = 0; i < OVERLAY_COUNT; i++) {
     if (!key || key != overlays[i].key) continue;
     view->overlays[i] ^= pressed;
@@ -83,9 +92,19 @@ static bool take_command(controls *controls, SDL_Keycode key, bool pressed) {
     return i < OVERLAY_DECISIONS;
   }
   switch (key) {
-  case SDLK_SPACE: game->paused ^= pressed; break;
-  case SDLK_F1: view->help ^= pressed; break;
-  case SDLK_m: view->muted ^= pressed; break;
+  case SDLK_SPACE:
+    game->paused ^= pressed;
+    view->help &= !game_is_exclusive(game);
+    break;
+  case SDLK_F1:
+    game->paused |= pressed && game->scene->exclusive;
+    view->help ^= pressed;
+    break;
+  case SDLK_m:
+    view->muted ^= pressed;
+    if (pressed && game_is_exclusive(game))
+      notices_toast(&view->notices, COLOR_TEXT, view->muted ? "Muted" : "Sound on", "");
+    break;
   case SDLK_PERIOD:
     if (pressed) step_once(game, &view->timeline);
     break;
@@ -140,16 +159,22 @@ static void take_key(controls *controls, const SDL_KeyboardEvent *event) {
     if (controls->view->console.open || controls->view->editor.open) inputs_release_all(inputs);
     return;
   }
-  if ((event->repeat && key != SDLK_PERIOD) || take_command(controls, key, down)) return;
+  if (menu_take_key(controls, event)) return;
+  if (event->repeat && (key != SDLK_PERIOD || game_is_exclusive(controls->game))) return;
+  if (take_command(controls, key, down)) return;
   if (down && is_for_playing(key) && !controls->game->paused && !controls->taking_over &&
       controls->view->timeline.mode != MODE_LIVE) {
     controls->taking_over = true;
     inputs_drop_presses(inputs);
   }
   switch (key) {
+  case SDLK_UP:
   case SDLK_w: inputs_steer(inputs, NORTH, down); break;
+  case SDLK_DOWN:
   case SDLK_s: inputs_steer(inputs, SOUTH, down); break;
+  case SDLK_RIGHT:
   case SDLK_d: inputs_steer(inputs, EAST, down); break;
+  case SDLK_LEFT:
   case SDLK_a: inputs_steer(inputs, WEST, down); break;
   case SDLK_c:
   case SDLK_LSHIFT: inputs_press(inputs, "crouch", down); break;
@@ -179,11 +204,19 @@ static void move_pointer(controls *controls, int x, int y, bool dragging) {
   controls->aiming |= moved;
   view->pointer = at;
   view->has_pointer = true;
+  if (moved) menu_take_pointer(controls, false);
 }
 
 static void take_button(controls *controls, const SDL_MouseButtonEvent *event) {
   bool down = event->state == SDL_PRESSED;
   move_pointer(controls, event->x, event->y, false);
+  bool spare = hotspots_find(&controls->view->hotspots, controls->view->pointer).kind == SPOT_NONE;
+  if (down && spare && event->button == SDL_BUTTON_LEFT && menu_take_pointer(controls, true))
+    return;
+  if (event->button == SDL_BUTTON_RIGHT &&
+      (game_is_exclusive(controls->game) || (!down && controls->game->scene->exclusive)))
+    inputs_press(&controls->inputs, "alt_fire", down);
+  if (event->button != SDL_BUTTON_LEFT && game_is_exclusive(controls->game)) return;
   if (down && event->button != SDL_BUTTON_LEFT) {
     controls->pressed_at = controls->view->pointer;
     controls->panning = false;
@@ -197,12 +230,13 @@ void controls_take_event(controls *controls, const SDL_Event *event) {
   view *view = controls->view;
   if (tools_take_typing(controls, event)) return;
   switch (event->type) {
-  case SDL_QUIT: ask_to_quit(controls); break;
+  case SDL_QUIT: controls_quit(controls); break;
   case SDL_KEYDOWN:
   case SDL_KEYUP: take_key(controls, &event->key); break;
   case SDL_MOUSEMOTION:
     move_pointer(controls, event->motion.x, event->motion.y,
                  event->motion.state & (SDL_BUTTON_RMASK | SDL_BUTTON_MMASK));
+    if (event->motion.state & SDL_BUTTON_LMASK) menu_drag(controls);
     break;
   case SDL_MOUSEBUTTONDOWN:
   case SDL_MOUSEBUTTONUP: take_button(controls, &event->button); break;
@@ -221,12 +255,14 @@ void controls_update(controls *controls, float seconds) {
   if (dot(way, way) > 0 && !controls->view->console.open)
     camera_pan(&controls->view->camera, times(way, PAN_SPEED * seconds));
   tools_update(controls);
+  scene_controls_update(controls);
 }
 
 // Whether the user's hands are the ones that play.
 static bool takes_part(controls *controls) {
   timeline *timeline = &controls->view->timeline;
-  bool wanted = controls->taking_over || inputs_steering(&controls->inputs);
+  bool wanted =
+      controls->taking_over || controls->view->chooser.chosen || inputs_steering(&controls->inputs);
   controls->taking_over = false;
   if (timeline->mode == MODE_LIVE) return true;
   controls->out_of_step = true;
@@ -245,6 +281,12 @@ void controls_send(controls *controls) {
     inputs_drop_presses(&controls->inputs);
     return;
   }
+  const scene *scene = controls->game->scene;
+  // Keys that were pressed while the clock stood are not played out afterwards.
+  if (scene->hold && !inputs_waiting(&controls->inputs, "key_escape"))
+    inputs_drop_presses(&controls->inputs);
+  chooser_follow(&view->chooser, &scene->menu);
+  chooser_send(&view->chooser, &scene->menu, controls->game->world);
   if (controls->out_of_step) inputs_send_afresh(&controls->inputs);
   controls->out_of_step = false;
   view->inspector.followed &= !inputs_steering(&controls->inputs);

@@ -23,6 +23,8 @@ typedef struct {
   bool quit;
 } controls;
 
+// With unsaved edits it only warns, the first time.
+void controls_quit(controls *controls);
 void controls_take_event(controls *controls, const SDL_Event *event);
 // Pans for as long as an arrow is held, and follows drags.
 void controls_update(controls *controls, float seconds);

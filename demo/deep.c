@@ -11,8 +11,10 @@
 #define SAVES 5
 
 typedef struct {
+  const options *options;
   pk_config config;
   pk_world *original, *restored;
+  lender original_lender, restored_lender;
   uint32_t saved_at;
 } trial;
 
@@ -30,9 +32,12 @@ static bool succeeded(const trial *trial, const pk_world *world, pk_result resul
   return false;
 }
 
-static bool create(trial *trial, pk_world **world) {
+static bool create(trial *trial, pk_world **world, lender *lender) {
   pk_world_destroy(*world);
+  lender_close(lender);
+  lender_open(lender, trial->options, &trial->config);
   pk_result result = pk_world_create(&trial->config, world);
+  lender->world = *world;
   return succeeded(trial, *world, result);
 }
 
@@ -41,7 +46,11 @@ static bool restore_afresh(trial *trial) {
   pk_value *save;
   trial->saved_at = pk_world_ticks(trial->original);
   bool restored = succeeded(trial, trial->original, pk_world_save(trial->original, &save)) &&
-                  create(trial, &trial->restored) &&
+                  create(trial, &trial->restored, &trial->restored_lender) &&
+                  succeeded(trial, NULL,
+                            lender_follow(&trial->restored_lender, &trial->original_lender)
+                                ? PK_SUCCESS
+                                : PK_ERROR_MEMORY) &&
                   succeeded(trial, trial->restored,
                             pk_world_restore(trial->restored, save->as.text, save->size));
   pk_value_free(save);
@@ -79,11 +88,11 @@ static bool has_no_faults(pk_world *world) {
 }
 
 static bool check_level(const options *options, const char *level) {
-  trial trial = {.config = world_config(options)};
+  trial trial = {options, .config = world_config(options)};
   trial.config.level = level;
   trial.config.inspect = true;
   trial.config.log = NULL;
-  bool sound = create(&trial, &trial.original), made = sound;
+  bool sound = create(&trial, &trial.original, &trial.original_lender), made = sound;
   uint32_t ticks = made ? ticks_wanted(options, trial.original) : 0;
   // An odd stride keeps the saves out of step with what scripts do every so many ticks.
   uint32_t stride = ticks / SAVES | 1;
@@ -92,6 +101,8 @@ static bool check_level(const options *options, const char *level) {
   if (made && !has_no_faults(trial.original)) sound = false;
   pk_world_destroy(trial.original);
   pk_world_destroy(trial.restored);
+  lender_close(&trial.original_lender);
+  lender_close(&trial.restored_lender);
   return sound;
 }
 

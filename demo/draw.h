@@ -27,6 +27,11 @@ void draw_effects(view *view);
 void draw_landings(view *view);
 void draw_tasks(view *view);
 void draw_beacons(view *view);
+// What the pack has asked for, on the ground and then on the screen.
+void draw_scene_world(view *view);
+void draw_scene_screen(view *view);
+// Part of the latter.
+void draw_menu(view *view);
 // The overlays that the world gives as shapes.
 void draw_layers(view *view);
 void draw_selection(view *view);

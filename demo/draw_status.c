@@ -157,10 +157,11 @@ static void draw_notices(view *view) {
 
 void draw_status(view *view) {
   point screen = view->canvas.size;
-  draw_clock(view);
-  draw_switches(view);
-  if (view->cast.has_player) draw_player(view);
-  if (view->cast.has_player && view->cast.player.agent.dead && !*view->mission.outcome.text)
+  bool has_player = view->cast.has_player && !view->game->scene->exclusive;
+  if (!game_is_exclusive(view->game)) draw_clock(view);
+  if (!game_is_exclusive(view->game)) draw_switches(view);
+  if (has_player) draw_player(view);
+  if (has_player && view->cast.player.agent.dead && !*view->mission.outcome.text)
     draw_note(view, (point){screen.x / 2, screen.y * 0.3F}, (point){0.5F, 0.5F}, screen.x,
               (word){TEXT_TITLE, COLOR_DANGER, "You are dead. Press R to restart."}, 1);
   draw_notices(view);

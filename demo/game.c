@@ -90,7 +90,9 @@ static void step(game *game, uint32_t ticks) {
 
 void game_tick(game *game) {
   if (game->listener.before_tick) game->listener.before_tick(game->listener.user);
+  game->scene->fresh = game->stirred = false;
   step(game, 1);
+  if (!game->scene->fresh) scene_clear(game->scene);
 }
 
 void game_refresh(game *game) {
@@ -99,11 +101,18 @@ void game_refresh(game *game) {
   if (game->started) recorder_update(&game->recorder, game->world);
 }
 
+// A scene that asks to quit gets no tick more until the window has seen it.
+static bool is_stopped(const game *game) {
+  const scene *scene = game->scene;
+  return game->paused ||
+         (game->may_hold && !game->stirred && (scene->hold || (scene->quit && scene->fresh)));
+}
+
 void game_advance(game *game, double seconds) {
   double tick = tick_seconds(game), deadline = real_time() + LONGEST_CATCH_UP, due = game->owed;
-  if (game->started && !game->paused) due += fmin(seconds, LONGEST_GAP) * game->speed;
+  if (game->started && !is_stopped(game)) due += fmin(seconds, LONGEST_GAP) * game->speed;
   game->owed = 0;
-  while (due >= tick && !game->paused && !game_over(game) && real_time() < deadline) {
+  while (due >= tick && !is_stopped(game) && !game_over(game) && real_time() < deadline) {
     game_tick(game);
     due -= tick;
   }

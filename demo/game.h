@@ -6,6 +6,7 @@
 
 #include "bindings/picket.h"
 #include "recorder.h"
+#include "scene.h"
 #include "tracer.h"
 
 // Any of the functions may be null.
@@ -17,6 +18,7 @@ typedef struct {
 
 typedef struct {
   pk_world *world;
+  scene *scene; // what the pack showed in the last tick
   game_listener listener;
   recorder recorder;
   tracer tracer;
@@ -26,6 +28,8 @@ typedef struct {
   bool started;       // the packs have loaded at least once
   bool reload_failed; // the last reload did
   bool paused;
+  bool may_hold; // a scene's `hold` stops the clock
+  bool stirred;  // but not for the next tick
   double speed;
   double owed;        // game time that has passed since the last tick
   pk_value *errors;   // as pk_world_errors gave them last
@@ -35,6 +39,11 @@ typedef struct {
 // Game time, running on between ticks.
 double game_time(const game *game);
 bool game_over(const game *game);
+
+// Whether the pack, not the tools, has the window and its keys.
+static inline bool game_is_exclusive(const game *game) {
+  return game->scene->exclusive && !game->paused;
+}
 
 void game_tick(game *game);
 // Takes in saved files, passes on waiting events and logs new errors, all without a tick.

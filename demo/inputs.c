@@ -84,6 +84,12 @@ void inputs_release_all(inputs *inputs) {
   for (int i = 0; i < DIRECTIONS; i++) inputs->directions[i].holders = 0;
 }
 
+bool inputs_waiting(const inputs *inputs, const char *name) {
+  for (size_t i = 0; i < inputs->button_count; i++)
+    if (inputs->buttons[i].presses && strcmp(inputs->buttons[i].name, name) == 0) return true;
+  return false;
+}
+
 bool inputs_steering(const inputs *inputs) {
   for (int i = 0; i < DIRECTIONS; i++)
     if (inputs->directions[i].holders) return true;

@@ -38,6 +38,8 @@ void inputs_send_afresh(inputs *inputs);
 void inputs_drop_presses(inputs *inputs);
 // For when the keyboard turns to something else.
 void inputs_release_all(inputs *inputs);
+// Whether the world has yet to see a press of that button.
+bool inputs_waiting(const inputs *inputs, const char *name);
 bool inputs_steering(const inputs *inputs);
 
 #endif

@@ -39,8 +39,7 @@ struct mixer {
   shot shots[MAX_SHOTS];
   deck decks[MAX_DECKS], *leader;
   float angle; // the leader's gain is its sine, and the others share its cosine
-  float volume;
-  bool muted;
+  float volume, wanted_volume;
 };
 
 static void add_frame(float sum[2], const clip *clip, size_t at, float left, float right) {
@@ -89,7 +88,8 @@ static void fill(void *user, Uint8 *stream, int size) {
     float sum[2] = {0, 0};
     add_music(mixer, sum);
     add_shots(mixer, sum);
-    mixer->volume = clamp(mixer->volume + (mixer->muted ? -RAMP_STEP : RAMP_STEP), 0, 1);
+    mixer->volume =
+        clamp(mixer->wanted_volume, mixer->volume - RAMP_STEP, mixer->volume + RAMP_STEP);
     for (size_t side = 0; side < 2; side++)
       samples[i + side] = (Sint16)(limited(sum[side]) * mixer->volume * INT16_MAX);
   }
@@ -107,7 +107,7 @@ mixer *mixer_open(void) {
   mixer->lock = lock;
   mixer->leader = mixer->decks;
   mixer->angle = QUARTER_TURN;
-  mixer->volume = 1;
+  mixer->volume = mixer->wanted_volume = 1;
   Mix_HookMusic(fill, mixer);
   return mixer;
 }
@@ -188,8 +188,8 @@ void mixer_reset(mixer *mixer) {
   mixer_loop(mixer, NULL);
 }
 
-void mixer_mute(mixer *mixer, bool muted) {
+void mixer_set_gain(mixer *mixer, float gain) {
   SDL_LockMutex(mixer->lock);
-  mixer->muted = muted;
+  mixer->wanted_volume = gain;
   SDL_UnlockMutex(mixer->lock);
 }

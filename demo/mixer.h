@@ -17,6 +17,7 @@ void mixer_play(mixer *mixer, clip *clip, float left, float right);
 void mixer_loop(mixer *mixer, clip *track);
 // Fades out what is playing. Any track that follows starts from its beginning.
 void mixer_reset(mixer *mixer);
-void mixer_mute(mixer *mixer, bool muted);
+// From 0 to 1.
+void mixer_set_gain(mixer *mixer, float gain);
 
 #endif

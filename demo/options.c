@@ -35,7 +35,8 @@ typedef enum {
   REPLAY,
   TRACE,
   LOG,
-  DEEP
+  DEEP,
+  DATA
 } flag;
 
 enum {
@@ -76,6 +77,7 @@ static const struct {
     [LOG] = {"--log", "SUBSYSTEM,...|all", PLAY | SIM,
              "play, sim: print those decisions on stderr"},
     [DEEP] = {"--deep", NULL, CHECK, "check: also play, save, restore and compare"},
+    [DATA] = {"--data", "DIR", PLAY | SIM, "play, sim: keep the game's database in this folder"},
 };
 
 void options_print_help(void) {
@@ -161,6 +163,7 @@ static bool apply(options *options, flag flag, const char *value) {
   case RECORD: options->record = value; break;
   case REPLAY: options->replay = value; break;
   case TRACE: options->trace = value; break;
+  case DATA: options->data = value; break;
   case DEEP: options->deep = true; break;
   case LOG:
     options->log = value;

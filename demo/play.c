@@ -94,11 +94,14 @@ static exit_status run(game *game, const options *options) {
 exit_status command_play(const options *options) {
   // Whole lines, so that a log of many events is neither slow nor torn.
   setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-  game game = {.interrupted = &interrupted,
+  lender lender;
+  game game = {.scene = &lender.scene,
+               .interrupted = &interrupted,
                .speed = 1,
                .recorder.path = options->record,
                .tracer.log = options->log};
-  exit_status status = open_world(options, !options->screenshot, &game.world, &game.started);
+  exit_status status =
+      open_world(options, &lender, !options->screenshot, &game.world, &game.started);
   if (!game.world) return status;
   game.timed = options->timed || options->screenshot;
   if (!game.started && !game.timed && !options->replay)
@@ -108,5 +111,6 @@ exit_status command_play(const options *options) {
   status = run(&game, options);
   pk_value_free(game.errors);
   pk_world_destroy(game.world);
+  lender_close(&lender);
   return status;
 }

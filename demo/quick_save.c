@@ -11,7 +11,7 @@
 
 static bool find_save(controls *controls, char path[FILENAME_MAX]) {
   if (user_file(path, FILENAME_MAX, controls->game_folder, "save")) return true;
-  notices_refusal(&controls->view->notices, "No data folder", SDL_GetError());
+  notices_refusal(&controls->view->notices, "No data folder", strerror(errno));
   return false;
 }
 

@@ -64,7 +64,11 @@ static run_end play_and_record(const run *run, pk_world *world) {
 run_end run_to_end(const run *run) {
   if (must_stop(run)) return RUN_CUT_SHORT;
   pk_world *world;
-  pk_result result = pk_world_create(&run->config, &world);
+  pk_config config = run->config;
+  lender lender;
+  lender_open(&lender, run->options, &config);
+  pk_result result = pk_world_create(&config, &world);
+  lender.world = world;
   run_end end = RUN_NOT_LOADED;
   if (result == PK_SUCCESS) end = play_and_record(run, world);
   else if (result == PK_ERROR_PACK) report_errors(run->problems, world);
@@ -72,5 +76,6 @@ run_end run_to_end(const run *run) {
     fprintf(run->problems, "picket: %s\n",
             world ? pk_world_failure(world) : "there is not enough memory");
   pk_world_destroy(world);
+  lender_close(&lender);
   return end;
 }

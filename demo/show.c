@@ -67,7 +67,8 @@ exit_status command_show(const options *given) {
   }
   pk_world *world;
   bool loaded;
-  exit_status status = open_world(&options, false, &world, &loaded);
+  lender lender;
+  exit_status status = open_world(&options, &lender, false, &world, &loaded);
   if (!world) return status;
   pk_value *definition = NULL;
   if (!loaded) report_errors(stderr, world);
@@ -77,5 +78,6 @@ exit_status command_show(const options *given) {
   status = definition ? STATUS_FINE : STATUS_FAULT;
   pk_value_free(definition);
   pk_world_destroy(world);
+  lender_close(&lender);
   return status;
 }

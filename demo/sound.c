@@ -20,6 +20,7 @@
 struct sound {
   mixer *mixer;
   bank *bank;
+  float volume; // that a scene last gave
   bool has_track;
   char track[CUE_NAME_SIZE];
   clip *looping; // it plays on until the track is ready
@@ -41,12 +42,13 @@ sound *sound_open(const char *const *packs, size_t pack_count) {
   sound *sound = allocate(1, sizeof *sound);
   sound->mixer = mixer;
   sound->bank = bank;
+  sound->volume = 1;
   return sound;
 }
 
 void sound_close(sound *sound) {
   if (!sound) return;
-  mixer_mute(sound->mixer, true);
+  mixer_set_gain(sound->mixer, 0);
   bank_close(sound->bank);
   mixer_close(sound->mixer);
   clip_release(sound->looping);
@@ -122,9 +124,13 @@ static void play_cues(sound *sound, view *view, float seconds) {
 void sound_update(sound *sound, view *view, float seconds) {
   if (!sound) return;
   bank_answer answer = {.ready = true};
-  if (sound->has_track) answer = ask(sound, view, AUDIO_MUSIC, sound->track);
+  const scene *scene = view->game->scene;
+  const char *track = scene->music ? scene->music : sound->has_track ? sound->track : NULL;
+  if (track) answer = ask(sound, view, AUDIO_MUSIC, track);
   if (answer.ready) set_looping(sound, answer.clip);
-  mixer_mute(sound->mixer, view->muted);
+  if (scene->shown && scene->volume >= 0) sound->volume = scene->volume;
+  // The square makes equal steps sound about equal.
+  mixer_set_gain(sound->mixer, view->muted ? 0 : sound->volume * sound->volume);
   mixer_loop(sound->mixer, sound->looping);
   play_cues(sound, view, seconds);
 }

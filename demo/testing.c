@@ -8,11 +8,44 @@
 #include <lualib.h>
 #include <stdlib.h>
 
+#include "bindings/module.h"
 #include "commands.h"
 #include "common.h"
 #include "paths.h"
 
-int luaopen_picket(lua_State *state);
+#define LENDER "picket.lender"
+
+typedef struct {
+  lender lender;
+  pk_config config;
+} loan;
+
+static int end_loan(lua_State *state) {
+  lender_close(&((loan *)luaL_checkudata(state, 1, LENDER))->lender);
+  return 0;
+}
+
+// Takes a game's folder and one for its database, or nil.
+static int lend(lua_State *state) {
+  const char *game = luaL_checkstring(state, 1);
+  options asked = {COMMAND_TEST, &game, 1, .data = luaL_optstring(state, 2, NULL)};
+  loan *made = lua_newuserdatauv(state, sizeof *made, 0);
+  *made = (loan){0};
+  if (luaL_newmetatable(state, LENDER)) {
+    lua_pushcfunction(state, end_loan);
+    lua_setfield(state, -2, "__gc");
+  }
+  lua_setmetatable(state, -2);
+  lender_open(&made->lender, &asked, &made->config);
+  pk_module_lend(state, &made->config);
+  return 1;
+}
+
+static void require_module(lua_State *state, const char *name) {
+  lua_getglobal(state, "require");
+  lua_pushstring(state, name);
+  lua_call(state, 1, 1);
+}
 
 static void push_texts(lua_State *state, const char *const *texts, size_t count) {
   lua_newtable(state);
@@ -31,9 +64,10 @@ static int run_specs(lua_State *state) {
   lua_getfield(state, -2, "path");
   lua_concat(state, 2);
   lua_setfield(state, -2, "path");
-  lua_getglobal(state, "require");
-  lua_pushliteral(state, "picket.runner");
-  lua_call(state, 1, 1);
+  require_module(state, "picket.lending");
+  lua_pushcfunction(state, lend);
+  lua_call(state, 1, 0);
+  require_module(state, "picket.runner");
   char real[PATH_MAX];
   lua_pushstring(state, realpath(options->packs[0], real) ? real : options->packs[0]);
   push_texts(state, options->packs, options->pack_count);

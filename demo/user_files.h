@@ -5,8 +5,15 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// On failure these are false, and errno says why.
+
 // Such as ".../picket/compound-1a2b3c4d.save" for the ending "save". Games in folders of the same
-// name get different files. If there is no data folder it is false, and SDL_GetError says why.
+// name get different files. It makes the data folder.
 bool user_file(char *path, size_t size, const char *game_folder, const char *ending);
+// Such as ".../picket/dungeon.sqlite", which stays the game's when its folder is moved. It lies in
+// `folder`, or else in the data folder. Nothing is made.
+bool user_database(char *path, size_t size, const char *game_folder, const char *folder);
+// Makes the folders on the way to a file.
+bool make_folders_for(const char *path);
 
 #endif

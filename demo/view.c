@@ -41,6 +41,7 @@ view *view_create(const game *game, SDL_Renderer *renderer, bool all_overlays) {
 }
 
 void view_destroy(view *view) {
+  if (view->stage_text) text_destroy(view->stage_text);
   text_destroy(view->text);
   level_release(&view->level);
   cast_release(&view->cast);
@@ -176,6 +177,16 @@ static void read_tools(view *view, float seconds) {
 
 // Not while something is dragged over the map.
 static void move_camera(view *view, float seconds) {
+  const scene *scene = view->game->scene;
+  camera *camera = &view->camera;
+  if (scene->span > 0) {
+    if (game_is_exclusive(view->game)) camera->panned = camera->zoomed = false;
+    point screen = camera->screen;
+    if (!camera->zoomed)
+      camera->zoom = fminf(screen.y, screen.x * VIEW_HEIGHT / VIEW_WIDTH) / scene->span;
+    if (!camera->panned) camera->center = scene->camera;
+    return;
+  }
   const pk_value *selected = pk_value_field(view->inspector.data, "agent");
   point place = flatten(pk_value_vector(pk_value_field(selected, "position")));
   const point *subject = view->cast.has_player ? &view->cast.player.at : NULL;
@@ -221,18 +232,34 @@ static void draw_map(view *view) {
   draw_landings(view);
   draw_tasks(view);
   draw_beacons(view);
+  draw_scene_world(view);
   draw_layers(view);
   if (view->editor.open) draw_handles(view);
   else draw_selection(view);
 }
 
+// Of the window's own picture it keeps only the tools.
+static void draw_exclusive(view *view) {
+  draw_scene_world(view);
+  if (view->game->paused) draw_overlays(view, false);
+  draw_layers(view);
+  if (view->editor.open) draw_handles(view);
+  else draw_selection(view);
+  draw_scene_screen(view);
+  draw_overlays(view, true);
+  draw_chips(view);
+  draw_status(view);
+  draw_panels(view);
+}
+
 // The map, and all that lies over it.
-static void draw_scene(view *view) {
+static void draw_picture(view *view) {
   if (view->portrait.shown) draw_portrait(view);
   else draw_map(view);
   draw_flash(view);
   draw_speech(view);
   if (!view->portrait.shown) draw_reports(view);
+  draw_scene_screen(view);
   if (!view->portrait.shown) draw_overlays(view, true);
   draw_badge(view);
   draw_chips(view);
@@ -246,8 +273,10 @@ void view_draw(view *view) {
   float console_top = corner.y - console_height(view);
   view->hotspots.count = 0;
   view->canvas.size = (point){corner.x, console_top};
-  canvas_begin(&view->canvas, solid(COLOR_BACKGROUND));
-  draw_scene(view);
+  const scene *scene = view->game->scene;
+  canvas_begin(&view->canvas, solid(scene->exclusive ? scene->background : COLOR_BACKGROUND));
+  if (scene->exclusive) draw_exclusive(view);
+  else draw_picture(view);
   view->canvas.size = view->size;
   box dock = {{corner.x, 0}, {view->size.x, corner.y}};
   if (view->console.open) draw_console(view, (box){{0, console_top}, corner});
@@ -259,8 +288,8 @@ void view_draw(view *view) {
 }
 
 const figure *view_hovered(const view *view) {
-  if (!view->has_pointer || view->portrait.shown || view->editor.open ||
-      !box_holds((box){{0, 0}, view->canvas.size}, view->pointer) ||
+  if (!view->has_pointer || game_is_exclusive(view->game) || view->portrait.shown ||
+      view->editor.open || !box_holds((box){{0, 0}, view->canvas.size}, view->pointer) ||
       hotspots_find(&view->hotspots, view->pointer).kind != SPOT_NONE)
     return NULL;
   return cast_nearest(&view->cast, camera_to_ground(&view->camera, view->pointer),

@@ -5,6 +5,7 @@
 #include "camera.h"
 #include "canvas.h"
 #include "cast.h"
+#include "chooser.h"
 #include "console.h"
 #include "deciders.h"
 #include "editor.h"
@@ -49,6 +50,9 @@ typedef struct {
   point size;    // of the whole picture
   canvas canvas; // while the map is drawn, its size is what the docked panels leave
   text *text;
+  canvas stage; // for the pack's scene, on which the picture is at least VIEW_WIDTH by VIEW_HEIGHT
+  text *stage_text; // null until there is a scene
+  chooser chooser;
   camera camera;
   level level;
   cast cast;

@@ -385,7 +385,7 @@
 ---@field act Actions makes a leaf of any action: `act.NAME { params }`
 ---@field behavior fun(name: string): fun(branches: table) defines a tree. Its body is a selector, with the most urgent branch first
 ---@field memory table this pack's own plain data
----@field host table<string, fun(...: any): any> what the host lends; nil for a name that it lacks
+---@field host Host what the host lends; nil for a name that it lacks
 ---@field rotation Rotations helpers for quaternions
 ---@field settings { tick_rate: integer, weapons: boolean } as the host chose them
 ---@field now fun(): number seconds of game time

@@ -205,6 +205,7 @@ local METATABLE = {
 ---@class ScenarioOptions
 ---@field level? string|LevelInput a name or a table; without it, the game's first
 ---@field seed? integer
+---@field data? string a folder for the game's database; without it, one in memory
 ---@field settings? string[] each "[KIND.]NAME.FIELD=VALUE"
 ---@field [string] any the other options of `picket.world`
 

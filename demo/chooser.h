@@ -1,0 +1,35 @@
+// The user's place in a scene's menu, and what they have chosen from it.
+#ifndef DEMO_CHOOSER_H
+#define DEMO_CHOOSER_H
+
+#include "scene.h"
+
+#define MENU_PADDING 12.0F
+#define MENU_TITLE_HEIGHT 44.0F
+#define MENU_ROW_HEIGHT 44.0F
+#define MENU_DETAIL_HEIGHT 34.0F
+
+typedef struct {
+  uint64_t menu; // the hash of its id; 0 for none
+  size_t selected;
+  bool chosen; // and not yet sent
+  uint64_t item;
+  float level;
+} chooser;
+
+// Where things lie on a screen of this size.
+box menu_area(const menu *menu, point screen);
+box menu_row(const menu *menu, point screen, size_t index);
+box menu_slider(box row);
+
+// Starts at the top of a menu that is new. Call it before the others.
+void chooser_follow(chooser *chooser, const menu *menu);
+void chooser_move(chooser *chooser, const menu *menu, int rows);
+// With a `step` of -1 or 1 it moves a slider, and with 0 it chooses any other item.
+void chooser_press(chooser *chooser, const menu *menu, int step);
+// Selects the item under the pointer, and with `click` chooses it.
+void chooser_point(chooser *chooser, const menu *menu, point screen, point at, bool click);
+// Sets the input `choice`, if there is one. Call it before a tick.
+void chooser_send(chooser *chooser, const menu *menu, pk_world *world);
+
+#endif

@@ -1,0 +1,51 @@
+// A scene's menu.
+#include "draw.h"
+
+#define INDENT 20.0F
+
+static void draw_slider(canvas *canvas, box track, float level, color color) {
+  point knob = {track.low.x + (track.high.x - track.low.x) * level, track.low.y + 3};
+  canvas_rounded(canvas, track, 3, tint(COLOR_WHITE, 0.15F));
+  canvas_rounded(canvas, (box){track.low, {knob.x, track.high.y}}, 3, color);
+  canvas_disc(canvas, knob, 8, color);
+}
+
+static void draw_item(view *view, const menu *menu, size_t index) {
+  const menu_item *item = &menu->items[index];
+  box row = menu_row(menu, view->stage.size, index);
+  bool selected = index == view->chooser.selected;
+  float opacity = item->disabled ? 0.45F : 1;
+  color ink = tint(selected && !item->disabled ? menu->color : COLOR_TEXT, opacity);
+  if (selected) {
+    canvas_rounded(&view->stage, box_grown(row, -2), 6, tint(menu->color, 0.16F * opacity));
+    canvas_rounded(&view->stage, box_at(plus(row.low, (point){2, 8}), 4, MENU_ROW_HEIGHT - 16), 2,
+                   tint(menu->color, opacity));
+  }
+  float line = text_line_height(TEXT_TITLE), top = row.low.y + (MENU_ROW_HEIGHT - line) / 2;
+  float right = row.high.x - INDENT;
+  if (item->level >= 0) {
+    draw_slider(&view->stage, menu_slider(row), item->level, ink);
+    right = menu_slider(row).low.x;
+  } else {
+    right -= text_width(view->stage_text, TEXT_TITLE, item->value);
+    text_draw(view->stage_text, TEXT_TITLE, (point){right, top}, ink, item->value);
+  }
+  text_wrapped(view->stage_text, TEXT_TITLE, (box){{row.low.x + INDENT, top}, {right, top + line}},
+               ink, item->label);
+}
+
+void draw_menu(view *view) {
+  const menu *menu = &view->game->scene->menu;
+  box area = menu_area(menu, view->stage.size);
+  float middle = (area.low.x + area.high.x) / 2;
+  chooser_follow(&view->chooser, menu);
+  canvas_rounded(&view->stage, box_grown(area, 1.5F), 11, mix(COLOR_PANEL, menu->color, 0.35F));
+  canvas_rounded(&view->stage, area, 10, solid(COLOR_PANEL));
+  text_centered(view->stage_text, TEXT_TITLE,
+                (point){middle, area.low.y + MENU_PADDING + MENU_TITLE_HEIGHT / 2 - 4},
+                solid(COLOR_MUTED), menu->title);
+  for (size_t i = 0; i < menu->count; i++) draw_item(view, menu, i);
+  text_centered(view->stage_text, TEXT_BODY,
+                (point){middle, area.high.y - MENU_PADDING - MENU_DETAIL_HEIGHT / 2 + 4},
+                solid(COLOR_MUTED), menu->items[view->chooser.selected].detail);
+}

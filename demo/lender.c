@@ -1,0 +1,72 @@
+#include "lender.h"
+
+#include <inttypes.h>
+#include <sqlite3.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common.h"
+#include "user_files.h"
+
+static void show(void *user, const pk_value *arguments, pk_call *call) {
+  const char *refusal = scene_read(&((lender *)user)->scene, pk_value_item(arguments, 0));
+  if (refusal) pk_call_fail(call, refusal);
+}
+
+static void run_store(void *user, const pk_value *arguments, pk_call *call) {
+  lender *lender = user;
+  const pk_value *request = pk_value_item(arguments, 0);
+  const char *refusal = store_refusal(request);
+  uint32_t tick = lender->world ? pk_world_ticks(lender->world) : ++lender->calls;
+  if (refusal) pk_call_fail(call, refusal);
+  else pk_call_return(call, store_run(lender->store, request, tick));
+}
+
+// SQLite seeds its generator from the system's.
+static uint64_t random_bits(void) {
+  uint64_t bits;
+  sqlite3_randomness(sizeof bits, &bits);
+  return bits;
+}
+
+static void token(void *user, const pk_value *arguments, pk_call *call) {
+  (void)arguments;
+  lender *lender = user;
+  char text[17];
+  snprintf(text, sizeof text, "%016" PRIx64, lender->lasting ? random_bits() : ++lender->tokens);
+  pk_value answer = pk_text(text);
+  pk_call_return(call, &answer);
+}
+
+static void luck(void *user, const pk_value *arguments, pk_call *call) {
+  (void)arguments;
+  pk_value answer = pk_integer(((lender *)user)->lucky ? (int64_t)(random_bits() >> 1) : 0);
+  pk_call_return(call, &answer);
+}
+
+void lender_open(lender *made, const options *options, pk_config *config) {
+  bool played = options->command == COMMAND_PLAY && !options->screenshot && !options->replay;
+  *made = (lender){.lasting = played || options->data,
+                   .lucky = played && !options->seeded,
+                   .functions = {{"show", show, made, PK_OUTPUT},
+                                 {"store", run_store, made, PK_EFFECT},
+                                 {"token", token, made, PK_QUERY},
+                                 {"luck", luck, made, PK_QUERY}}};
+  char path[FILENAME_MAX];
+  if (made->lasting && !user_database(path, sizeof path, options->packs[0], options->data))
+    *path = 0;
+  made->store = store_create(made->lasting ? path : NULL);
+  config->functions = made->functions;
+  config->function_count = LENT_FUNCTIONS;
+}
+
+void lender_close(lender *lender) {
+  if (lender->store) store_destroy(lender->store);
+  scene_release(&lender->scene);
+  memset(lender, 0, sizeof *lender);
+}
+
+bool lender_follow(lender *follower, const lender *leader) {
+  follower->tokens = leader->tokens;
+  return store_copy(follower->store, leader->store);
+}

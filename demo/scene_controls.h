@@ -1,0 +1,15 @@
+// The keys and buttons that a pack's scene takes from the window's tools.
+#ifndef DEMO_SCENE_CONTROLS_H
+#define DEMO_SCENE_CONTROLS_H
+
+#include "controls.h"
+
+// Each gives whether the scene's menu took it.
+bool menu_take_key(controls *controls, const SDL_KeyboardEvent *event);
+bool menu_take_pointer(controls *controls, bool click);
+// Moves the slider under the pointer.
+void menu_drag(controls *controls);
+// Lets the game run, or stops it for a menu that holds it; and quits if the scene asks.
+void scene_controls_update(controls *controls);
+
+#endif
