@@ -1,0 +1,162 @@
+-- What lasts between launches. The database is the truth, and `ai.memory.profile` only a copy to
+-- show: a save or a rewind can bring back an old one. So no write trusts it, and each can be sent
+-- twice with no harm.
+
+local rules = require "rules"
+
+local profile = {}
+
+-- One text for each version. Players have these: never change one, but add another.
+local SCHEMA = {
+  [[
+  CREATE TABLE profile (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    diamonds INTEGER NOT NULL DEFAULT 0 CHECK (typeof(diamonds) = 'integer' AND diamonds >= 0),
+    damage INTEGER NOT NULL DEFAULT 0 CHECK (typeof(damage) = 'integer' AND damage >= 0),
+    range INTEGER NOT NULL DEFAULT 0 CHECK (typeof(range) = 'integer' AND range >= 0),
+    health INTEGER NOT NULL DEFAULT 0 CHECK (typeof(health) = 'integer' AND health >= 0),
+    arrows INTEGER NOT NULL DEFAULT 0 CHECK (typeof(arrows) = 'integer' AND arrows >= 0)
+  );
+  CREATE TABLE history (
+    id INTEGER PRIMARY KEY,
+    run TEXT NOT NULL UNIQUE,
+    rooms INTEGER NOT NULL,
+    won INTEGER NOT NULL,
+    seconds REAL NOT NULL,
+    diamonds INTEGER NOT NULL,
+    time TEXT NOT NULL
+  );
+  CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL);
+  ]],
+}
+
+local ROW = "INSERT INTO profile (id) VALUES (1) ON CONFLICT DO NOTHING"
+local READ = [[
+  SELECT diamonds, damage, range, health, arrows,
+    (SELECT value FROM settings WHERE name = 'volume') AS volume
+  FROM (SELECT 1) LEFT JOIN profile]]
+local PAY = [[
+  UPDATE profile SET diamonds = diamonds + ?2
+  WHERE NOT EXISTS (SELECT 1 FROM history WHERE run = ?1)]]
+local NOTE = [[
+  INSERT INTO history (run, diamonds, rooms, won, seconds, time)
+  VALUES (?1, ?2, ?3, ?4, ?5, datetime('now')) ON CONFLICT (run) DO NOTHING]]
+-- A column cannot be bound, so each upgrade compares its own name.
+local BUY = [[
+  UPDATE profile SET diamonds = diamonds - ?3,
+    damage = damage + (?1 = 'damage'), range = range + (?1 = 'range'),
+    health = health + (?1 = 'health'), arrows = arrows + (?1 = 'arrows')
+  WHERE diamonds >= ?3 AND ?2 = CASE ?1
+    WHEN 'damage' THEN damage WHEN 'range' THEN range
+    WHEN 'health' THEN health WHEN 'arrows' THEN arrows END]]
+
+local PROBLEMS = {
+  locked = "Another program has locked the profile.",
+  read_only = "The profile is read-only, so nothing can be kept.",
+  newer = "The profile is from a newer version of the game, and is left alone.",
+}
+
+local VOLUME = 0.8
+
+---@param row table
+local function remember(row)
+  local copy = { diamonds = row.diamonds or 0 }
+  for _, upgrade in ipairs(rules.upgrades) do
+    copy[upgrade.id] = math.min(row[upgrade.id] or 0, upgrade.levels)
+  end
+  ai.memory.profile = copy
+  ai.memory.volume = math.max(0, math.min(tonumber(row.volume) or ai.memory.volume or VOLUME, 1))
+end
+
+---Runs statements as one transaction, and reads the profile as it leaves it.
+---@param statements any[][]
+---@return StoreAnswer? answer nothing if it failed; `ai.memory.problem` says why
+local function transact(statements)
+  local memory = ai.memory
+  if not memory.profile then remember {} end
+  local request = table.move(statements, 1, #statements, 1, { schema = SCHEMA })
+  request[#request + 1] = { READ }
+  -- It raises with a host that has no store, and in a replay of what never happened.
+  local called, answer = pcall(ai.host.store, request)
+  if not called then answer = { problem = "failed", message = "there is no store to be had" } end
+  if answer.set_aside then
+    memory.notice = "The profile was damaged. It is kept as " .. answer.set_aside:match "[^/]*$"
+  end
+  memory.problem = answer.problem
+    and (PROBLEMS[answer.problem] or "The profile cannot be used: " .. answer.message)
+  if answer.problem then return nil end
+  remember(answer[#request][1])
+  return answer
+end
+
+---@return boolean read
+function profile.read()
+  return transact {} ~= nil
+end
+
+---Pays the runs that wait in `ai.memory.unpaid`, as far as the database lets it.
+function profile.settle()
+  local unpaid = ai.memory.unpaid ---@type Payout[]
+  for _ = 1, math.min(#unpaid, 8) do
+    local run = unpaid[1]
+    local answer = transact {
+      { ROW },
+      { PAY, run.id, run.diamonds },
+      { NOTE, run.id, run.diamonds, run.rooms, run.won, run.seconds },
+    }
+    if not answer then return end
+    table.remove(unpaid, 1).status = answer[3].changes == 1 and "paid" or "paid before"
+  end
+end
+
+---@param upgrade Upgrade
+---@return integer? price of the next level, if there is one
+function profile.price(upgrade)
+  local level = ai.memory.profile[upgrade.id]
+  return level < upgrade.levels and math.floor(upgrade.price * upgrade.growth ^ level + 1e-9) or nil
+end
+
+---Buys the level that the player was offered, and never a later one.
+---@param upgrade Upgrade
+---@return boolean bought
+---@return string? reason
+function profile.buy(upgrade)
+  local level, price = ai.memory.profile[upgrade.id], profile.price(upgrade)
+  if not price then return false, upgrade.label .. " is at its highest level." end
+  local answer = transact { { BUY, upgrade.id, level, price } }
+  if not answer then return false, ai.memory.problem end
+  if answer[1].changes == 1 then return true end
+  if ai.memory.profile[upgrade.id] ~= level then return false, "That level was bought already." end
+  return false, ("%s costs %d diamonds."):format(upgrade.label, price)
+end
+
+---@param amount integer
+---@return boolean added
+function profile.add(amount)
+  return transact { { ROW }, { "UPDATE profile SET diamonds = max(diamonds + ?1, 0)", amount } }
+    ~= nil
+end
+
+---The history stays, so that no old save can be paid again.
+---@return boolean reset
+function profile.reset()
+  return transact { { "DELETE FROM profile" }, { ROW } } ~= nil
+end
+
+---@param volume number
+function profile.set_volume(volume)
+  transact { { "INSERT OR REPLACE INTO settings VALUES ('volume', ?1)", volume } }
+  ai.memory.volume = volume
+end
+
+---@param count integer
+---@param skipped? integer of the newest
+---@return table[]? runs the newest first
+function profile.history(count, skipped)
+  local answer = transact {
+    { "SELECT * FROM history ORDER BY id DESC LIMIT ?1 OFFSET ?2", count, skipped or 0 },
+  }
+  return answer and table.move(answer[1], 1, #answer[1], 1, {})
+end
+
+return profile

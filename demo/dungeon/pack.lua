@@ -1,0 +1,1 @@
+return { name = "dungeon", level = "keep" }
