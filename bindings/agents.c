@@ -189,8 +189,10 @@ static int population(lua_State *state) {
 static int reset(lua_State *state) {
   pk_kernel *kernel = pk_kernel_of(state);
   pk_kernel_def def = kernel->def;
+  pk_detail detail = kernel->detail;
   pk_kernel_release(kernel);
   pk_kernel_init(kernel, &def);
+  kernel->detail = detail;
   pk_world_of(state)->started = true;
   return 0;
 }

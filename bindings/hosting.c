@@ -7,6 +7,7 @@
 #include "world.h"
 
 _Static_assert(sizeof(pk_packed_body) == 32, "recordings hold these, so there must be no padding");
+_Static_assert(offsetof(pk_detail, focus) == 20, "recordings hold these too");
 
 pk_result pk_world_build_level(pk_world *world, const pk_value *level) {
   return pk_ask(world, "build_level", level, NULL, NULL);
@@ -109,6 +110,39 @@ size_t pk_world_movements(const pk_world *world, pk_movement *movements, size_t 
   return kernel->population;
 }
 
+static const char *fault_in_rule(const pk_detail_rule *rule) {
+  if (!(rule->near_range >= 0 && rule->near_range <= rule->far_range && rule->far_range <= PK_FAR))
+    return "near must be from 0 to far, and far at most 100 km";
+  if (rule->slowest > PK_MAX_SLOWDOWN || rule->dormant > PK_MAX_SLOWDOWN)
+    return "slowest and dormant must be at most 100";
+  if (rule->focus_count > PK_MAX_FOCUS) return "there can be at most 16 points of focus";
+  for (size_t i = 0; i < rule->focus_count; i++)
+    if (!pk_within_reach(rule->focus[i])) return "a focus must be within 100 km of the origin";
+  return NULL;
+}
+
+pk_result pk_world_detail_sized(pk_world *world, const pk_detail_rule *given, size_t rule_size) {
+  pk_detail_rule rule = {0};
+  if (given) memcpy(&rule, given, rule_size < sizeof rule ? rule_size : sizeof rule);
+  const char *fault = fault_in_rule(&rule);
+  if (fault) return pk_refuse_call(world, "the level of detail: %s", fault);
+  pk_detail detail = {(float)rule.near_range, (float)rule.far_range, rule.slowest, rule.dormant,
+                      .focus_count = (uint32_t)rule.focus_count};
+  for (size_t i = 0; i < rule.focus_count; i++) detail.focus[i] = pk_narrowed(rule.focus[i]);
+  pk_value bytes = {PK_TEXT, offsetof(pk_detail, focus) + rule.focus_count * sizeof(vec3s),
+                    .as.text = (const char *)&detail};
+  return pk_ask(world, "detail", &bytes, NULL, NULL);
+}
+
+static int set_detail(lua_State *state) {
+  size_t size;
+  const char *bytes = luaL_checklstring(state, 1, &size);
+  pk_detail detail = {0};
+  memcpy(&detail, bytes, size < sizeof detail ? size : sizeof detail);
+  pk_check_status(state, pk_kernel_set_detail(pk_kernel_of(state), &detail));
+  return 0;
+}
+
 static int report_bodies(lua_State *state) {
   size_t size;
   const char *bytes = luaL_checklstring(state, 1, &size);
@@ -139,5 +173,6 @@ static int ground(lua_State *state) {
 
 const luaL_Reg pk_hosting_natives[] = {{"report_bodies", report_bodies},
                                        {"set_terrain_revision", set_terrain_revision},
+                                       {"set_detail", set_detail},
                                        {"ground", ground},
                                        {NULL, NULL}};

@@ -242,6 +242,11 @@ static int report(lua_State *state) {
   return check_result(state, handle, pk_module_report(state, handle->world));
 }
 
+static int detail(lua_State *state) {
+  handle *handle = check_world(state);
+  return check_result(state, handle, pk_module_detail(state, handle->world));
+}
+
 static int movements(lua_State *state) {
   return pk_module_movements(state, check_world(state)->world);
 }
@@ -407,6 +412,7 @@ int luaopen_picket(lua_State *state) {
                                      {"damage", damage},
                                      {"noise", noise},
                                      {"report", report},
+                                     {"detail", detail},
                                      {"movements", movements},
                                      {"close", close_world},
                                      {NULL, NULL}};

@@ -1,4 +1,4 @@
-// Hosted bodies for a Lua host.
+// Hosted bodies and the level of detail, for a Lua host.
 #include <lauxlib.h>
 
 #include "module_handle.h"
@@ -49,6 +49,46 @@ pk_result pk_module_report(lua_State *state, pk_world *world) {
     bodies[i].facing = lua_tonumber(state, -1);
   }
   return pk_world_report(world, bodies, count);
+}
+
+// Counts it among the fields that are known.
+static double number_field(lua_State *state, const char *name, int *known) {
+  bool given = push_field(state, 2, name);
+  if (given && lua_type(state, -1) != LUA_TNUMBER)
+    luaL_error(state, "the level of detail: %s must be a number", name);
+  *known += given;
+  return lua_tonumber(state, -1);
+}
+
+static uint32_t factor_field(lua_State *state, const char *name, int *known) {
+  double factor = number_field(state, name, known);
+  if (!(factor >= 0 && factor <= UINT32_MAX) || factor != (uint32_t)factor)
+    luaL_error(state, "the level of detail: %s must be a whole number up to 100", name);
+  return (uint32_t)factor;
+}
+
+pk_result pk_module_detail(lua_State *state, pk_world *world) {
+  enum { RULE = 2, FOCUS };
+  if (lua_isnoneornil(state, RULE)) return pk_world_detail(world, NULL);
+  luaL_checktype(state, RULE, LUA_TTABLE);
+  lua_settop(state, RULE);
+  int known = push_field(state, RULE, "focus");
+  if (known && !lua_istable(state, FOCUS))
+    luaL_error(state, "the level of detail: focus must be a list of positions");
+  pk_detail_rule rule = {number_field(state, "near", &known), number_field(state, "far", &known),
+                         factor_field(state, "slowest", &known),
+                         factor_field(state, "dormant", &known),
+                         .focus_count = lua_rawlen(state, FOCUS)};
+  for (lua_pushnil(state); lua_next(state, RULE); lua_pop(state, 1))
+    if (--known < 0)
+      luaL_error(state, "the level of detail has only near, far, slowest, dormant and focus");
+  pk_vector *focus = lua_newuserdatauv(state, rule.focus_count * sizeof *focus, 0);
+  for (size_t i = 0; i < rule.focus_count; i++, lua_pop(state, 1)) {
+    lua_rawgeti(state, FOCUS, (lua_Integer)i + 1);
+    focus[i] = pk_module_point(state, -1, "each focus");
+  }
+  rule.focus = focus;
+  return pk_world_detail(world, &rule);
 }
 
 int pk_module_movements(lua_State *state, const pk_world *world) {

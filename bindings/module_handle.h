@@ -20,7 +20,8 @@ void pk_module_borrow(lua_State *state, int options, pk_config *config);
 
 // Reads { x, y, z }, by name or in order, or raises.
 pk_vector pk_module_point(lua_State *state, int index, const char *what);
-// The methods `report` and `movements`.
+// The methods `report`, `detail` and `movements`.
+pk_result pk_module_detail(lua_State *state, pk_world *world);
 pk_result pk_module_report(lua_State *state, pk_world *world);
 int pk_module_movements(lua_State *state, const pk_world *world);
 

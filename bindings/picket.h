@@ -306,8 +306,8 @@ PK_API pk_result pk_world_reset_agent(pk_world *world, const pk_value *which, pk
 // `levels` lists the full name of every level that the packs have.
 PK_API pk_result pk_world_overview(pk_world *world, pk_value **overview);
 
-// For an engine that runs the game itself. An agent is its id, and 0 is nobody. All but the first
-// are journaled, like spawns.
+// For an engine that runs the game itself. An agent is its id, and 0 is nobody. What changes the
+// run is journaled, like spawns.
 
 // Starts the run again in a level that has no file, "host:level". It takes the fields of a Lua
 // level, and lasts through reloads and restarts. If refused, the world is as it was.
@@ -349,6 +349,25 @@ typedef struct {
 
 // Writes up to `room` agents, and gives how many there are. It runs no Lua and allocates nothing.
 PK_API size_t pk_world_movements(const pk_world *world, pk_movement *movements, size_t room);
+
+// Level of detail: it multiplies the time between an agent's looks and thinks. Players keep their
+// rate, and events, noises and damage still wake anyone at once.
+typedef struct {
+  double near_range, far_range; // from the nearest focus or player
+  uint32_t slowest; // the factor beyond `far_range`, from 1 at `near_range`; at most 100
+  uint32_t dormant; // the least factor for one with no move, foe or noise in mind; at most 100
+  const pk_vector *focus; // such as a camera
+  size_t focus_count;     // at most 16
+} pk_detail_rule;
+
+PK_API pk_result pk_world_detail_sized(pk_world *world, const pk_detail_rule *rule,
+                                       size_t rule_size);
+
+// Null turns it off. It is part of the run: a save holds it, a restart keeps it, and a replay has
+// the journal's in place of the host's. It is cheap enough to set at each frame.
+static inline pk_result pk_world_detail(pk_world *world, const pk_detail_rule *rule) {
+  return pk_world_detail_sized(world, rule, sizeof *rule);
+}
 
 // State.
 

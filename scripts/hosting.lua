@@ -13,7 +13,7 @@ local hosting = {}
 
 ---These change the run, so the timeline journals them.
 ---@type table<string, function>
-hosting.journaled = { report = native.report_bodies }
+hosting.journaled = { report = native.report_bodies, detail = native.set_detail }
 
 ---@param id any
 ---@return Record

@@ -25,6 +25,7 @@ local timeline = {}
 ---@field frame Keyframe
 ---@field script Script
 
+local EVERY_FRAME = { report = true, detail = true }
 local ENTRY_BYTES = 200
 local LEAD_SECONDS = 0.25 -- replayed before the tick that is sought, so that all have thought
 
@@ -255,8 +256,8 @@ local function is_replaying()
   return last > native.ticks()
 end
 
----Has a host's call kept in the journal. An input also takes over from a replay, and a report
----of bodies gives way to one.
+---Has a host's call kept in the journal. An input also takes over from a replay, and what
+---a host says at every frame gives way to one.
 ---@param name string
 ---@param call function
 ---@return function
@@ -264,7 +265,7 @@ function timeline.journaled(name, call)
   calls[name] = call
   return function(first, second)
     if name == "input" then timeline.take_over() end
-    if name == "report" and is_replaying() then return end
+    if EVERY_FRAME[name] and is_replaying() then return end
     local copied, entry = pcall(native.copy, is_kept() and { name, first, second } or nil)
     if world.latest or not copied then
       unjournaled = true

@@ -150,6 +150,7 @@
 ---@field tile_boxes fun(grid: Grid, kinds: table<integer, integer>, most: integer): table[]
 ---
 ---hosting.c, lending.c
+---@field set_detail fun(packed: string)
 ---@field report_bodies fun(packed: string)
 ---@field set_terrain_revision fun(revision?: integer)
 ---@field ground fun(at: Position): Vector

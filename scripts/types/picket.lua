@@ -44,6 +44,7 @@
 ---@field emit fun(self: HostedWorld, name: string, data?: table) as `ai.emit`. An id in `data.agent` becomes that agent
 ---@field report fun(self: HostedWorld, bodies: table[]) says where hosted bodies are, each `{ id, position, velocity, facing }`
 ---@field movements fun(self: HostedWorld): table[] `{ id, position, velocity, wanted, facing, crouched, dead, hosted }` for every agent
+---@field detail fun(self: HostedWorld, rule?: table) sets the level of detail, `{ near, far, slowest, dormant, focus }`, or turns it off
 ---@field build_level fun(self: HostedWorld, fields: table) starts again in a level that has no file
 ---@field input fun(self: HostedWorld, name: string, value: any) sets what `ai.input` reads
 ---@field eval fun(self: HostedWorld, code: string): any runs Lua in the game's pack, and gives all that it returns. A fault raises

@@ -165,7 +165,7 @@ static pk_result build_level(host *host) {
 }
 
 enum { CHANGES, READS };
-#define BYTES(value) value->as.text, value->size
+#define BYTES(value) (value)->as.text, (value)->size
 #define CALLS(CALL)                                                                                \
   CALL(CHANGES, create(host))                                                                      \
   CALL(CHANGES, spawn(host))                                                                       \
@@ -180,6 +180,7 @@ enum { CHANGES, READS };
   CALL(CHANGES, pk_world_emit(world, "hello", NULL))                                               \
   CALL(CHANGES, pk_world_input(world, "key", &(pk_value){PK_BOOLEAN, .as.boolean = true}))         \
   CALL(CHANGES, pk_world_eval(world, "return ai.host.echo(1)", &host->given))                      \
+  CALL(CHANGES, pk_world_detail(world, &(pk_detail_rule){.dormant = 2}))                           \
   CALL(CHANGES, pk_world_terrain_changed(world))                                                   \
   CALL(CHANGES, pk_world_remove(world, host->agent))                                               \
   CALL(CHANGES, pk_world_step(world, 5))                                                           \
