@@ -63,7 +63,7 @@ typedef struct {
   uint32_t last_think;
   uint32_t period; // derived
   uint64_t random;
-  uint32_t turn; // derived: if it looks and thinks this tick, the ticks between its turns; or 0
+
 } pk_entity;
 
 // All that neighbours read, in the size of one cache line.

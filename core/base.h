@@ -58,6 +58,18 @@ static inline double pk_unit(uint64_t bits) { return (double)(bits >> 11) * 0x1p
 
 static inline uint64_t pk_mix(uint64_t seed) { return pk_random(&seed); }
 
+// A loop that jumps about in memory asks for each item this many turns before it needs it.
+#define PK_AHEAD 6
+
+// gcc drops a call that does nothing but prefetch, unless it has been inlined.
+#define PK_PREFETCHER __attribute__((always_inline)) static inline void
+
+PK_PREFETCHER pk_prefetch(const void *start, size_t size) {
+  for (size_t offset = 0; offset < size; offset += 64)
+    __builtin_prefetch((const char *)start + offset);
+  __builtin_prefetch((const char *)start + size - 1);
+}
+
 // False for NaN too.
 static inline bool pk_in_range(float value, float low, float high) {
   return value >= low && value <= high;
@@ -83,8 +95,17 @@ static inline vec2s pk_heading(float degrees) {
   return (vec2s){{cosf(glm_rad(degrees)), sinf(glm_rad(degrees))}};
 }
 
+// atan2, within 0.00002 degrees, by a polynomial (Abramowitz and Stegun, 4.4.49). It is several
+// times faster than the C library's, and every body and gaze needs it every tick.
 static inline float pk_degrees(vec2s direction) {
-  return glm_deg(atan2f(direction.y, direction.x));
+  float x = fabsf(direction.x), y = fabsf(direction.y);
+  float t = glm_min(x, y) / glm_max(glm_max(x, y), FLT_MIN), t2 = t * t, t4 = t2 * t2;
+  float low = 1 - 0.3333314528f * t2 + (0.1999355085f - 0.1420889944f * t2) * t4;
+  float high = 0.1065626393f - 0.0752896400f * t2 +
+               (0.0429096138f - 0.0161657367f * t2 + 0.0028662257f * t4) * t4;
+  float angle = glm_min(glm_deg(t * (low + high * t4 * t4)), 45);
+  angle = 45 - copysignf(45 - angle, x - y);
+  return copysignf(90 - copysignf(90 - angle, direction.x), direction.y);
 }
 
 // Into the range from -180 to 180.

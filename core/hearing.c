@@ -137,7 +137,7 @@ void pk_listen(pk_kernel *kernel, uint32_t slot, pk_news *news) {
   pk_mind *mind = &kernel->minds[slot];
   float limit = kernel->defs[slot].din,
         din = glm_max(0, mind->din - limit * pk_age(kernel, mind->din_tick));
-  uint32_t turn = kernel->entities[slot].turn, in_all = 0;
+  uint32_t turn = kernel->turns[slot], in_all = 0;
   bool deafened = limit > 0 && din > limit / 2;
   uint32_t teams = deafened && !turn ? OVER_ANY_DIN : kernel->bodies[slot].point.teams;
   if (!(teams & kernel->noise_grid.teams)) return;

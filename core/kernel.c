@@ -16,11 +16,11 @@ void pk_kernel_init(pk_kernel *kernel, const pk_kernel_def *def) {
 }
 
 void pk_kernel_release(pk_kernel *kernel) {
-  void *blocks[] = {kernel->entities,     kernel->defs,       kernel->bodies,
-                    kernel->movers,       kernel->corridors,  kernel->minds,
-                    kernel->gazes,        kernel->plans,      kernel->noise_points.items,
-                    kernel->picked,       kernel->found,      kernel->noises.items,
-                    kernel->events.items, kernel->news.items, kernel->claims};
+  void *blocks[] = {
+      kernel->entities,           kernel->defs,         kernel->bodies,     kernel->movers,
+      kernel->corridors,          kernel->minds,        kernel->gazes,      kernel->plans,
+      kernel->noise_points.items, kernel->turns,        kernel->picked,     kernel->found,
+      kernel->noises.items,       kernel->events.items, kernel->news.items, kernel->claims};
   for (size_t i = 0; i < PK_COUNT(blocks); i++) pk_free(kernel->def.heap, blocks[i]);
   pk_grid_release(&kernel->grid, kernel->def.heap);
   pk_grid_release(&kernel->noise_grid, kernel->def.heap);
@@ -45,8 +45,8 @@ bool pk_kernel_reserve(pk_kernel *kernel, uint32_t slots) {
   kernel->indexed = false;
 #define GROW(name) grow_column(kernel, &kernel->name, sizeof *kernel->name, capacity)
   bool grown = GROW(entities) && GROW(defs) && GROW(bodies) && GROW(movers) && GROW(corridors) &&
-               GROW(minds) && GROW(gazes) && GROW(plans) && GROW(picked) && GROW(found) &&
-               GROW(claims) && pk_grid_reserve(&kernel->grid, heap, capacity) &&
+               GROW(minds) && GROW(gazes) && GROW(plans) && GROW(turns) && GROW(picked) &&
+               GROW(found) && GROW(claims) && pk_grid_reserve(&kernel->grid, heap, capacity) &&
                PK_RESERVE(heap, kernel->events, 2 * capacity + 64) &&
                pk_kernel_reserve_noises(kernel, capacity / 4 + 64);
 #undef GROW

@@ -124,6 +124,7 @@ typedef struct {
 
   PK_ARRAY(pk_kernel_event) events; // the owner empties it
   pk_plan *plans;
+  uint32_t *turns;  // by slot: if it looks and thinks this tick, the ticks between its turns; or 0
   uint32_t *picked; // slots: who senses, then who thinks
   pk_neighbour *found;
   PK_ARRAY(pk_news) news;
@@ -207,6 +208,7 @@ static inline bool pk_agent_turn(const pk_kernel *kernel, uint32_t slot, uint32_
 }
 
 static inline void pk_kernel_for(pk_kernel *kernel, uint32_t count, pk_task task, void *context) {
+  if (!count) return;
   if (kernel->def.parallel.run)
     kernel->def.parallel.run(kernel->def.parallel.user, count, task, context);
   else task(context, 0, count);

@@ -121,8 +121,7 @@ static void move_range(void *context, uint32_t begin, uint32_t end) {
 }
 
 pk_status pk_kernel_move(pk_kernel *kernel) {
-  pk_kernel_index(kernel);
-  pk_kernel_for(kernel, kernel->slots, pk_steer, kernel);
+  pk_kernel_for(kernel, pk_kernel_index(kernel)->count, pk_steer, kernel);
   pk_kernel_for(kernel, kernel->slots, move_range, kernel);
   kernel->indexed = false;
   kernel->tick++;

@@ -44,12 +44,12 @@ static bool find_target(pk_kernel *kernel, uint32_t slot, vec3s *target) {
   const pk_gaze *gaze = &kernel->gazes[slot];
   *target = gaze->at;
   if (gaze->mode == PK_GAZE_POINT) return true;
-  uint32_t subject = pk_agent_slot(kernel, gaze->subject);
-  const pk_contact *contact = pk_agent_contact(kernel, slot, gaze->subject);
-  if (subject == PK_NONE || (gaze->mode == PK_GAZE_CONTACT && !contact)) return false;
+  const pk_body *subject = pk_body_of(kernel, gaze->subject);
+  const pk_contact *contact = pk_mind_find(&kernel->minds[slot], gaze->subject);
+  if (!subject || (gaze->mode == PK_GAZE_CONTACT && !contact)) return false;
   bool remembered = gaze->mode == PK_GAZE_CONTACT && !contact->visible;
   *target = remembered ? pk_lift(pk_flat(contact->position), pk_agent_eye(kernel, slot).z)
-                       : pk_agent_eye(kernel, subject);
+                       : pk_body_eye(subject);
   return true;
 }
 
@@ -144,6 +144,12 @@ static void pose_range(void *context, uint32_t begin, uint32_t end) {
   pk_kernel *kernel = context;
   for (uint32_t slot = begin; slot < end; slot++) {
     const pk_gaze *gaze = &kernel->gazes[slot];
+    uint32_t watched =
+        slot + PK_AHEAD < end ? (gaze[PK_AHEAD].subject & PK_MAX_AGENTS) - 1 : PK_NONE;
+    if (watched < kernel->slots) {
+      pk_prefetch(&kernel->bodies[watched], sizeof(pk_body));
+      pk_prefetch(&kernel->minds[slot + PK_AHEAD], sizeof(pk_mind));
+    }
     bool resting = gaze->mode == PK_GAZE_AHEAD &&
                    apart(gaze->head, (pk_angles){0}) + apart(gaze->eyes, (pk_angles){0}) == 0;
     if (!resting && pk_agent_active(kernel, slot)) pose_one(kernel, slot);

@@ -15,7 +15,7 @@ versors pk_look_rotation(pk_angles look) {
 pk_angles pk_angles_of(vec3s direction) {
   if (direction.z == 0) return (pk_angles){pk_degrees(pk_flat(direction)), 0};
   return (pk_angles){pk_degrees(pk_flat(direction)),
-                     glm_deg(atan2f(direction.z, glms_vec2_norm(pk_flat(direction))))};
+                     pk_degrees((vec2s){{glms_vec2_norm(pk_flat(direction)), direction.z}})};
 }
 
 void pk_swing_twist(versors rotation, vec3s axis, versors *swing, versors *twist) {

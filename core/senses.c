@@ -34,6 +34,18 @@ pk_status pk_agent_forget(pk_kernel *kernel, uint32_t slot) {
   return publish(kernel, &news) ? PK_OK : PK_NO_MEMORY;
 }
 
+PK_PREFETCHER prefetch(const pk_kernel *kernel, uint32_t slot) {
+  __builtin_prefetch(&kernel->bodies[slot]);
+  __builtin_prefetch(&kernel->minds[slot].din);
+  __builtin_prefetch(&kernel->defs[slot].din);
+  if (!kernel->turns[slot]) return;
+  pk_prefetch(&kernel->minds[slot], sizeof(pk_mind));
+  pk_prefetch(&kernel->defs[slot], sizeof(pk_agent_def));
+  __builtin_prefetch(&kernel->entities[slot]);
+  __builtin_prefetch(&kernel->movers[slot].facing);
+  __builtin_prefetch(&kernel->gazes[slot].head);
+}
+
 static void sense_range(void *context, uint32_t begin, uint32_t end) {
   const batch *batch = context;
   pk_kernel *kernel = batch->kernel;
@@ -41,7 +53,8 @@ static void sense_range(void *context, uint32_t begin, uint32_t end) {
     uint32_t slot = batch->slots[i];
     pk_news *news = &kernel->news.items[i];
     news->count = 0;
-    if (kernel->entities[slot].turn) pk_look(kernel, slot, news);
+    if (i + PK_AHEAD < end) prefetch(kernel, batch->slots[i + PK_AHEAD]);
+    if (kernel->turns[slot]) pk_look(kernel, slot, news);
     if (kernel->noises.count) pk_listen(kernel, slot, news);
   }
 }

@@ -41,7 +41,7 @@ static view view_of(const pk_kernel *kernel, uint32_t slot) {
       .forward = pk_heading(pk_agent_gaze(kernel, slot)),
       .center_range2 = {glm_pow2(def->sight), glm_pow2(def->sight * further)},
       .edge_range2 = {glm_pow2(def->peripheral_sight), glm_pow2(def->peripheral_sight * further)},
-      .seconds = (float)kernel->entities[slot].turn * kernel->dt};
+      .seconds = (float)kernel->turns[slot] * kernel->dt};
 }
 
 enum { UNSEEN, AT_EDGE, AT_CENTER };

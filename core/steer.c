@@ -14,10 +14,10 @@
 #define PART_SPEED 2.0f // at which overlapping bodies come apart
 #define LOANS 15u       // how often a rank can be borrowed; counted down in its low bits
 
+// Someone near enough to touch soon.
 typedef struct {
   const pk_body *body;
-  uint32_t slot;
-  vec2s offset, toward;
+  vec2s toward;
   float gap;
 } neighbour;
 
@@ -26,9 +26,15 @@ typedef struct {
   uint32_t slot;
   const pk_body *body;
   pk_course course;
+  const pk_body *around[NEIGHBOURS];
   neighbour near[NEIGHBOURS];
-  uint32_t count;
+  uint32_t around_count, count;
 } scene;
+
+static vec2s limited(vec2s vector, float most) {
+  float length2 = glms_vec2_norm2(vector);
+  return length2 > most * most ? glms_vec2_scale(vector, most / sqrtf(length2)) : vector;
+}
 
 // Bodies on one point part along a line drawn from their two slots.
 static vec2s tie_break(uint32_t mine, uint32_t theirs) {
@@ -36,7 +42,8 @@ static vec2s tie_break(uint32_t mine, uint32_t theirs) {
   return pk_heading((float)(pk_mix(pair) % 360 + (mine < theirs ? 0 : 180)));
 }
 
-static void gather(scene *scene, float range) {
+// Finds who is around, within `range` of its body, and which of them are near, within `close`.
+static void gather(scene *scene, float range, float close) {
   const pk_kernel *kernel = scene->kernel;
   const pk_body *body = scene->body;
   pk_query query = {.center = body->point.position,
@@ -45,41 +52,49 @@ static void gather(scene *scene, float range) {
                     .skip = scene->slot};
   pk_neighbour found[NEIGHBOURS];
   uint32_t count = pk_grid_nearest(&kernel->grid, &query, found, NEIGHBOURS);
+  scene->around_count = scene->count = 0;
   for (uint32_t i = 0; i < count; i++) {
     const pk_body *other = &kernel->bodies[found[i].index];
     vec3s offset = glms_vec3_sub(other->point.position, body->point.position);
-    if (other->fixed || offset.z > body->height || -offset.z > other->height) continue;
-    float distance = glms_vec2_norm(pk_flat(offset));
+    if (other->fixed | (offset.z > body->height) | (-offset.z > other->height)) continue;
+    scene->around[scene->around_count++] = other;
+    float distance = glms_vec2_norm(pk_flat(offset)), gap = distance - body->radius - other->radius;
+    if (gap > close) continue;
     vec2s toward = distance > 1e-4f ? glms_vec2_scale(pk_flat(offset), 1 / distance)
                                     : tie_break(scene->slot, found[i].index);
-    scene->near[scene->count++] = (neighbour){other, found[i].index, pk_flat(offset), toward,
-                                              distance - body->radius - other->radius};
+    scene->near[scene->count++] = (neighbour){other, toward, gap};
   }
 }
 
 static vec2s sidestep(const scene *scene, vec2s wanted) {
   vec2s swerve = {0};
-  for (const neighbour *other = scene->near; other < scene->near + scene->count; other++) {
-    vec2s closing = glms_vec2_sub(wanted, other->body->velocity);
-    float speed = glms_vec2_norm(closing), room = scene->body->radius + other->body->radius + BERTH;
-    if (speed < 0.05f || other->gap > scene->course.distance) continue;
-    vec2s line = glms_vec2_scale(closing, 1 / speed);
-    float ahead = glms_vec2_dot(other->offset, line), beside = glms_vec2_cross(line, other->offset);
-    if (ahead <= 0 || fabsf(beside) >= room) continue;
-    float time = glm_max(0, ahead - sqrtf(room * room - beside * beside)) / speed;
-    if (time > HORIZON) continue;
+  for (uint32_t i = 0; i < scene->around_count; i++) {
+    const pk_body *other = scene->around[i];
+    vec2s offset = pk_flat(glms_vec3_sub(other->point.position, scene->body->point.position));
+    vec2s closing = glms_vec2_sub(wanted, other->velocity);
+    float speed2 = glms_vec2_norm2(closing), radii = scene->body->radius + other->radius,
+          room = radii + BERTH;
+    // Both are still multiplied by the closing speed: most neighbours miss, and need no root.
+    float ahead = glms_vec2_dot(offset, closing), beside = glms_vec2_cross(closing, offset);
+    if ((speed2 < 0.05f * 0.05f) | (ahead <= 0) | (beside * beside >= room * room * speed2))
+      continue;
+    float per_speed = 1 / sqrtf(speed2);
+    beside *= per_speed;
+    float time = glm_max(0, ahead * per_speed - sqrtf(glm_max(0, room * room - beside * beside))) *
+                 per_speed;
+    if (time > HORIZON || glms_vec2_norm(offset) - radii > scene->course.distance) continue;
     // Both see the same `beside`, so they agree on a side; dead ahead, both keep right.
     float side = beside > -0.02f ? -1.0f : 1.0f;
-    float share = glms_vec2_norm2(other->body->velocity) > 0.01f ? 0.7f : 1.2f;
-    swerve = pk_along(swerve, pk_left(line), side * share * (room - fabsf(beside)) / (time + 0.2f));
+    float share = glms_vec2_norm2(other->velocity) > 0.01f ? 0.7f : 1.2f;
+    swerve = pk_along(swerve, pk_left(closing),
+                      per_speed * side * share * (room - fabsf(beside)) / (time + 0.2f));
   }
-  vec2s velocity = glms_vec2_add(wanted, swerve);
-  float top = glms_vec2_norm(wanted), speed = glms_vec2_norm(velocity);
-  return speed > top ? glms_vec2_scale(velocity, top / speed) : velocity;
+  return limited(glms_vec2_add(wanted, swerve), glms_vec2_norm(wanted));
 }
 
 // The highest rank that is pressing towards this agent and that it must make way for.
 static const neighbour *find_senior(const scene *scene, uint64_t rank) {
+  if (!scene->count) return NULL;
   const pk_kernel *kernel = scene->kernel;
   const neighbour *senior = NULL;
   bool idle = kernel->movers[scene->slot].status != PK_MOVE_RUNNING;
@@ -115,11 +130,6 @@ static vec2s keep_clear(const scene *scene, vec2s velocity) {
   return glms_vec2_scale(velocity, share);
 }
 
-static vec2s limited(vec2s vector, float most) {
-  float length2 = glms_vec2_norm2(vector);
-  return length2 > most * most ? glms_vec2_scale(vector, most / sqrtf(length2)) : vector;
-}
-
 static vec2s part(const scene *scene) {
   vec2s push = {0};
   for (const neighbour *other = scene->near; other < scene->near + scene->count; other++)
@@ -145,11 +155,13 @@ static pk_plan plan_for(pk_kernel *kernel, uint32_t slot, uint32_t ground) {
   scene.slot = slot;
   scene.body = &kernel->bodies[slot];
   scene.course = pk_agent_course(kernel, slot, ground);
-  scene.count = 0;
+
   pk_course course = scene.course;
   bool going = glms_vec2_norm2(course.direction) > 0 && course.speed > 0;
   bool driven = mover->order == PK_ORDER_DRIVE;
-  gather(&scene, going ? glm_min(SIDESTEP_RANGE, course.speed + CONTACT) : CONTACT);
+  float top = glm_max(glms_vec2_norm(scene.body->velocity), glm_max(course.speed, def->pace));
+  gather(&scene, going ? glm_min(SIDESTEP_RANGE, course.speed + CONTACT) : CONTACT,
+         glm_max(2 * CONTACT, 2 * top * kernel->dt));
 
   float speed = glm_min(course.speed, course.distance * kernel->def.tick_rate);
   speed = glm_min(speed, sqrtf(def->acceleration * course.distance));
@@ -176,9 +188,23 @@ static pk_plan plan_for(pk_kernel *kernel, uint32_t slot, uint32_t ground) {
   return plan;
 }
 
+// It goes by the grid's order, in which neighbours are already in the cache.
 void pk_steer(void *context, uint32_t begin, uint32_t end) {
   pk_kernel *kernel = context;
+  const pk_grid *grid = &kernel->grid;
   uint32_t ground = kernel->def.terrain.fingerprint(kernel->def.terrain.self);
-  for (uint32_t slot = begin; slot < end; slot++)
-    if (pk_agent_active(kernel, slot)) kernel->plans[slot] = plan_for(kernel, slot, ground);
+  uint32_t row = grid->count / (uint32_t)grid->rows;
+  for (uint32_t i = begin; i < end; i++) {
+    if (i + PK_AHEAD < end) {
+      uint32_t soon = grid->index[i + PK_AHEAD];
+      pk_prefetch(&kernel->movers[soon], sizeof(pk_mover));
+      pk_prefetch(&kernel->defs[soon], offsetof(pk_agent_def, kind));
+      __builtin_prefetch(&kernel->corridors[soon]);
+      __builtin_prefetch(&kernel->plans[soon]);
+    }
+    if (i + 2 * row < grid->count)
+      pk_prefetch(&kernel->bodies[grid->index[i + 2 * row]], sizeof(pk_body));
+    if (grid->teams_of[i] != PK_THE_DEAD)
+      kernel->plans[grid->index[i]] = plan_for(kernel, grid->index[i], ground);
+  }
 }

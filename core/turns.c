@@ -55,21 +55,24 @@ static uint32_t slowdown_of(const pk_kernel *kernel, uint32_t slot, const foci *
   return detail->dormant > slowdown && is_dormant(kernel, slot) ? detail->dormant : slowdown;
 }
 
-// Lists in `picked` those whose turn it is, or with `all` everyone alive, and gives how many.
+// Lists in `picked` those whose turn it is, or with `all` everyone alive, and gives how many. They
+// are in the grid's order, so that each finds its neighbours already in the cache.
 uint32_t pk_take_turns(pk_kernel *kernel, bool all) {
   foci foci;
   foci.count = 0;
   if (kernel->detail.slowest > 1) find_foci(kernel, &foci);
   bool thinned = kernel->detail.slowest > 1 || kernel->detail.dormant > 1;
-  uint32_t count = 0;
   for (uint32_t slot = 0; slot < kernel->slots; slot++) {
-    pk_entity *entity = &kernel->entities[slot];
-    entity->turn = 0;
+    kernel->turns[slot] = 0;
     if (!pk_agent_active(kernel, slot)) continue;
-    uint32_t span = entity->period;
+    uint32_t span = kernel->entities[slot].period;
     if (thinned && pk_agent_turn(kernel, slot, span)) span *= slowdown_of(kernel, slot, &foci);
-    if (pk_agent_turn(kernel, slot, span)) entity->turn = span;
-    if (all || entity->turn) kernel->picked[count++] = slot;
+    if (pk_agent_turn(kernel, slot, span)) kernel->turns[slot] = span;
+  }
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < kernel->grid.count; i++) {
+    uint32_t slot = kernel->picked[count] = kernel->grid.index[i];
+    count += (kernel->turns[slot] != 0) | (all & (kernel->grid.teams_of[i] != PK_THE_DEAD));
   }
   return count;
 }
@@ -81,7 +84,7 @@ uint32_t pk_kernel_due(pk_kernel *kernel) {
     if (!pk_agent_active(kernel, slot)) continue;
     bool rung = entity->alarm && entity->alarm <= kernel->tick;
     if (rung) entity->alarm = 0;
-    if (rung || entity->woken || entity->turn) kernel->picked[count++] = slot;
+    if (rung || entity->woken || kernel->turns[slot]) kernel->picked[count++] = slot;
     entity->woken = false;
   }
   return count;

@@ -164,7 +164,22 @@ static void release_world(crowd *crowd) {
   pk_world_destroy(crowd->self);
 }
 
-static pk_value place(vec2s at) { return (pk_value){PK_VECTOR, .as.vector = {at.x, at.y, 0}}; }
+// Each block starts with its size.
+static void *weighed(void *user, void *block, size_t size) {
+  enum { HEADER = 16 };
+  size_t *start = block ? (size_t *)((char *)block - HEADER) : NULL, held = start ? *start : 0;
+  if (size) {
+    start = realloc(start, size += HEADER);
+    if (!start) return NULL;
+    *start = size;
+  } else {
+    free(start);
+  }
+  ((crowd *)user)->bytes += size - held;
+  return size ? (char *)start + HEADER : NULL;
+}
+
+static pk_value place(vec2s at) { return pk_point((pk_vector){at.x, at.y, 0}); }
 
 crowd *world_crowd(uint32_t count, const char *role, uint32_t threads) {
   crowd *made = new_crowd((crowd){step_world, locate_in_world, .release = release_world}, count);
@@ -172,20 +187,26 @@ crowd *world_crowd(uint32_t count, const char *role, uint32_t threads) {
   pk_result result = pk_world_create(&(pk_config){.packs = (const char *[]){"demo/crowd"},
                                                   .pack_count = 1,
                                                   .level = "empty",
+
                                                   .no_weapons = true,
                                                   .tick_rate = CROWD_RATE,
                                                   .threads = threads,
-                                                  .max_agents = count},
+                                                  .max_agents = count,
+                                                  .allocate = weighed,
+                                                  .allocate_user = made},
                                      &world);
   need(!result, world ? pk_world_failure(world) : "there is no memory");
   made->self = world;
+  const pk_entry size = {pk_text("size"), place((vec2s){{made->side, made->side}})};
+  pk_value level = pk_fields(&(pk_table){&size, 1});
+  need(!pk_world_build_level(world, &level), pk_world_failure(world));
   for (uint32_t agent = 0; agent < count; agent++) {
     char npc[32];
     snprintf(npc, sizeof npc, "%s_%s", agent % 2 ? "red" : "blue", role);
     const pk_entry goal = {pk_text("goal"), place(goal_of(made, agent))};
     const pk_entry fields[] = {{pk_text("at"), place(start_of(made, agent))},
-                               {pk_text("facing"), {PK_NUMBER, .as.number = agent * 37 % 360}},
-                               {pk_text("memory"), {PK_TABLE, .as.table = &(pk_table){&goal, 1}}},
+                               {pk_text("facing"), pk_number(agent * 37 % 360)},
+                               {pk_text("memory"), pk_fields(&(pk_table){&goal, 1})},
                                {pk_text("npc"), pk_text(npc)}};
     need(!pk_world_spawn(
              world, &(pk_value){PK_TABLE, .as.table = &(pk_table){fields, PK_COUNT(fields)}}, NULL),

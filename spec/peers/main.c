@@ -50,7 +50,8 @@ static const struct {
   void (*run)(const char *data);
 } contests[] = {{"crowd", race_crowd}, {"neighbours", race_neighbours},
                 {"rays", race_rays},   {"paths", race_paths},
-                {"maps", race_maps},   {"think", race_think}};
+                {"maps", race_maps},   {"think", race_think},
+                {"scale", race_scale}, {"threads", race_threads}};
 enum { CONTESTS = sizeof contests / sizeof *contests };
 
 static const char *setting(const char *name) {

@@ -18,8 +18,6 @@ typedef struct {
 
 // Times are this thread's CPU time, so that another process disturbs them less.
 timing race(racer ours, racer theirs, int rounds);
-// The same by the wall clock, for work on several threads.
-timing race_by_wall(racer ours, racer theirs, int rounds);
 double cpu_seconds(void);
 // Sorts the values. A `share` of 0.5 gives the median.
 double percentile(double *values, int count, double share);
@@ -39,5 +37,7 @@ void race_rays(const char *data);
 void race_paths(const char *data);
 void race_maps(const char *data);
 void race_think(const char *data);
+void race_scale(const char *data);
+void race_threads(const char *data); // in scale.c
 
 #endif
