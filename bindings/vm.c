@@ -18,6 +18,13 @@
 #define SLOW_SLICE 0.0005
 #define SLOW_SECONDS 0.4
 #define SLOW_SLICES 4
+// The collector's steps are small: about 320 values are marked, or objects swept, in each.
+#define PAUSE 160
+#define STEP_MULTIPLIER 4
+#define STEP_SIZE 10
+#define BYTES_A_STEP ((uint64_t)3 << 10)
+#define HELD_BYTES_A_STEP (512 << 10)
+#define TICKS_TO_PAY 32
 
 static const char *const too_long =
     "the script ran too long and was stopped; is there an endless loop?";
@@ -141,8 +148,29 @@ bool pk_vm_open(pk_vm *vm, const pk_heap *heap, int64_t max_instructions, size_t
                 .heap_cap = heap_cap,
                 .blame_above = heap_cap};
   vm->state = lua_newstate(allocate, vm);
-  if (vm->state) *(pk_vm **)lua_getextraspace(vm->state) = vm;
-  return vm->state;
+  if (!vm->state) return false;
+  *(pk_vm **)lua_getextraspace(vm->state) = vm;
+  lua_gc(vm->state, LUA_GCINC, PAUSE, STEP_MULTIPLIER, STEP_SIZE);
+  return true;
+}
+
+void pk_vm_hold_collector(pk_vm *vm) {
+  lua_gc(vm->state, LUA_GCSTOP);
+  vm->allocated_at_hold = vm->allocated;
+}
+
+// Left alone, Lua rests until the heap has doubled and then does a whole cycle in a tick or two.
+// Here it never rests, and works off what was allocated over the ticks that follow. A heap that has
+// grown is also gone through while nothing is allocated.
+void pk_vm_collect(pk_vm *vm) {
+  vm->owed += vm->allocated - vm->allocated_at_hold;
+  uint64_t steps = vm->owed / (TICKS_TO_PAY * BYTES_A_STEP);
+  vm->owed -= steps * BYTES_A_STEP;
+  if (vm->bytes > vm->settled + vm->settled / 4 && steps < vm->bytes / HELD_BYTES_A_STEP)
+    steps = vm->bytes / HELD_BYTES_A_STEP;
+  while (steps--)
+    if (lua_gc(vm->state, LUA_GCSTEP, 0)) vm->settled = vm->bytes;
+  lua_gc(vm->state, LUA_GCRESTART);
 }
 
 void pk_charge(lua_State *state, int64_t instructions) {

@@ -34,6 +34,9 @@ typedef struct {
   size_t blame_above; // live bytes at which the running script is stopped
   bool heap_check_due;
   uint64_t allocated, allocated_at_check;
+  uint64_t allocated_at_hold;
+  uint64_t owed;  // bytes that ticks have allocated and the collector has not yet worked off
+  size_t settled; // bytes held when it last ended a cycle in a tick
   pk_budget budget;
   int depth; // of guarded calls
   int slice; // instructions between hooks
@@ -48,6 +51,10 @@ typedef struct {
 } pk_vm;
 
 bool pk_vm_open(pk_vm *vm, const pk_heap *heap, int64_t max_instructions, size_t heap_cap);
+
+// Between these two, nothing is collected. The second does one tick's share of the work.
+void pk_vm_hold_collector(pk_vm *vm);
+void pk_vm_collect(pk_vm *vm);
 
 static inline pk_vm *pk_vm_of(lua_State *state) { return *(pk_vm **)lua_getextraspace(state); }
 

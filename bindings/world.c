@@ -299,10 +299,12 @@ static pk_result run_phases(pk_world *world) {
   lap(world, PK_INDEX, &mark);
   bool starved = pk_kernel_sense(kernel) != PK_OK;
   lap(world, PK_SENSES, &mark);
+  pk_vm_hold_collector(&world->vm);
   pk_result events = run(world, (request){.name = "deliver"});
   lap(world, PK_EVENTS, &mark);
   pk_result think = run(world, (request){.name = "think"});
   world->thinker = 0;
+  pk_vm_collect(&world->vm);
   lap(world, PK_THINK, &mark);
   starved |= pk_kernel_search(kernel) != PK_OK;
   lap(world, PK_PATHS, &mark);

@@ -340,6 +340,24 @@ function validate.fill(target, defaults, before)
   end
 end
 
+---@type table<Spec, string[]>
+local filled_names = setmetatable({}, {
+  __index = function(cache, spec)
+    local names = {}
+    for _, name in ipairs(field_names[spec]) do
+      local field = spec.fields[name]
+      names[#names + 1] = (field.required or field.fields or field.default ~= nil) and name or nil
+    end
+    cache[spec] = names
+    return names
+  end,
+})
+
+local NO_PATH, IGNORE = {}, function() end
+local accept = native.acceptor(filled_names, function(spec, value, resolve)
+  return types[spec.type](spec, value, { path = NO_PATH, report = IGNORE, resolve = resolve })
+end)
+
 ---Checks and completes the argument of a call, and raises at the first thing wrong.
 ---@param what string the call, for the message
 ---@param spec Spec
@@ -347,6 +365,8 @@ end
 ---@param resolve? fun(kind: string, name: string): string?, string?
 ---@return any
 function validate.argument(what, spec, value, resolve)
+  local accepted = accept(spec, value, resolve)
+  if accepted ~= nil then return accepted end
   local function report(_, message)
     text.fail("%s: %s", what, message)
   end

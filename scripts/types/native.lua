@@ -75,6 +75,9 @@
 ---@field temper fun(agent: Agent): number, number, number, number, number or nothing
 ---@field keep_temper fun(agent: Agent, ...: number): ...: number
 ---
+---check.c
+---@field acceptor fun(filled: table<Spec, string[]>, other: function): fun(spec: Spec, value: any, resolve?: function): any
+---
 ---log.c
 ---@field log_event fun(event: table, muted?: boolean)
 ---@field take_log fun(): Event[]

@@ -3,7 +3,9 @@
 local helper = require "spec.helper"
 
 for _, name in
-  ipairs(arg[1] and arg or { "reload", "tick", "panic", "cover", "search", "soak", "timeline" })
+  ipairs(
+    arg[1] and arg or { "reload", "tick", "panic", "battle", "cover", "search", "soak", "timeline" }
+  )
 do
   require("spec.bench." .. name)()
   helper.clean()
