@@ -50,6 +50,8 @@ static int make_body(lua_State *state) {
                       REAL(fade),
                       REAL(hearing),
                       REAL(muffle),
+                      REAL(din),
+                      .vital = number_field(state, 1, "vital") > 0,
                       REAL(memory),
                       ANGLES(eye_limit),
                       ANGLES(head_limit),

@@ -41,8 +41,8 @@ static int noise(lua_State *state) {
   pk_noise made = {pk_check_point(state, 1, "at"), pk_check_amount(state, 2, "loudness", 0, 1000),
                    optional_id(state, 3), .alarm = (uint32_t)lua_toboolean(state, 4)};
   if (made.source) made.team = kernel->defs[pk_check_agent(state, 3)].team;
-  // Every listener will cost a ray and an event.
-  pk_charge(state, QUERY_COST + kernel->population);
+  // Every listener will have to weigh it.
+  pk_charge(state, QUERY_COST + kernel->population / 8);
   pk_check_status(state, pk_kernel_noise(kernel, made));
   return 0;
 }

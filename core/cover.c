@@ -25,11 +25,11 @@ pk_status pk_cover_add(pk_cover *cover, pk_cover_point point) {
   if (cover->placed.count == PK_MAX_COVER_POINTS) return PK_LIMIT;
   point.normal = glms_vec2_normalize(point.normal);
   uint32_t room = cover->placed.count + 1;
+  cover->indexed = false;
   if (!PK_RESERVE(cover->heap, cover->found, room) ||
       !pk_grid_reserve(&cover->grid, cover->heap, room) ||
       !PK_PUSH(cover->heap, cover->placed, point))
     return PK_NO_MEMORY;
-  cover->indexed = false;
   return PK_OK;
 }
 

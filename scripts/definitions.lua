@@ -288,6 +288,8 @@ local function body_of(npc)
     fade = senses.fade,
     hearing = senses.hearing,
     muffle = senses.muffle,
+    din = senses.din,
+    vital = npc.player and 1 or 0,
     memory = senses.memory,
     eye_limit_yaw = posture.eye_yaw,
     eye_limit_pitch = posture.eye_pitch,
@@ -318,6 +320,7 @@ local function finish_npcs(registry, trees, problems)
       registry.heard[event] = registry.heard[event] == "any" and "any" or whose
     end
     local walker = math.ceil(npc.radius * 20 - 1e-3) << 32 | npc.gates
+    npc.walker = walker
     count, walkers[walker] = count + (walkers[walker] and 0 or 1), true
     if count == MOST_WALKERS + 1 then
       complain(

@@ -100,6 +100,12 @@ return specs.definition(
         "Awareness lost a second while a glimpsed hostile is out of sight."
       ),
       hearing = number(15, 0, FAR, "Metres at which it hears a noise of loudness 1."),
+      din = number(
+        60,
+        0,
+        FAR,
+        "Noises a second above which it listens only when it looks; 0 for no limit."
+      ),
       muffle = number(0.5, 0, 1, "The share of `hearing` which is left behind a wall."),
       memory = number(8, 0, LONG, "Seconds until it forgets what it no longer senses."),
     }),
