@@ -11,13 +11,28 @@
 
 #include "obstacles.h"
 #include "queue.h"
-#include "terrain.h"
+#include "rays.h"
 
 #define PK_NAV_TILE 16.0f
 #define PK_NAV_LAYERS 32
 #define PK_NAV_MARGIN 0.004f // between a path's corners and the least clearance
 // Corners are rounded in steps of at most 45 degrees, which stand out by 1 / cos(22.5 degrees).
 #define PK_NAV_BULGE 1.083f
+
+// What the steps of a search cost, in nanoseconds on a middling machine. A path's `work` is their
+// sum in units of PK_COST_WORK, so that a budget buys about the same time on any level.
+enum {
+  PK_COST_WORK = 100,
+  PK_COST_PATH = 400,
+  PK_COST_SWEEP = 50,
+  PK_COST_METRE = 3,   // of a sweep
+  PK_COST_NODE = 12,   // weighed as a way out of an end
+  PK_COST_BUNDLE = 10, // offered a way
+  PK_COST_QUEUE = 40,  // an entry put in
+  PK_COST_DEPTH = 20,  // a level of the queue, when an exit is taken out
+  PK_COST_WAYPOINT = 25,
+  PK_COST_SNAG = 4, // a corner looked at
+};
 
 enum { PK_WEST, PK_SOUTH, PK_EAST, PK_NORTH };
 
@@ -94,6 +109,7 @@ typedef struct {
   pk_nav_layer layers[PK_NAV_LAYERS];
   uint64_t uses, tiles_built;
   uint64_t rework; // tiles and crossings gone over again because of changes
+  uint64_t spent;  // by the present search
   // Working space, kept so that a search allocates nothing.
   pk_queue within;               // of a tile's nodes
   pk_queue across;               // of exits
@@ -124,7 +140,12 @@ bool pk_nav_tile_build(pk_nav *nav, pk_walker walker, int column, int row, pk_na
 // the sets' numbers, and returns how many there are.
 void pk_nav_unite(uint32_t *sets, uint32_t one, uint32_t other);
 uint32_t pk_nav_number(uint32_t *sets, uint32_t count);
-bool pk_nav_pull_taut(pk_nav *nav, const pk_nav_layer *layer, uint32_t *work);
+bool pk_nav_pull_taut(pk_nav *nav, const pk_nav_layer *layer);
+
+static inline bool pk_nav_sweep(pk_nav *nav, vec2s from, vec2s to, pk_walker walker) {
+  nav->spent += PK_COST_SWEEP + PK_COST_METRE * (uint32_t)glms_vec2_distance(from, to);
+  return pk_sweep(nav->obstacles, from, to, walker);
+}
 
 // Where a node's row begins in a tile's tables.
 static inline size_t pk_nav_row(const pk_nav_tile *tile, uint32_t node) {
@@ -144,8 +165,8 @@ static inline void pk_nav_take(float *costs, uint32_t *parents, pk_wholes better
 static inline bool pk_nav_grazes(const pk_nav_node *node, vec2s from, float radius) {
   vec2s offset = glms_vec2_sub(from, node->point);
   float before = glms_vec2_dot(offset, node->before), after = glms_vec2_dot(offset, node->after);
-  return glm_min(before, after) <= 2 * PK_NAV_MARGIN &&
-         glm_max(before, after) >= -(radius * (PK_NAV_BULGE - 1) + 2 * PK_NAV_MARGIN);
+  float most = 2 * PK_NAV_MARGIN, least = -(radius * (PK_NAV_BULGE - 1) + 2 * PK_NAV_MARGIN);
+  return ((before <= most) | (after <= most)) & ((before >= least) | (after >= least));
 }
 
 #endif

@@ -3,7 +3,6 @@
 #include "nav.h"
 
 #include "collide.h"
-#include "rays.h"
 
 #define GAIN 0.001f // a way must be shorter by this to count
 
@@ -22,7 +21,6 @@ typedef struct {
   float cost;      // of the best way so far
   uint32_t portal; // its last one, as the exit taken, times four, plus the lane; or PK_NONE
   uint32_t node;   // if it has none: its last node
-  uint32_t work;
 } search;
 
 static end find_end(const pk_nav *nav, const pk_nav_layer *layer, vec2s point, pk_walker body) {
@@ -46,7 +44,7 @@ static end find_end(const pk_nav *nav, const pk_nav_layer *layer, vec2s point, p
 static bool sees(const search *search, const end *end, uint32_t index) {
   const pk_nav_node *node = &end->tile->nodes[index];
   return pk_nav_grazes(node, end->anchor, search->layer->walker.radius) &&
-         pk_sweep(search->nav->obstacles, end->anchor, node->point, search->layer->walker);
+         pk_nav_sweep(search->nav, end->anchor, node->point, search->layer->walker);
 }
 
 static uint32_t region_of(const search *search, const end *end, uint32_t node) {
@@ -90,6 +88,7 @@ pk_status pk_nav_reachable(pk_nav *nav, vec2s from, vec2s to, pk_walker walker) 
 static void survey(search *search, end *end, pk_nav_ways *ways) {
   const pk_nav_tile *tile = end->tile;
   end->ways = ways;
+  search->nav->spent += (uint64_t)tile->node_count * PK_COST_NODE;
   for (uint32_t i = 0; i < tile->bundle_count; i++) ways[i] = PK_NO_WAYS;
   for (uint32_t node = 0; node < tile->node_count; node++) {
     if (!pk_nav_grazes(&tile->nodes[node], end->anchor, search->layer->walker.radius)) continue;
@@ -99,9 +98,7 @@ static void survey(search *search, end *end, pk_nav_ways *ways) {
     for (uint32_t i = 0; i < tile->bundle_count; i++)
       helps |= length + pk_load(row + i * PK_LANES) < pk_load(ways[i].cost) - GAIN;
     if (!pk_bits(helps)) continue;
-    search->work++;
-    if (!pk_sweep(search->nav->obstacles, end->anchor, tile->nodes[node].point,
-                  search->layer->walker))
+    if (!pk_nav_sweep(search->nav, end->anchor, tile->nodes[node].point, search->layer->walker))
       continue;
     for (uint32_t i = 0; i < tile->bundle_count; i++) {
       pk_reals cost = length + pk_load(row + i * PK_LANES);
@@ -121,10 +118,10 @@ static void search_within(search *search) {
       pk_queue_improve(queue, i, PK_NONE,
                        glms_vec2_distance(search->start.anchor, tile->nodes[i].point),
                        glms_vec2_distance(search->goal.anchor, tile->nodes[i].point));
-  search->work += tile->node_count / 2;
+  search->nav->spent += (uint64_t)tile->node_count * PK_COST_NODE;
   while (queue->heap.count) {
     pk_queued here = pk_queue_pop(queue);
-    search->work += 2;
+    search->nav->spent += 2L * PK_COST_QUEUE;
     if (sees(search, &search->goal, here.node)) {
       search->cost = here.priority;
       search->node = here.node;
@@ -151,6 +148,7 @@ static inline void reach(search *search, uint32_t exit, pk_wholes better, pk_rea
   pk_nav *nav = search->nav;
   const pk_nav_crossing *crossing = &search->layer->crossings.items[exit / 2];
   pk_nav_ways *ways = &nav->reached.items[exit / 2];
+  nav->spent += PK_COST_QUEUE;
   nav->met.items[nav->met.count] = exit / 2;
   nav->met.count += !pk_bits(pk_load(ways->cost) < INFINITY);
   pk_nav_take(ways->cost, ways->parent, better, cost, parent);
@@ -187,7 +185,8 @@ static void expand(search *search, uint32_t exit) {
     pk_wholes lane = -((by[0] > cost) + (first_two > cost) + (pk_min(first_two, by[2]) > cost));
     reach(search, onward, better, cost, lane + (int32_t)(exit * PK_LANES));
   }
-  search->work++;
+  uint32_t depth = 31 - (uint32_t)__builtin_clz(nav->across.heap.count + 1);
+  nav->spent += depth * PK_COST_DEPTH + tile->bundle_count * PK_COST_BUNDLE;
 }
 
 static void run(search *search) {
@@ -303,14 +302,15 @@ static pk_status find_waypoints(search *search, vec2s from, vec2s to, pk_walker 
   if (!direct && search->cost == FLT_MAX) return PK_UNREACHABLE;
   bool made = add_point(nav, search->goal.anchor, NULL) && (direct || trace_back(search)) &&
               add_point(nav, search->start.anchor, NULL) && add_point(nav, from, NULL) &&
-              pk_nav_pull_taut(nav, search->layer, &search->work);
+              pk_nav_pull_taut(nav, search->layer);
   return made ? PK_OK : PK_NO_MEMORY;
 }
 
 pk_status pk_nav_path(pk_nav *nav, vec2s from, vec2s to, pk_walker walker, pk_path *path) {
-  search search = {.nav = nav, .cost = FLT_MAX, .portal = PK_NONE, .work = 4};
+  search search = {.nav = nav, .cost = FLT_MAX, .portal = PK_NONE};
+  nav->spent = PK_COST_PATH;
   pk_status status = find_waypoints(&search, from, to, walker);
-  *path = (pk_path){.work = search.work};
+  *path = (pk_path){.work = (uint32_t)(nav->spent / PK_COST_WORK)};
   if (status) return status;
   uint32_t count = nav->waypoints.count;
   if (!PK_RESERVE(nav->heap, nav->points, count)) return PK_NO_MEMORY;

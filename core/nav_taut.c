@@ -2,8 +2,6 @@
 // every new segment is swept before it is accepted, so the path stays clear at every step.
 #include "nav.h"
 
-#include "rays.h"
-
 #define MAX_PASSES 8
 
 typedef struct {
@@ -11,7 +9,17 @@ typedef struct {
   const pk_nav_layer *layer;
   vec2s from, bend, to;
   float turn; // 1 if the bend lies left of the line from `from` to `to`, else -1
+  pk_reals x, y, along_x, along_y; // a side in each of three lanes, with the inside on its right
 } triangle;
+
+static void set_sides(triangle *triangle) {
+  vec2s from = triangle->from, bend = triangle->bend, to = triangle->to;
+  triangle->turn = pk_side(from, to, bend) < 0 ? -1 : 1;
+  triangle->x = (pk_reals){from.x, bend.x, to.x, 0};
+  triangle->y = (pk_reals){from.y, bend.y, to.y, 0};
+  triangle->along_x = ((pk_reals){bend.x, to.x, from.x, 0} - triangle->x) * triangle->turn;
+  triangle->along_y = ((pk_reals){bend.y, to.y, from.y, 0} - triangle->y) * triangle->turn;
+}
 
 // Whether the path presses on the corner's obstacle, which lies behind both of its normals.
 static bool presses(const triangle *triangle, const pk_nav_node *corner) {
@@ -22,9 +30,9 @@ static bool presses(const triangle *triangle, const pk_nav_node *corner) {
 }
 
 static bool inside(const triangle *triangle, vec2s point) {
-  return (pk_side(triangle->from, triangle->to, point) * triangle->turn > 1e-5f) &&
-         (pk_side(triangle->from, triangle->bend, point) * triangle->turn <= 1e-3f) &&
-         (pk_side(triangle->bend, triangle->to, point) * triangle->turn <= 1e-3f);
+  pk_reals sides =
+      triangle->along_x * (point.y - triangle->y) - triangle->along_y * (point.x - triangle->x);
+  return !pk_bits(sides > (pk_reals){1e-3f, 1e-3f, -1e-5f, 0});
 }
 
 static bool list_snags(const triangle *triangle) {
@@ -36,6 +44,7 @@ static bool list_snags(const triangle *triangle) {
   for (int row = range.bottom; row <= range.top; row++)
     for (int column = range.left; column <= range.right; column++) {
       const pk_nav_tile *tile = &triangle->layer->tiles[row * nav->columns + column];
+      nav->spent += (uint64_t)(1 + tile->node_count - tile->portal_count) * PK_COST_SNAG;
       for (const pk_nav_node *node = tile->nodes + tile->portal_count;
            node < tile->nodes + tile->node_count; node++)
         if (inside(triangle, node->point) && glms_vec2_distance2(node->point, triangle->bend) > 0 &&
@@ -57,7 +66,7 @@ static bool wrap(const triangle *triangle) {
       next = snags->items[i].point;
       outermost = i;
     }
-    if (!pk_sweep(nav->obstacles, here, next, triangle->layer->walker)) return false;
+    if (!pk_nav_sweep(nav, here, next, triangle->layer->walker)) return false;
     if (outermost == PK_NONE) return true;
     nav->pulled.items[nav->pulled.count++] = snags->items[outermost];
     snags->items[outermost] = snags->items[--snags->count];
@@ -69,11 +78,12 @@ static bool wrap(const triangle *triangle) {
 static bool pull(pk_nav *nav, const pk_nav_layer *layer, pk_waypoint *bend, bool *changed) {
   pk_waypoints *pulled = &nav->pulled;
   uint32_t before = pulled->count;
-  triangle triangle = {nav, layer, pulled->items[before - 1].point, bend->point, bend[1].point, 1};
+  triangle triangle = {nav, layer, pulled->items[before - 1].point, bend->point,
+                       .to = bend[1].point};
   if (!bend->settled && !(bend->corner && presses(&triangle, bend->corner))) {
-    bool shorter = pk_sweep(nav->obstacles, triangle.from, triangle.to, layer->walker);
+    bool shorter = pk_nav_sweep(nav, triangle.from, triangle.to, layer->walker);
     if (!shorter) {
-      if (pk_side(triangle.from, triangle.to, triangle.bend) < 0) triangle.turn = -1;
+      set_sides(&triangle);
       if (!list_snags(&triangle) || !PK_RESERVE(nav->heap, *pulled, before + nav->snags.count))
         return false;
       shorter = nav->snags.count && wrap(&triangle);
@@ -89,7 +99,7 @@ static bool pull(pk_nav *nav, const pk_nav_layer *layer, pk_waypoint *bend, bool
   return PK_PUSH(nav->heap, *pulled, *bend);
 }
 
-bool pk_nav_pull_taut(pk_nav *nav, const pk_nav_layer *layer, uint32_t *work) {
+bool pk_nav_pull_taut(pk_nav *nav, const pk_nav_layer *layer) {
   bool changed = true;
   for (int pass = 0; changed && pass < MAX_PASSES; pass++) {
     pk_waypoints slack = nav->waypoints;
@@ -101,7 +111,7 @@ bool pk_nav_pull_taut(pk_nav *nav, const pk_nav_layer *layer, uint32_t *work) {
     if (!PK_PUSH(nav->heap, nav->pulled, slack.items[slack.count - 1])) return false;
     nav->waypoints = nav->pulled;
     nav->pulled = slack;
-    *work += slack.count;
+    nav->spent += (uint64_t)slack.count * PK_COST_WAYPOINT;
   }
   return true;
 }

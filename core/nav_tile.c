@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "collide.h"
-#include "rays.h"
 
 #define PORTAL_SPACING 4.0f
 #define MAX_ROUNDED 12 // eight steps make a full turn, and each corner may round one up
@@ -192,7 +191,7 @@ static bool add_links(builder *builder) {
   for (uint32_t i = 0; i < builder->nodes.count; i++)
     for (uint32_t j = 0; j < i; j++) {
       const pk_nav_node *a = &builder->nodes.items[i], *b = &builder->nodes.items[j];
-      if (!pk_nav_grazes(a, b->point, radius) || !pk_nav_grazes(b, a->point, radius) ||
+      if (!(pk_nav_grazes(a, b->point, radius) && pk_nav_grazes(b, a->point, radius)) ||
           !pk_sweep(builder->nav->obstacles, a->point, b->point, builder->walker))
         continue;
       link found = {i, {j, glms_vec2_distance(a->point, b->point)}};

@@ -2,7 +2,7 @@
 
 #include "scene.h"
 
-#define MAX_NODES 1200
+#define MAX_NODES 1800
 
 static const pk_walker walker = {.radius = 0.4f};
 
@@ -47,15 +47,25 @@ static void brute_force(const scene *scene, vec2s *nodes, uint32_t count, float 
   }
 }
 
+// Posts along two borders of tiles give their sides several bundles of portals.
+static void add_fences(scene *scene) {
+  for (int i = 0; i < 20; i++) {
+    float along = 1.5f * (float)i + uniform(scene, 0, 0.3f);
+    add_box(scene, 16, along, 0.2f, 0.2f, 0);
+    add_box(scene, along + 8, 16, 0.2f, 0.2f, 0);
+  }
+}
+
 static void paths_agree_with_brute_force(void **state) {
   (void)state;
   enum { GOALS = 60 };
   double total = 0, best_total = 0;
   uint32_t unreachable = 0;
-  for (uint64_t seed = 1; seed <= 12; seed++) {
+  for (uint64_t seed = 1; seed <= 14; seed++) {
     scene *scene = scene_new(45, 36, seed);
-    add_clutter(scene, 34);
-    pk_walker body = {.radius = (float[]){0.4f, 0.25f, 0.9f}[seed % 3]};
+    add_clutter(scene, seed <= 12 ? 34 : 6);
+    if (seed > 12) add_fences(scene);
+    pk_walker body = {.radius = (float[]){0.4f, 0.25f, 0.9f}[seed <= 12 ? seed % 3 : seed % 2]};
     vec2s nodes[MAX_NODES];
     double best[MAX_NODES];
     for (int i = 0; i <= GOALS; i++)
@@ -156,6 +166,8 @@ static void history_leaves_no_trace(void **state) {
   for (int i = 0; i < 300; i++) {
     vec3s from = free_point(worn, 0.4f), to = free_point(worn, 0.4f);
     pk_path one, other;
+    // Nor does another search, on another layer.
+    find(worn, free_point(worn, 0.2f), to, (pk_walker){.radius = 0.2f}, &one);
     assert_int_equal(find(worn, from, to, walker, &one), find(fresh, from, to, walker, &other));
     assert_int_equal(one.work, other.work);
     assert_int_equal(one.count, other.count);
@@ -163,6 +175,35 @@ static void history_leaves_no_trace(void **state) {
   }
   scene_free(worn);
   scene_free(fresh);
+}
+
+// Both ends are in one tile, and the way round inside it is the longer.
+static void a_path_leaves_its_tile_if_that_is_shorter(void **state) {
+  (void)state;
+  scene *scene = scene_new(48, 48, 1);
+  add_box(scene, 24, 22, 0.5f, 14, 0);
+  pk_path path;
+  assert_int_equal(find(scene, v3(22, 17, 0), v3(26, 17, 0), walker, &path), PK_OK);
+  assert_true(checked_length(scene, &path, 0.4f) < 7);
+  assert_int_equal(find(scene, v3(22, 27, 0), v3(26, 27, 0), walker, &path), PK_OK);
+  assert_true(checked_length(scene, &path, 0.4f) < 7);
+  scene_free(scene);
+}
+
+static void no_search_allocates_once_the_tiles_are_built(void **state) {
+  (void)state;
+  scene *scene = scene_new(120, 120, 1);
+  add_clutter(scene, 200);
+  assert_non_null(pk_nav_layer_for(&scene->ground.nav, walker));
+  long allocations = scene->allocations, bent = 0;
+  for (int i = 0; i < 200; i++) {
+    pk_path path;
+    find(scene, free_point(scene, 0.4f), free_point(scene, 0.4f), walker, &path);
+    bent += path.count > 2;
+  }
+  assert_true(bent > 100);
+  assert_int_equal(scene->allocations, allocations);
+  scene_free(scene);
 }
 
 static void every_failed_allocation_is_reported_and_recovered_from(void **state) {
@@ -190,6 +231,8 @@ int main(void) {
       cmocka_unit_test(an_unreachable_goal_costs_no_search),
       cmocka_unit_test(a_change_rebuilds_only_the_tiles_near_it),
       cmocka_unit_test(history_leaves_no_trace),
+      cmocka_unit_test(a_path_leaves_its_tile_if_that_is_shorter),
+      cmocka_unit_test(no_search_allocates_once_the_tiles_are_built),
       cmocka_unit_test(every_failed_allocation_is_reported_and_recovered_from)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -57,6 +57,24 @@ static void compare(const contest *contest) {
   report_check("the paths are no longer in all", ours <= theirs);
 }
 
+// The median time to take a box away, or to put one down, and bring the tiles up to date.
+static double time_changes(level *level) {
+  enum { CHANGES = 200 };
+  double times[CHANGES];
+  pk_obstacle crate = 0;
+  for (int i = 0; i < CHANGES; i++) {
+    vec2s corners[4];
+    pk_box_outline(level_free_point(level, 1), (vec2s){{1, 1}}, 0, corners);
+    pk_obstacle_def def = {corners, 4, 1, .solid = true};
+    double start = cpu_seconds();
+    pk_status status = i % 2 ? pk_ground_remove(&level->ground, crate)
+                             : pk_ground_add(&level->ground, &def, &crate);
+    if (status || !pk_nav_layer_for(&level->ground.nav, walker)) abort();
+    times[i] = cpu_seconds() - start;
+  }
+  return percentile(times, CHANGES, 0.5);
+}
+
 void race_paths(const char *data) {
   (void)data;
   contest *contest = malloc(sizeof *contest);
@@ -77,6 +95,7 @@ void race_paths(const char *data) {
   report_race("Smoothed paths between random points among 2,000 boxes", "Detour", "a path", TRIPS,
               timing, 1);
   report_figure("milliseconds to build", (between - start) * 1e3, (end - between) * 1e3);
+  report_figure("milliseconds to follow a change", time_changes(level) * 1e3, NAN);
   report_figure("nanoseconds a unit of work", timing.ours / contest->work * 1e9, NAN);
   compare(contest);
   navmesh_free(contest->navmesh);
