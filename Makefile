@@ -143,7 +143,8 @@ ifeq ($(WITH_SDL),0)
 $(DEMO): $(BUILD)/%.o: %.c $(wildcard demo/*.h) $(BUILD)/settings | $(FIRST) $(BUILD)/paths.h
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -MMD -MP -o $@ -c \
-		$$($(CC) $(ALL_CFLAGS) -M -MG $< | grep -qE '(^|[ /])SDL\w*\.h' && echo -x c /dev/null || echo $<)
+		$$($(CC) $(ALL_CFLAGS) -M -MG $< 2> /dev/null | grep -E '(^|[ /])SDL\w*\.h' > /dev/null && \
+			echo -x c /dev/null || echo $<)
 endif
 
 $(BUILD)/%.o: %.cpp $(BUILD)/settings | $(FIRST)

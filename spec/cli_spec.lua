@@ -36,6 +36,24 @@ end
 describe("picket", function()
   after_each(process_helper.clean)
 
+  it("finds a demo and an example mod by name, unless the working folder has that name", function()
+    local here = helper.pack { ["market/levels/empty.lua"] = "return {}" }
+    local function run(...)
+      local program = helper.build:find "^/" and "" or '"$OLDPWD"/'
+      return helper.run(
+        ("cd %s && %s%s/picket %s"):format(here, program, helper.build, table.concat({ ... }, " "))
+      )
+    end
+    assert.equal("posture:sitter", decode(select(2, run "sim posture --seconds 0")).agents[1].npc)
+    assert.same({}, decode(select(2, run "sim market --seconds 0")).agents)
+    assert.equal(0, (run "show npc dog:dog market --mod dog"))
+    for _, name in ipairs { "./posture", "templates", "dog" } do
+      local status, _, errors = run("check", name)
+      assert.equal(2, status)
+      assert.matches("cannot open the pack '" .. name .. "'", errors, 1, true)
+    end
+  end)
+
   it("prints its help and version", function()
     for _, arguments in ipairs { { "--help" }, { "sim", "-h" } } do
       local status, output, errors = picket(table.unpack(arguments))
