@@ -160,9 +160,13 @@ $(BUILD)/scripts.o $(OUT)/data_folder.o: %.o: %.c $(BUILD)/settings | $(FIRST)
 $(OUT)/libpicket.a: $(LIBRARY)
 	rm -f $@ && $(AR) rcs $@ $^
 
-# The archive that is installed: one object, in which only the API is global.
+# The archive that is installed: one object, in which only the API is global. With -flto, gcc has
+# to be asked for machine code here.
+MACHINE_CODE = $(shell $(CC) -flinker-output=nolto-rel -E - < /dev/null > /dev/null 2>&1 && \
+	echo -flinker-output=nolto-rel)
 $(OUT)/libpicket-api.a: $(LIBRARY)
-	$(CC) $(filter -m%,$(CFLAGS)) -r -nostdlib $^ -o $(OUT)/picket.o
+	$(CC) $(filter -m% -O% -flto%,$(CFLAGS)) $(if $(filter -flto%,$(CFLAGS)),$(MACHINE_CODE)) \
+		-r -nostdlib $^ -o $(OUT)/picket.o
 	$(OBJCOPY) --localize-hidden $(OUT)/picket.o
 	rm -f $@ && $(AR) rcs $@ $(OUT)/picket.o
 
