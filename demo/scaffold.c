@@ -74,9 +74,9 @@ static void write_manifest(FILE *file, const char *folder) {
 }
 
 static void write_editor_settings(FILE *file) {
-  static const char *const library[] = {"scripts/types/ai.lua", "scripts/types/definitions.lua",
-                                        "scripts/types/actions.lua", "scripts/types/picket.lua",
-                                        "demo/testing"};
+  static const char *const library[] = {
+      "scripts/types/ai.lua",     "scripts/types/definitions.lua", "scripts/types/actions.lua",
+      "scripts/types/picket.lua", "scripts/types/program.lua",     "demo/testing"};
   fputs("{\n  \"runtime.version\": \"Lua 5.4\",\n"
         "  \"runtime.path\": [\"?.lua\", \"lib/?.lua\"],\n"
         "  \"workspace.checkThirdParty\": false,\n"

@@ -22,6 +22,7 @@ local SECTIONS = {
   { "Compounds", "Compounds", "ai.compounds.", "See [Compounds](compounds.md)." },
   { "Requests", "Requests", "ai.requests.", "See [Requests](requests.md)." },
   { "Rotations", "Rotations", "ai.rotation.", "See [Posture](posture.md#rotations-in-lua)." },
+  { "Host", "What the program lends", "ai.host.", "Another host may lend others, or none." },
   { "Trees", "Tree nodes", "ai.bt.", "See [Trees](trees.md)." },
   { "Actions", "Stock actions", "ai.act.", "Each with its defaults. [The stock pack](stock.md#actions) says when they end." },
   { "RuntimeEvents", "Events", "", "Each also has its `name` and a `time`. The host gets an agent as its id, and a prop as its name or id." },
@@ -87,7 +88,7 @@ end
 
 local function read_classes(texts)
   local public = {}
-  for index, name in ipairs { "ai", "events", "picket" } do
+  for index, name in ipairs { "ai", "events", "picket", "program" } do
     public[index] = sources.read("scripts/types/" .. name .. ".lua")
   end
   local classes = sources.annotations(table.concat(public))
