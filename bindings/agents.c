@@ -195,7 +195,7 @@ static int reset(lua_State *state) {
   pk_kernel_release(kernel);
   pk_kernel_init(kernel, &def);
   kernel->detail = detail;
-  pk_world_of(state)->started = true;
+  pk_world_of(state)->started = pk_world_of(state)->torn = true;
   return 0;
 }
 

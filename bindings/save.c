@@ -88,9 +88,17 @@ static int commit_save(lua_State *state) {
   pk_kernel_release(&world->kernel);
   world->kernel = world->staged_kernel;
   world->staged_kernel = (pk_kernel){0};
-  world->started = true;
+  world->started = world->torn = true;
   return 0;
 }
 
-const luaL_Reg pk_save_natives[] = {
-    {"save", save}, {"stage_save", stage_save}, {"commit_save", commit_save}, {NULL, NULL}};
+static int caught_up(lua_State *state) {
+  pk_world_of(state)->torn = false;
+  return 0;
+}
+
+const luaL_Reg pk_save_natives[] = {{"save", save},
+                                    {"stage_save", stage_save},
+                                    {"commit_save", commit_save},
+                                    {"caught_up", caught_up},
+                                    {NULL, NULL}};

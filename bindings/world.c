@@ -69,6 +69,16 @@ pk_result pk_refuse_callback(pk_world *world) {
   return pk_refuse_call(world, "a callback cannot call into its world");
 }
 
+// A start or a restore that is cut short leaves agents with no bodies, level or records. They are
+// dropped, which needs no memory, and the next call restarts the level.
+static void drop_torn_kernel(pk_world *world) {
+  pk_kernel_def def = world->kernel.def;
+  pk_kernel_release(&world->kernel);
+  pk_kernel_init(&world->kernel, &def);
+  world->started = world->torn = false;
+  world->shaken = true;
+}
+
 static pk_result run(pk_world *world, request request) {
   lua_State *state = world->vm.state;
   if (lua_gettop(state) != HOST)
@@ -82,6 +92,7 @@ static pk_result run(pk_world *world, request request) {
     request.outcome =
         fail(world, status == LUA_ERRMEM ? PK_ERROR_MEMORY : PK_ERROR_REFUSED, error_text(state));
   lua_settop(state, HOST);
+  if (world->torn) drop_torn_kernel(world);
   request.outcome = pk_conclude(world, request.outcome);
   if (request.outcome && request.result) {
     pk_value_free(*request.result);
@@ -93,9 +104,10 @@ static pk_result run(pk_world *world, request request) {
 // Clears what a call that was cut short may have left set.
 static pk_result recover(pk_world *world) {
   if (!world->shaken) return PK_SUCCESS;
+  pk_value started = pk_boolean(world->started);
   world->shaken = world->vm.loading = false;
   world->thinker = 0;
-  pk_result result = run(world, (request){.name = "recover"});
+  pk_result result = run(world, (request){"recover", .first = &started});
   if (result) world->shaken = true;
   return result;
 }
@@ -320,9 +332,8 @@ static pk_result run_phases(pk_world *world) {
 }
 
 pk_result pk_tick(pk_world *world) {
-  pk_result result = recover(world);
-  if (!world->keeps_time) return result ? result : run_phases(world);
-  if (!result) result = ask(world, "before_tick", NULL, NULL);
+  if (!world->keeps_time) return run_phases(world);
+  pk_result result = ask(world, "before_tick", NULL, NULL);
   if (result) return result;
   result = run_phases(world);
   pk_result after = ask(world, "after_tick", NULL, NULL);
@@ -331,14 +342,14 @@ pk_result pk_tick(pk_world *world) {
 
 pk_result pk_world_step(pk_world *world, uint32_t ticks) {
   if (world->busy) return pk_refuse_callback(world);
-  pk_result result = PK_SUCCESS;
   world->busy = true;
+  pk_result result = recover(world);
   pk_news_of_files news =
       world->watching
           ? pk_watch_poll(&world->watch, &world->shelf, world->folders.items, world->folders.count)
           : PK_NO_NEWS;
   world->busy = false;
-  if (news)
+  if (news && !result)
     result = ask(world, news == PK_CHANGED ? "files_changed" : "files_changing", NULL, NULL);
   while (!result && world->started && ticks--) result = pk_tick(world);
   double mark = pk_clock();

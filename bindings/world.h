@@ -43,6 +43,7 @@ struct pk_world {
   pk_places places;
   uint32_t level_revision;
   bool started;
+  bool torn;       // the kernel has been replaced, and the runtime has yet to catch up with it
   bool busy;       // with a call, so that another can only come from a callback
   bool keeps_time; // scripts/timeline.lua hears of each tick
 

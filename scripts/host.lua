@@ -97,10 +97,12 @@ function host.reload()
 end
 
 ---Clears what a lack of memory can leave set, wherever it struck.
-function host.recover()
+---@param started boolean false if a start or a restore was cut short
+function host.recover(started)
   world.record, world.leaf, world.hook, world.muted, world.listeners = nil, nil, nil, nil, nil
   world.thinker = nil
   timeline.recover()
+  if world.registry and not started then running.restart() end
 end
 
 function host.files_changed()

@@ -44,6 +44,7 @@ local level = {}
 
 local DEFAULT_SIZE = 100
 local MOST_VOLUMES = 1000
+local MOST_SPARE_AREA = 1 << 20 -- square metres of path tiles, for kinds that nobody is yet
 
 ---Why a spawn cannot happen in a level, if it cannot.
 ---@param built Level
@@ -312,13 +313,24 @@ function level.populate()
   end
 end
 
----Builds the path tiles that the living will need, so that no tick has to.
+---Builds the path tiles that the living will need, so that no tick has to; and those of the other
+---npcs, as far as the level's size allows.
 function level.prepare_paths()
   if world.settings.host_paths then return end
-  local done = {}
+  local done, npcs, size = {}, world.registry.npc, world.level.size
+  ---@param npc Npc
+  ---@return boolean built
+  local function prepare(npc)
+    if npc.sensor or done[npc.walker] then return false end
+    done[npc.walker] = true
+    return native.prepare_paths(npc.radius, npc.gates)
+  end
   for _, record in ipairs(world.records()) do
-    local npc = world.registry.npc[record.npc]
-    done[npc] = done[npc] or npc.sensor or native.prepare_paths(npc.radius, npc.gates)
+    prepare(npcs[record.npc])
+  end
+  local spare = MOST_SPARE_AREA // (size.x * size.y)
+  for _, name in ipairs(native.keys(npcs)) do
+    if spare > 0 and prepare(npcs[name]) then spare = spare - 1 end
   end
 end
 

@@ -27,6 +27,7 @@ local world = require "scripts.world"
 ---@field tree Tree
 ---@field body userdata what the kernel takes
 ---@field gates integer the doors it can open
+---@field walker integer equal for npcs that share path tiles
 ---@field hurt_seconds number its profile's
 ---@field character ProfileFields
 

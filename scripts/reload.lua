@@ -78,6 +78,7 @@ local function start(registry, built)
   teams.apply()
   events.emit { name = "start", level = built.name }
   level.commit(built)
+  native.caught_up()
   level.populate()
   level.prepare_paths()
 end

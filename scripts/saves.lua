@@ -281,6 +281,7 @@ function saves.restore(bytes, code)
       )
     end
   end
+  native.caught_up()
   reload.note_defaults()
   if state.music or heard then
     events.notify { name = "music", track = state.music, previous = heard }

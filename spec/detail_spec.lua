@@ -39,6 +39,14 @@ describe("the level of detail", function()
     assert.same({ near = 30, between = 30, far = 30 }, thinks_in(world, 3))
   end)
 
+  it("has a player keep its rate, and count as a focus", function()
+    local world = scene()
+    world:spawn { npc = "hero", name = "hero", at = { 95, 1 } }
+    world:detail { near = 10, far = 50, slowest = 5 }
+    world:step(0.1)
+    assert.same({ near = 6, between = 6, far = 30, hero = 180 }, thinks_in(world, 3))
+  end)
+
   it("lets the idle sleep, until a noise, a wound or a glimpse", function()
     local world = scene()
     world:detail { dormant = 10 }

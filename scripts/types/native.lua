@@ -175,6 +175,7 @@
 ---@field save fun(state: State, only_hash?: boolean): string
 ---@field stage_save fun(bytes: string): State, table<integer, boolean>
 ---@field commit_save fun()
+---@field caught_up fun() with the kernel that `reset` or `commit_save` has put in place
 local native = {}
 
 return native

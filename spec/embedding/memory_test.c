@@ -1,7 +1,8 @@
 // Fails allocations across a world's life. At each one that is chosen the process forks, and the
 // child goes without: once, twice (so that Lua's retry fails too), or from then on.
 //
-// It chooses the first allocation from each place in the code, and every STRIDE-th of the rest.
+// It chooses the first allocation from each place in the code, the first after a state has been
+// swapped in, and every STRIDE-th of the rest.
 // With STRIDE=1 in the environment it fails them all, which takes many minutes.
 #undef _XOPEN_SOURCE
 #define _XOPEN_SOURCE 700
@@ -27,7 +28,9 @@ static const char *const SCRIPT =
     "ai.behavior 'b' { bt.sequence { act.wave { times = 2 }, act.walk {} } }\n"
     "ai.action 'walk' { update = function(agent) agent:move_to { 7, 1 } end }\n"
     "ai.npc 'n' { behavior = 'b', memory = { list = { 1 } } }\n"
-    "ai.npc 'foe' { extends = 'n', kind = 'protector' }\n"
+    "ai.npc 'foe' { behavior = 'round', kind = 'protector' }\n"
+    "ai.behavior 'round' { act.round {} }\n"
+    "ai.action 'round' { update = function(agent) agent:follow_route { route = 'r' } end }\n"
     "ai.hook 'h' { on = 'seen', run = function(event)\n"
     "  ai.memory.got = select(2, pcall(ai.host.echo, { event.agent, 'text' }))\n"
     "  ai.after(0.05, 'later')\n"
@@ -49,13 +52,16 @@ typedef struct {
 
   bool armed, child;
   long count, stride, refusals; // to go
+  uint32_t tick;                // at the last allocation
   int tried, failed;
   const char *doing;
   bool seen[PLACES];
 } host;
 
 static bool is_chosen(host *host) {
-  if (++host->count % host->stride == 0) return true;
+  uint32_t before = host->tick;
+  host->tick = host->world ? pk_world_ticks(host->world) : 0;
+  if (++host->count % host->stride == 0 || host->tick < before) return true;
   void *frames[FRAMES] = {0};
   uintptr_t place = 0;
   backtrace(frames, FRAMES);
@@ -73,7 +79,8 @@ static void branch(host *host) {
     if (!child) {
       host->child = true;
       host->refusals = refusals[i];
-      signal(SIGSEGV, SIG_DFL); // or cmocka would catch it, and go on
+      static const int crashes[] = {SIGSEGV, SIGFPE, SIGBUS, SIGILL}; // which cmocka would catch
+      for (size_t n = 0; n < sizeof crashes / sizeof *crashes; n++) signal(crashes[n], SIG_DFL);
       alarm(60);
       return;
     }
@@ -227,6 +234,7 @@ static int judge(host *host, pk_result result, bool reads, int index, const refe
   if (result && (result != PK_ERROR_MEMORY || host->given)) return WRONG_RESULT;
   if ((!result || reads) && hash_of(host->world) != expected->hashes[index]) return WRONG_STATE;
   if (result && host->world) {
+    for (uint32_t cursor = 0; pk_world_next_agent(host->world, &cursor);) continue;
     pk_world_step(host->world, 7);
     if (go_on_from_save(host, expected) != expected->hash_after_save) return NO_RECOVERY;
   }
