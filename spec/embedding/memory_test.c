@@ -137,6 +137,8 @@ static pk_result create(host *host) {
                    .pack_count = 1,
                    .no_stock = true,
                    .watch = true,
+                   .trusted =
+                       true, // or a script would be blamed for the time spent waiting on children
                    .inspect = true,
                    .record = true,
                    .history_seconds = 10,
