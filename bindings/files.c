@@ -14,6 +14,11 @@ typedef struct {
 
 static const pk_shelf *shelf_of(lua_State *state) { return &pk_world_of(state)->shelf; }
 
+// A file that could not be listed or read for want of memory must not pass for one that is gone.
+static void check_memory(lua_State *state) {
+  if (pk_world_of(state)->memory.starved) pk_check_status(state, PK_NO_MEMORY);
+}
+
 // The walk is first written down in C, since a Lua error must not unwind through open folders.
 static void note_file(void *user, const pk_file *file) {
   survey *survey = user;
@@ -65,12 +70,15 @@ static void push_notes(lua_State *state, pk_writer notes) {
   int status = lua_pcall(state, 1, 2, 0);
   pk_free(notes.heap, notes.bytes.items);
   if (status || notes.failed) pk_check_status(state, PK_NO_MEMORY);
+  check_memory(state);
 }
 
 static int read_pack(lua_State *state) {
   const char *folder = luaL_checkstring(state, 1);
   char real[PK_MAX_PATH];
-  if (!pk_real_folder(shelf_of(state), folder, real)) return 0;
+  bool found = pk_real_folder(shelf_of(state), folder, real);
+  check_memory(state);
+  if (!found) return 0;
   lua_pushstring(state, real);
   pk_world *world = pk_world_of(state);
   survey survey = {{.heap = &world->heap}, &world->shelf};
@@ -84,6 +92,7 @@ static int real_folder(lua_State *state) {
   char real[PK_MAX_PATH];
   lua_pushstring(state,
                  pk_real_folder(shelf_of(state), luaL_checkstring(state, 1), real) ? real : NULL);
+  check_memory(state);
   return 1;
 }
 
@@ -125,6 +134,7 @@ static int read_file(lua_State *state) {
   size_t size = 0;
   char *bytes =
       file.problem ? NULL : pk_read_file(shelf_of(state), file.path, &size, &file.problem);
+  if (!bytes) check_memory(state);
   if (!bytes) return pk_refuse(state, file.problem);
   lua_pushcfunction(state, push_bytes);
   lua_pushlightuserdata(state, &(pk_reader){.bytes = (const uint8_t *)bytes, .left = size});

@@ -7,8 +7,10 @@
 static void list(void *user, const char *folder, void (*found)(void *, const char *),
                  void *context) {
   (void)folder;
-  for (const archived *file = ((archive *)user)->files; file->path; file++)
-    found(context, file->path);
+  archive *archive = user;
+  archive->listing = true;
+  for (const archived *file = archive->files; file->path; file++) found(context, file->path);
+  archive->listing = false;
 }
 
 static const void *read_file(void *user, const char *path, size_t *size) {

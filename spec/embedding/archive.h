@@ -11,6 +11,7 @@ typedef struct {
 typedef struct {
   archived files[16]; // up to one with no path
   uint64_t revision;
+  bool listing; // just now
 } archive;
 
 pk_files archive_files(archive *archive);

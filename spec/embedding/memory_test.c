@@ -2,7 +2,7 @@
 // child goes without: once, twice (so that Lua's retry fails too), or from then on.
 //
 // It chooses the first allocation from each place in the code, the first after a state has been
-// swapped in, and every STRIDE-th of the rest.
+// swapped in, those while files are listed, and every STRIDE-th of the rest.
 // With STRIDE=1 in the environment it fails them all, which takes many minutes.
 #undef _XOPEN_SOURCE
 #define _XOPEN_SOURCE 700
@@ -60,8 +60,9 @@ typedef struct {
 
 static bool is_chosen(host *host) {
   uint32_t before = host->tick;
+  bool listing = host->archive.listing;
   host->tick = host->world ? pk_world_ticks(host->world) : 0;
-  if (++host->count % host->stride == 0 || host->tick < before) return true;
+  if (++host->count % host->stride == 0 || host->tick < before || listing) return true;
   void *frames[FRAMES] = {0};
   uintptr_t place = 0;
   backtrace(frames, FRAMES);
