@@ -1,13 +1,17 @@
 // The schedule of thinks, and what each one starts from.
 #include "core/orders.h"
 #include "core/senses.h"
+#include "fetch.h"
 #include "natives.h"
 #include "objects.h"
 #include "world.h"
 
+#define FEW_THINKS 16 // in a tick; their tables stay in the cache
+
 static int due(lua_State *state) {
   pk_kernel *kernel = pk_kernel_of(state);
-  uint32_t count = pk_kernel_due(kernel);
+  pk_fetch_reserve(state);
+  uint32_t count = pk_vm_of(state)->thinks_due = pk_kernel_due(kernel);
   for (uint32_t i = 0; i < count; i++) {
     lua_pushinteger(state, (lua_Integer)pk_agent_id(kernel, kernel->picked[i]));
     lua_rawseti(state, 1, i + 1);
@@ -24,6 +28,8 @@ static int begin_think(lua_State *state) {
   pk_kernel *kernel = &world->kernel;
   pk_renew_budget(state);
   uint32_t slot = pk_check_agent(state, 1);
+  if (world->vm.thinks_due > FEW_THINKS)
+    pk_fetch_ahead(state, (uint32_t)lua_tointeger(state, 3) - 1, world->vm.thinks_due);
   pk_mind *mind = &kernel->minds[slot];
   const pk_mover *mover = &kernel->movers[slot];
   world->thinker = pk_agent_id(kernel, slot);

@@ -25,6 +25,8 @@ typedef struct {
   int slow_slices;
 } pk_budget;
 
+typedef struct pk_hints pk_hints;
+
 typedef struct {
   lua_State *state;
   const pk_heap *heap;
@@ -45,6 +47,8 @@ typedef struct {
   const char *looper_source;
   int looper_line, loops;
   int64_t last_used; // instructions, by the guarded call that ended last
+  pk_hints *hints;   // by slot; see fetch.c
+  uint32_t hint_rows, thinks_due;
   // The target that an agent had as its think began. `aiming` is 0 once it may have changed.
   uint64_t aiming, aimed_at;
   bool loading; // files are being run, and may not touch the world

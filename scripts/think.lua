@@ -20,7 +20,8 @@ local function think_on()
     local record = records[due[index]]
     if record and not record.faulted and record.state ~= "dead" then
       local agent, npc, since = record.agent, npcs[record.npc], inspecting and native.clock()
-      local dt, on_rounds, remembers, distance, heard, hurt = begin_think(agent, npc.hurt_seconds)
+      local dt, on_rounds, remembers, distance, heard, hurt =
+        begin_think(agent, npc.hurt_seconds, index)
       done, world.thinker, world.record, world.dt = index, record, record, dt
       react(record, npc, on_rounds, remembers, distance, heard, hurt)
       npc.tree.root.tick(agent, record.nodes)

@@ -71,7 +71,7 @@
 ---
 ---think.c
 ---@field due fun(ids: integer[]): integer
----@field begin_think fun(agent: Agent, hurt_seconds: number): number, boolean, boolean?, number?, number?, boolean?
+---@field begin_think fun(agent: Agent, hurt_seconds: number, place: integer): number, boolean, boolean?, number?, number?, boolean?
 ---@field temper fun(agent: Agent): number, number, number, number, number or nothing
 ---@field keep_temper fun(agent: Agent, ...: number): ...: number
 ---

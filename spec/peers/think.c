@@ -8,8 +8,8 @@
 #include "race.h"
 
 #define AGENTS 1000
-#define TICKS 20
-#define ROUNDS 41
+#define TICKS 2
+#define ROUNDS 401
 #define SLICE 250 // as in bindings/vm.c
 
 static const char by_hand[] = "local agents = {}\n"
