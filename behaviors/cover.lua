@@ -1,7 +1,7 @@
 -- Choosing cover in a fight, and leaving it. `keep_cover` only decides which place the agent holds,
 -- as agent.place; the actions of firefight.lua run beside it, and take the agent there.
 
-local CHECK_SECONDS = 0.4
+local CHECK_SECONDS = 0.4 -- on average: it varies, so that those roused together fall out of step
 local SQUAD_RANGE = 16
 local SAME_PLACE = 0.3 -- metres
 local QUIET_SECONDS = 1.5 -- without being shot at, before it leaves good cover
@@ -177,7 +177,7 @@ ai.action "keep_cover" {
     if not target then return "failure" end
     if target.visible then run.seen = now end
     if now < (run.next_check or 0) then return "running" end
-    run.next_check = now + CHECK_SECONDS
+    run.next_check = now + CHECK_SECONDS * (0.5 + ai.random())
     if agent.place then check_place(agent, run) end
     local place, memory = agent.place, agent.memory
     if not place or agent:distance_to(place.position) < 0.6 then memory.advancing = nil end

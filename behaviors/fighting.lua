@@ -1,4 +1,5 @@
 local UNARMED_RANGE = 2
+local ON_TARGET = 20 -- degrees
 local SNUG = { within = 0.1 }
 
 ---@param agent Agent
@@ -34,10 +35,7 @@ ai.action "attack" {
     if not target.visible or target.distance > range_of(agent) then return "success" end
     agent:face(target)
     agent:look_at(target)
-    local from, to = agent.position, target.position
-    local bearing = math.deg(math.atan(to.y - from.y, to.x - from.x))
-    local on_target = math.abs((bearing - agent.facing + 180) % 360 - 180) < 20
-    if on_target and ai.now() - run.started >= run.aim then
+    if ai.now() - run.started >= run.aim and math.abs(target.bearing) < ON_TARGET then
       local _, reason = agent:attack(target)
       if reason == "empty" then agent.weapon = run.when_empty end
     end

@@ -52,16 +52,14 @@ local function fire(agent, run, blind)
   if not (target and weapon) then return false end
   agent:face(target)
   agent:look_at(target)
-  run.aiming = (target.visible or blind) and (run.aiming or ai.now()) or nil
-  local aimed = agent.memory.aimed_at
-  local turn = ((target.position - agent.position):angle() - agent.facing + 180) % 360 - 180
-  if
-    not run.aiming
-    or ai.now() - run.aiming < (aimed and aimed:distance(target) < SAME_SPOT and 0 or run.aim)
-    or math.abs(turn) > 20
-    or target.distance > weapon.range
-  then
+  local now = ai.now()
+  run.aiming = (target.visible or blind) and (run.aiming or now) or nil
+  if not run.aiming or target.distance > weapon.range or math.abs(target.bearing) > 20 then
     return false
+  end
+  if now - run.aiming < run.aim then
+    local aimed = agent.memory.aimed_at
+    if not (aimed and aimed:distance(target) < SAME_SPOT) then return false end
   end
   local fired, reason = agent:attack(target)
   if reason == "empty" then agent.weapon = run.when_empty end
@@ -168,15 +166,14 @@ ai.hook "shake" {
       return
     end
     local from, way, length = event.from, (event.to - event.from):normalized(), nil
-    for _, agent in
-      ipairs(
-        ai.near(
-          from,
-          weapon.range + NEAR_MISS,
-          { hostile_to = event.team, facing = way:angle(), width = 90, limit = 32 }
-        )
-      )
-    do
+    local in_line = {
+      hostile_to = event.team,
+      facing = way:angle(),
+      width = 90,
+      corridor = NEAR_MISS,
+      limit = 32,
+    }
+    for _, agent in ipairs(ai.near(from, weapon.range + NEAR_MISS, in_line)) do
       local memory = agent.memory
       if memory.shaken_until then
         local hit = not length and ai.raycast(from, from + way * weapon.range, { agents = false })

@@ -6,6 +6,14 @@ local ONWARD = { 30, 16 } -- metres beyond a refuge that a way on must reach; le
 local BACKTRACK, APART = 3, 1.8 -- that far back along the way in, the way on must be this far off
 local CLOSEST = 2 -- metres from the danger that no flight passes within
 local SNAP = 1.9
+local CORNERED = 3 -- the last round of a choice
+
+---A choice of refuge that is under way.
+---@class Choice
+---@field danger Vector
+---@field round integer
+---@field left Vector[] of this round's places
+---@field tried table<string, true>
 
 ---@param points Vector[]
 ---@param metres number back from the end
@@ -22,8 +30,9 @@ end
 ---Whether some far place can be reached from a refuge without going back the way it was entered.
 ---@param agent Agent
 ---@param refuge Vector
----@return boolean
+---@return boolean? nothing if it must wait
 local function has_way_on(agent, refuge)
+  if select(2, ai.query { agent = agent, wait = true }) == "busy" then return nil end
   local path = ai.find_path(agent, refuge)
   if not path then return false end
   local behind = { back_along(path.points, BACKTRACK), back_along(path.points, 2 * BACKTRACK) }
@@ -45,43 +54,60 @@ local function has_way_on(agent, refuge)
   return false
 end
 
----The place most directly away that has a way on and is reached without nearing the danger. Failing
----that, one that is reached past the danger; failing that, the furthest off.
+---The places to try, the best first: those most directly away that are reached without nearing the
+---danger; then those that are reached past it; and in the end, the one furthest off.
 ---@param agent Agent
----@param danger Vector
+---@param choice Choice
 ---@param distance number
----@return Vector? refuge
----@return true? busy
-local function find_refuge(agent, danger, distance)
-  local here, gap = agent.position, agent:distance_to(danger)
-  local away = gap > 0.1 and (here - danger):angle() or agent.facing
+---@return Candidate[]|string places or "busy"
+local function list_refuges(agent, choice, distance)
+  local danger, round = choice.danger, choice.round + 1
+  local gap = agent:distance_to(danger)
+  local away = gap > 0.1 and (agent.position - danger):angle() or agent.facing
   local short = { test = "path", max = 3 * distance }
   local safe = { test = "passing", to = danger, min = gap * 0.8 }
   local further = { test = "distance", to = danger, min = gap + 1, weight = 1 }
+  local risky = { test = "passing", to = danger, min = math.min(CLOSEST, gap * 0.9), weight = 1 }
   local query = {
     agent = agent,
     ring = { radius = distance, inner = 0.55 * distance, count = DIRECTIONS, start = away },
+    tests = round == 2 and { short, risky } or { short, safe, further },
     snap = SNAP,
     limit = 2 * DIRECTIONS,
     wait = true,
   }
-  local risky = { test = "passing", to = danger, min = math.min(CLOSEST, gap * 0.9), weight = 1 }
-  local tried = {}
-  for _, tests in ipairs { { short, safe, further }, { short, risky } } do
-    query.tests = tests
-    local _, places = ai.query(query)
-    if type(places) == "string" then return nil, true end
-    for _, place in ipairs(places) do
-      local key = tostring(place.position)
-      if not tried[key] and has_way_on(agent, place.position) then return place.position end
-      tried[key] = true
-    end
-    query.wait = false
+  if round == CORNERED then
+    query.ring.inner, query.ring.rings, query.limit = 0.15 * distance, 4, 1
   end
-  query.ring.inner, query.ring.rings = 0.15 * distance, 4
-  query.tests, query.limit = { short, safe, further }, 1
-  local cornered = ai.query(query)
-  return cornered and cornered.position
+  return (select(2, ai.query(query)))
+end
+
+---Goes on with a choice for as long as this tick has room for its queries.
+---@param agent Agent
+---@param choice Choice
+---@param distance number
+---@return Vector? refuge
+---@return true? busy
+local function find_refuge(agent, choice, distance)
+  while true do
+    local place = choice.left[1]
+    if place then
+      local leads_on = choice.round == CORNERED or has_way_on(agent, place)
+      if leads_on == nil then return nil, true end
+      if leads_on then return place end
+      choice.tried[tostring(table.remove(choice.left, 1))] = true
+    elseif choice.round == CORNERED then
+      return nil
+    else
+      local places = list_refuges(agent, choice, distance)
+      if type(places) == "string" then return nil, true end
+      choice.round = choice.round + 1
+      for _, each in ipairs(places) do
+        local new = choice.round == CORNERED or not choice.tried[tostring(each.position)]
+        choice.left[#choice.left + 1] = new and each.position or nil
+      end
+    end
+  end
 end
 
 -- It picks a new refuge on arriving, or when the danger has moved. With none, it cowers.
@@ -95,8 +121,12 @@ ai.action "flee" {
     local running = run.refuge and agent:move_to(run.refuge, run) == "running"
     if running and run.danger:distance(danger) < 5 then return "running" end
     if ai.now() >= (run.next_choice or 0) then
-      local refuge, busy = find_refuge(agent, danger, run.distance)
-      if busy then return agent:wake(0.03) end
+      if not run.choice or run.choice.danger:distance(danger) >= 5 then
+        run.choice = { danger = danger, round = 0, left = {}, tried = {} }
+      end
+      local refuge, busy = find_refuge(agent, run.choice, run.distance)
+      if busy then return agent:wake(0.01) end
+      run.choice = nil
       run.refuge, run.danger, run.next_choice = refuge, danger, ai.now() + run.rethink
       running = run.refuge and agent:move_to(run.refuge, run) == "running"
     end

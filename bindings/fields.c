@@ -50,14 +50,16 @@ enum {
   SENSED_POSITION,
   SENSED_TIME,
   SENSED_DISTANCE,
+  SENSED_BEARING,
   SENSED_STRENGTH,
   SENSED_AGENT,
   SENSED_AWARENESS,
   SENSED_VISIBLE,
   SENSED_HOSTILE
 };
-static const char *const sensed_fields[] = {"valid", "position",  "time",    "distance", "strength",
-                                            "agent", "awareness", "visible", "hostile",  NULL};
+static const char *const sensed_fields[] = {"valid",   "position", "time",  "distance",
+                                            "bearing", "strength", "agent", "awareness",
+                                            "visible", "hostile",  NULL};
 
 // The number of the field that is asked for; or -1, with the answer on top of the stack.
 static int find_field(lua_State *state) {
@@ -172,6 +174,12 @@ static int get_sensed(lua_State *state) {
   case SENSED_DISTANCE:
     lua_pushnumber(state, glms_vec3_distance(position, kernel->bodies[slot].point.position));
     break;
+  case SENSED_BEARING: {
+    vec2s way = pk_flat(glms_vec3_sub(position, kernel->bodies[slot].point.position));
+    float angle = glm_deg(atan2f(way.y, way.x));
+    lua_pushnumber(state, pk_wrap_degrees(angle - kernel->movers[slot].facing));
+    break;
+  }
   case SENSED_STRENGTH: lua_pushnumber(state, mind->noise_strength); break;
   case SENSED_AWARENESS: lua_pushnumber(state, contact ? contact->awareness : 0); break;
   case SENSED_AGENT: pk_push_agent(state, view->subject); break;

@@ -35,11 +35,13 @@ static int give_status(lua_State *state, uint32_t slot, pk_status status) {
 
 void pk_own_order(lua_State *state, const char *field, bool given) {
   lua_getiuservalue(state, 1, PK_RECORD);
+  int record = lua_gettop(state);
   lua_getfield(state, lua_upvalueindex(1), "record");
-  if (given && lua_rawequal(state, -1, -2)) lua_getfield(state, lua_upvalueindex(1), "leaf");
-  else lua_pushnil(state);
-  lua_setfield(state, -3, field);
-  lua_pop(state, 2);
+  if (!given || !lua_rawequal(state, -1, -2) ||
+      lua_getfield(state, lua_upvalueindex(1), "leaf") != LUA_TSTRING)
+    lua_pushnil(state);
+  lua_setfield(state, record, field);
+  lua_settop(state, record - 1);
 }
 
 // A `run` table may stand as the options, so only a plain one is searched for misspellings.

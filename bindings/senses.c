@@ -134,22 +134,41 @@ static int by_distance(const void *a, const void *b) {
   return pk_nearer(*second, *first) - pk_nearer(*first, *second);
 }
 
+static uint32_t keep_in_corridor(pk_kernel *kernel, uint32_t count, vec3s from, vec2s forward,
+                                 float reach) {
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    vec2s way = pk_flat(glms_vec3_sub(kernel->bodies[kernel->found[i].index].point.position, from));
+    if (glms_vec2_dot(forward, way) >= 0 && fabsf(glms_vec2_cross(forward, way)) <= reach)
+      kernel->found[kept++] = kernel->found[i];
+  }
+  return kept;
+}
+
 static int near(lua_State *state) {
-  enum { AT = 1, RADIUS, TEAMS, MOST, FACING, WIDTH };
+  enum { AT = 1, RADIUS, TEAMS, MOST, FACING, WIDTH, CORRIDOR };
   pk_kernel *kernel = pk_kernel_of(state);
   pk_query query = {pk_check_point(state, AT, "the centre"),
                     pk_check_amount(state, RADIUS, "the radius", 0, PK_FAR),
                     (uint32_t)luaL_checkinteger(state, TEAMS),
                     .skip = pk_agent_slot(kernel, optional_id(state, AT))};
+  bool narrow = !lua_isnoneornil(state, CORRIDOR);
   if (!lua_isnil(state, WIDTH)) {
     query.forward = pk_heading((float)luaL_checknumber(state, FACING));
     query.cosine = cosf(glm_rad(pk_check_amount(state, WIDTH, "width", 0, 360) / 2));
   }
   uint32_t most = (uint32_t)luaL_optinteger(state, MOST, PK_MAX_AGENTS);
   const pk_grid *grid = paid_grid(state);
-  uint32_t count = most <= 32 ? pk_grid_nearest(grid, &query, kernel->found, most)
-                              : pk_grid_within(grid, &query, kernel->found);
-  if (count > 1 && most > 32) qsort(kernel->found, count, sizeof *kernel->found, by_distance);
+  bool few = most <= 32 && !narrow;
+  uint32_t count = few ? pk_grid_nearest(grid, &query, kernel->found, most)
+                       : pk_grid_within(grid, &query, kernel->found);
+  if (narrow) {
+    pk_charge(state, count);
+    count = keep_in_corridor(kernel, count, query.center,
+                             pk_heading((float)luaL_checknumber(state, FACING)),
+                             (float)luaL_checknumber(state, CORRIDOR));
+  }
+  if (count > 1 && !few) qsort(kernel->found, count, sizeof *kernel->found, by_distance);
   pk_charge(state, 20 * (int64_t)count);
   lua_newtable(state);
   for (uint32_t i = 0; i < count && i < most; i++) {

@@ -83,6 +83,7 @@ local near_options = options_of {
   limit = { type = "number", low = 0, high = 1e6, whole = true },
   facing = { type = "number", low = -1e5, high = 1e5 },
   width = { type = "number", low = 0, high = 360 },
+  corridor = { type = "number", low = 0, high = 1e5 },
 }
 
 function shared.near(at, radius, options)
@@ -98,7 +99,8 @@ function shared.near(at, radius, options)
     options.dead and teams.DEAD or teams.filter(options),
     options.limit,
     facing,
-    options.width
+    options.width,
+    options.corridor
   )
 end
 
@@ -218,7 +220,7 @@ local prop_filter = options_of {
 ---@return Prop[]
 local function list_props(pack, filter)
   filter = prop_filter("ai.props", filter, world.registry:resolver(pack))
-  local found, distances, placed = {}, {}, world.level.props
+  local found, distances, placed = {}, {}, props.around(filter.near, filter.radius)
   for _, id in ipairs(native.keys(placed)) do
     local distance = filter.near and filter.near:distance(placed[id].placement.at) or 0
     if

@@ -18,6 +18,7 @@ local world = require "scripts.world"
 local ROUND_SECONDS = 0.5 -- between auctions while nothing has changed
 local START_SECONDS = 1 -- for a winner to get to its `bt.request`, beyond one think
 local MOST_DETOURS = 32 -- paths tried for a request in one auction, beyond its capacity
+local FEW_REQUESTS, MOST_BIDS = 8, 10000 -- more than both at once is a rush
 local STRANDED_SECONDS = 5 -- for which a crowd with no way there makes room for other bidders
 
 ---@param record Record
@@ -289,28 +290,33 @@ local function all_bidders()
 end
 
 ---Requests with open slots are auctioned together, so that the most urgent chooses first. Those
----that are full take turns, so that no one tick has them all.
+---that are full take turns, so that no one tick has them all; and in a rush, so do all.
 ---@param posting Posting
+---@param rush boolean
 ---@return boolean
-local function is_due(posting)
+local function is_due(posting, rush)
   local round = math.ceil(ROUND_SECONDS * world.settings.tick_rate)
   local room, held = room_in(posting)
-  if held == room and room > 0 then return (native.ticks() + posting.id) % round == 0 end
+  if rush or held == room and room > 0 then return (native.ticks() + posting.id) % round == 0 end
   return world.state.auction or native.ticks() % round == 0
 end
 
 return function()
-  local state, due = world.state, false
+  local state, due, open = world.state, false, 0
+  for _ in next, state.requests do
+    open = open + 1
+  end
+  local rush = open > FEW_REQUESTS and open * native.population() > MOST_BIDS
   for _, posting in next, state.requests do
-    due = due or is_due(posting) or needs_review(posting)
+    due = due or is_due(posting, rush) or needs_review(posting)
   end
   if due then
     local postings, bidders = in_order(), nil
     for _, posting in ipairs(postings) do
-      if is_due(posting) or needs_review(posting) then review(posting) end
+      if is_due(posting, rush) or needs_review(posting) then review(posting) end
     end
     for _, posting in ipairs(postings) do
-      if state.requests[posting.id] and is_due(posting) then
+      if state.requests[posting.id] and is_due(posting, rush) then
         bidders = bidders or all_bidders()
         award(posting, bidders)
       end

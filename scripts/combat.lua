@@ -70,7 +70,7 @@ function combat.attack(record, weapon, at)
   local agent, now = record.agent, native.now()
   if record.state == "dead" then return false, "dead" end
   if not weapon then return false, "unarmed" end
-  local arms = arms_of(record, weapon)
+  local arms = record.arms[weapon.name] or arms_of(record, weapon)
   if weapon.ammo and arms.spent >= weapon.ammo then return false, "empty" end
   local wait = arms.reloading and math.max(weapon.reload, weapon.cooldown) or weapon.cooldown
   if arms.at and now - arms.at < wait - 1e-9 then

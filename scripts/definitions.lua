@@ -315,7 +315,7 @@ local function finish_npcs(registry, trees, problems)
     for _, key in ipairs(npc.opens_doors and npc.keys or {}) do
       npc.gates = npc.gates | registry.gates[key]
     end
-    npc.body, npc.react = body_of(npc), native.counted(npc.react)
+    npc.body, npc.react, npc.tick = body_of(npc), native.counted(npc.react), npc.tree.root.tick
     for event, whose in next, npc.tree.hears do
       registry.heard[event] = registry.heard[event] == "any" and "any" or whose
     end

@@ -29,6 +29,7 @@ local level = {}
 ---@field broken? true
 ---@field props table<integer, Placed>
 ---@field prop_names table<string, Placed>
+---@field prop_cells table<number, table<integer, Placed>> by where they are
 ---@field routes Route[]
 ---@field route_names table<string, Route>
 ---@field route_keys table<integer, Route>
@@ -175,6 +176,7 @@ function level.stage(entry, fields, problems)
     size = size,
     walls = {},
     props = {},
+    prop_cells = {},
     prop_names = {},
     routes = {},
     route_names = {},

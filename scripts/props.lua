@@ -11,6 +11,33 @@ local world = require "scripts.world"
 
 local props = {}
 
+local CELL, ROW = 16, 1 << 16 -- metres; and more cells than a row can have
+
+---@param level Level
+---@param at Vector
+---@return table<integer, Placed>
+local function cell_at(level, at)
+  local key = at.y // CELL * ROW + at.x // CELL
+  level.prop_cells[key] = level.prop_cells[key] or {}
+  return level.prop_cells[key]
+end
+
+---@param at? Vector
+---@param radius number
+---@return table<integer, Placed> props by id: all within the radius, and maybe others
+function props.around(at, radius)
+  if not at or radius > 4 * CELL then return world.level.props end
+  local found, cells = {}, world.level.prop_cells
+  for row = (at.y - radius) // CELL, (at.y + radius) // CELL do
+    for column = (at.x - radius) // CELL, (at.x + radius) // CELL do
+      for id, placed in next, cells[row * ROW + column] or {} do
+        found[id] = placed
+      end
+    end
+  end
+  return found
+end
+
 ---@class PropState
 ---@field memory table
 ---@field defaults? table those that its memory was last given
@@ -70,6 +97,7 @@ function props.place(level, registry, id, placement)
   local added, problem = shapes.add(level ~= world.level, placed, {})
   if not added then return nil, problem end
   level.props[id] = placed
+  cell_at(level, placement.at)[id] = placed
   if placement.name then level.prop_names[placement.name] = placed end
   return placed
 end
@@ -91,7 +119,7 @@ end
 ---@param placed Placed
 local function take_away(placed)
   shapes.remove(placed)
-  world.level.props[placed.id] = nil
+  world.level.props[placed.id], cell_at(world.level, placed.placement.at)[placed.id] = nil, nil
   if placed.placement.name then world.level.prop_names[placed.placement.name] = nil end
 end
 

@@ -11,6 +11,7 @@ local world = require "scripts.world"
 local queries = {}
 
 local MOST_CANDIDATES, MOST_TESTS, MOST_MARKS = 4096, 16, 8
+local ASKING_WORK = 30 -- what the Lua around a query comes to, in steps of a search
 local EYE_LEVEL = 0.92 -- of a body's height, as in the kernel
 local USUAL = { radius = 0, height = 0, crouch_height = 0 }
 for field in next, USUAL do
@@ -129,12 +130,13 @@ local function prepare(what, test, origin, body)
   if not takes then
     text.fail("%s: there is no test %s%s", what, text.show(test.test), text.hint(test.test, TAKES))
   end
-  for _, field in ipairs(EXTRAS) do
+  for index = 1, #EXTRAS do
+    local field = EXTRAS[index]
     if test[field] ~= nil and not takes[field] then
       text.fail("%s: the test '%s' takes no '%s'", what, test.test, field)
     end
   end
-  if not takes.to then return end
+  if not takes.to or test.marks then return end
   if test.to == nil and test.test ~= "distance" then
     text.fail("%s: the test '%s' needs 'to'", what, test.test)
   end
@@ -262,7 +264,7 @@ local function run(what, query)
   }
   local places, work = rank(asked, functions[1] and MOST_CANDIDATES or query.limit, query.explain)
   if not places then error(what .. ": " .. work, 0) end
-  native.owe(work --[[@as integer]])
+  native.owe(work + ASKING_WORK)
   if functions[1] then run_functions(what, places, functions, query.limit) end
   while not query.explain and places[1] and places[#places].lost do
     places[#places] = nil
@@ -366,10 +368,10 @@ function queries.find_cover(agent, options)
   local search = validate.argument("find_cover", SEARCH, options == nil and {} or options)
   local threats, weights, tests = search.threats or known_hostiles(agent), search.weights, {}
   if type(threats) ~= "table" or next(native.thaw(threats)) ~= nil then
-    local first = marks_of("find_cover: 'threats'", threats, false)[1]
+    local marks = marks_of("find_cover: 'threats'", threats, false)
     tests = {
-      { test = "distance", name = "clearance", to = threats, min = search.clearance },
-      { test = "facing", to = threats, weight = -weights.angle },
+      { test = "distance", name = "clearance", marks = marks, min = search.clearance },
+      { test = "facing", marks = marks, weight = -weights.angle },
       {
         test = "sight",
         name = "exposure",
@@ -380,7 +382,7 @@ function queries.find_cover(agent, options)
       },
     }
     tests[#tests + 1] = search.range
-      and { test = "distance", to = first, best = search.range, weight = weights.range }
+      and { test = "distance", marks = { marks[1] }, best = search.range, weight = weights.range }
     tests[#tests + 1] = search.peek and { test = "peek", to = threats, min = 1 } or nil
   end
   tests[#tests + 1] = { test = "path", weight = -weights.path }

@@ -30,6 +30,7 @@ local world = require "scripts.world"
 ---@field walker integer equal for npcs that share path tiles
 ---@field hurt_seconds number its profile's
 ---@field character ProfileFields
+---@field tick fun(agent: Agent, nodes: Nodes): Status its root's
 
 ---@class Action: Definition, ActionFields
 ---@class Hook: Definition, HookFields

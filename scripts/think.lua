@@ -24,7 +24,7 @@ local function think_on()
         begin_think(agent, npc.hurt_seconds, index)
       done, world.thinker, world.record, world.dt = index, record, record, dt
       react(record, npc, on_rounds, remembers, distance, heard, hurt)
-      npc.tree.root.tick(agent, record.nodes)
+      npc.tick(agent, record.nodes)
       if since then profiler.add("behaviors", npc.behavior or npc.name, since) end
       if record.ending then return end
     end

@@ -87,11 +87,20 @@ end
 function composites.selector(node)
   local key, children = node.key, node.children
   local ticks, watches, go_on = each(node, "tick"), each(node, "watch"), in_order(node, "failure")
+  local holds, helds, failures = each(node, "holds"), each(node, "held"), each(node, "failed")
   function node.tick(agent, nodes)
     local running = nodes[key]
     if not running then return go_on(agent, nodes, 0, "failure") end
     for index = 1, running - 1 do
-      local watch = watches[index]
+      -- A guard's own `watch` is spelt out, which spares a call for each that is false.
+      local condition, watch = holds[index], nil
+      if not condition then
+        watch = watches[index]
+      elseif condition(agent) then
+        watch = helds[index]
+      elseif nodes[failures[index]] then
+        nodes[failures[index]] = nil
+      end
       if watch and watch(agent, nodes) then
         children[running].abort(agent, nodes, "aborted")
         local status = ticks[index](agent, nodes)

@@ -56,17 +56,19 @@ local function guard(node, holds)
   local retry, inner_open, inner_watch = options.retry, child.open, child.watch
   node.open = both(holds, inner_open)
   if options.abort ~= "both" and options.abort ~= "lower" then return end
-  function node.watch(agent, nodes)
-    if not holds(agent) then
-      if nodes[failed] then nodes[failed] = nil end
-      return false
-    end
+  local function held(agent, nodes)
     local since = nodes[failed]
     if since and not (retry and have_passed(since, retry)) then
       return inner_watch and inner_watch(agent, nodes)
     end
     return not inner_open or inner_open(agent, nodes)
   end
+  function node.watch(agent, nodes)
+    if holds(agent) then return held(agent, nodes) end
+    if nodes[failed] then nodes[failed] = nil end
+    return false
+  end
+  node.holds, node.held = holds, held
 end
 
 function decorators.when(node)

@@ -55,25 +55,33 @@ function leaf.make(node)
     record.spare = setmetatable(run, nil)
   end
 
+  ---Enters the action, or brings a run up to date after a reload.
+  ---@param record Record
+  ---@param old? table
+  ---@return table run
+  local function prepare(record, old)
+    local nodes, run = record.nodes, old or setmetatable(record.spare or {}, metatable)
+    if not old then record.spare = nil end
+    if old or list then compute_params(node, names, record.agent, run, old and nodes[listed]) end
+    nodes[key], nodes[listed] = run, list
+    if enter and not old then enter(record.agent, run) end
+    return run
+  end
+
   function node.tick(agent, nodes)
-    local record, run, dt = world.record, nodes[key], world.dt
+    local record, run, status = world.record, nodes[key], "success" ---@type Record, table?, Status?
     -- An agent that is about to go starts nothing more, and its caller ends what is running.
     if record.ending then return "running" end
     world.leaf = key
-    if not run then
-      run, dt, record.spare = setmetatable(record.spare or {}, metatable), 0, nil
-      if list then compute_params(node, names, agent, run) end
-      nodes[key], nodes[listed] = run, list
-      if enter then enter(agent, run) end
-    elseif nodes[listed] ~= list then
-      compute_params(node, names, agent, run, nodes[listed])
-      nodes[listed] = list
+    if run and nodes[listed] == list then
+      if update then status = update(agent, run, world.dt) end
+    else
+      local dt = run and world.dt or 0
+      run = prepare(record, run)
+      if update and not record.ending then status = update(agent, run, dt) end
     end
-    ---@type Status?
-    local status = "success"
-    if update and not record.ending then status = update(agent, run, dt) end
-    if status == nil or status == "running" or record.ending then
-      world.leaf = nil
+    if status == "running" or status == nil or record.ending then
+      world.leaf = false
       return "running"
     end
     if status ~= "success" and status ~= "failure" then

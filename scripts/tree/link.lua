@@ -40,6 +40,8 @@ local link = {}
 ---@field abort fun(agent: Agent, nodes: Nodes, reason: string) does nothing unless it is running
 ---@field open? fun(agent: Agent, nodes: Nodes): any whether its guards would let it start
 ---@field watch? fun(agent: Agent, nodes: Nodes): any whether a guard in it has turned true
+---@field holds? fun(agent: Agent): any the first half of a guard's `watch`: its condition
+---@field held? fun(agent: Agent, nodes: Nodes): any the second, for when that is true
 
 ---@class Tree
 ---@field root TreeNode

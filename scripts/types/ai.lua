@@ -29,6 +29,7 @@
 ---@field position Vector where it was last sensed
 ---@field time number
 ---@field distance number
+---@field bearing number degrees from the agent's facing to the place, from -180 to 180; positive is to its left
 ---@field agent Agent of a contact
 ---@field visible boolean of a contact
 ---@field hostile boolean of a contact
@@ -375,6 +376,7 @@
 ---@field limit? integer
 ---@field facing? number
 ---@field width? number
+---@field corridor? number metres to either side of the line ahead, beyond which agents are left out
 
 ---@class RayOptions: TeamFilter
 ---@field ignore? Agent

@@ -104,7 +104,7 @@
 ---@field trace fun(from: Position, to: Position, teams: integer, ignore?: Agent): Vector?, Agent?, integer
 ---@field among fun(agent: any, audience?: integer): boolean
 ---@field take_events fun(audiences: table<string, integer>, garrisons: boolean, all: boolean, muted?: boolean): Event[]?
----@field near fun(at: Position, radius: number, teams: integer, most?: integer, facing?: number, width?: number): Agent[]
+---@field near fun(at: Position, radius: number, teams: integer, most?: integer, facing?: number, width?: number, corridor?: number): Agent[]
 ---
 ---ground.c
 ---@field stage_level fun(size: Vector)
