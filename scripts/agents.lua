@@ -204,7 +204,8 @@ function agents.think(think)
     report(record, fault)
     record.faulted = true
   end
-  world.thinker, world.record, world.leaf = nil, nil, nil
+  -- Not nil: keys that come and go in every tick would have the table rebuilt.
+  world.thinker, world.record, world.leaf = false, false, false
   if record and (not ran or record.ending) then agents.interrupt(record, "error") end
 end
 

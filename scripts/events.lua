@@ -140,7 +140,7 @@ local function run_hook(hook, event)
   world.hook = hook
   local since = world.settings.inspect and native.clock()
   local ran, fault = native.guard_hook(hook.run, event)
-  world.hook = nil
+  world.hook = false
   if since then profiler.add("hooks", hook.name, since) end
   used[hook] = (used[hook] or 0) + native.last_used()
   if ran and used[hook] > HOOK_BUDGETS + native.population() / AGENTS_A_BUDGET then

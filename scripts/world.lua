@@ -98,10 +98,10 @@ local native = require "scripts.native"
 ---@field registry Registry nil until the packs first load
 ---@field level Level
 ---@field names table<string, Record>
----@field record Record the agent whose script is running; nil at other times
----@field thinker? Record the agent whose think is running
+---@field record Record the agent whose script is running; nil or false at other times
+---@field thinker? Record|false the agent whose think is running
 ---@field leaf? string|false the key of the action that is running
----@field hook? Hook the hook that is running
+---@field hook? Hook|false the hook that is running
 ---@field dt number seconds since the running agent's last think
 ---@field now number the time of the running think
 ---@field wary table<string, boolean> by compound

@@ -19,6 +19,90 @@ describe("the ai API", function()
     assert.near(135, world:eval "return ai.vector(2, 2):normalized():rotated(90):angle()", 1e-9)
   end)
 
+  it("gives a contact's bearing, and a target that follows what a think changes", function()
+    local world = helper.scene(
+      "{}",
+      [[
+      ai.action "probe" { update = function(agent)
+        local memory, far, close = agent.memory, ai.agent "far", ai.agent "close"
+        if memory.bearing then return end
+        memory.before = agent.target ~= nil
+        agent:inform(far)
+        memory.bearing = agent.target.bearing
+        agent:inform(close)
+        memory.second = agent.target.agent.name
+        ai.remove(close)
+        memory.third = agent.target.agent.name
+      end }
+      ai.behavior "probe" { act.probe {} }
+      ai.npc "probe" { behavior = "probe" }]]
+    )
+    world:spawn { npc = "dummy", name = "far", at = { 5, 55 } }
+    world:spawn { npc = "dummy", name = "close", at = { 45, 5 } }
+    world:spawn { npc = "probe", name = "probe", at = { 5, 5 }, facing = -150 }
+    world:step(0.2)
+    local memory = world:agent("probe").memory
+    assert.near(-120, memory.bearing, 1e-3)
+    assert.same({ false, "close", "far" }, { memory.before, memory.second, memory.third })
+  end)
+
+  it("runs a hook only about the agents that it names, and tells the host of all", function()
+    local world = helper.scene(
+      "{}",
+      [[
+      for _, about in ipairs { "civilian", "enemy", "protector", "garrison" } do
+        for _, on in ipairs { "heard", "spawned" } do
+          ai.hook(on .. "_" .. about) { on = on, about = about, run = function(event)
+            ai.memory[on .. " " .. about] = (ai.memory[on .. " " .. about] or "") .. event.agent.name
+          end }
+        end
+      end]]
+    )
+    world:spawn { npc = "guard", name = "g", at = { 5, 5 } }
+    world:spawn { npc = "shooter", name = "s", at = { 7, 5 } }
+    world:eval "ai.noise { at = { 6, 6 } }"
+    world:step(0.05)
+    assert.same({
+      ["heard enemy"] = "gs",
+      ["heard garrison"] = "s",
+      ["spawned enemy"] = "gs",
+      ["spawned garrison"] = "s",
+    }, world:eval "return ai.memory")
+    assert.equal(2, #helper.events(world, "heard"))
+  end)
+
+  it("keeps the newest 65,536 events for the host, whole and in order", function()
+    local world = helper.world ""
+    for round = 0, 6 do
+      world:eval(("for n = 1, 10000 do ai.emit('x', { n = %d + n }) end"):format(round * 10000))
+    end
+    world:eval "ai.emit('y', { deep = { 1.5, false, { at = ai.vector(1, 2) } }, text = ('\\0é'):rep(20000) })"
+    local events = world:events()
+    assert.same({ 65536, 4466, 70000 }, { #events, events[1].n, events[65535].n })
+    assert.same({ 1.5, false, { at = { x = 1, y = 2, z = 0 } } }, events[65536].deep)
+    assert.equal(("\0é"):rep(20000), events[65536].text)
+    assert.same({}, world:events())
+  end)
+
+  it("finds the props near a place as a scan of all would", function()
+    local world = helper.world ""
+    assert.is_true(world:eval [[
+      for index = 1, 120 do
+        local prop = ai.spawn { prefab = "crate", at = { 1 + 98 * ai.random(), 1 + 98 * ai.random() } }
+        if index % 4 == 0 then ai.remove(prop) end
+      end
+      local found = 0
+      for _ = 1, 40 do
+        local at, radius, wanted = ai.vector(120 * ai.random() - 10, 120 * ai.random() - 10), 40 * ai.random(), 0
+        for _, prop in ipairs(ai.props {}) do
+          if prop.position:distance(at) <= radius then wanted = wanted + 1 end
+        end
+        assert(#ai.props { near = at, radius = radius } == wanted)
+        found = found + wanted
+      end
+      return found > 100]])
+  end)
+
   it("finds neighbours by distance, team, number and cone", function()
     local world = helper.world ""
     world:eval [[
@@ -28,6 +112,8 @@ describe("the ai API", function()
     for call, ids in pairs {
       ["{ 10, 10 }, 5"] = { 1, 3, 2, 4 },
       ["ai.agent(1), 5"] = { 3, 2, 4 },
+      ["{ 11, 11 }, 30, { facing = 0, corridor = 1.1, limit = 2 }"] = { 2, 4 },
+      ["{ 10.5, 8 }, 30, { facing = 90, corridor = 1 }"] = { 1, 3 },
       ["{ 10, 10, 9 }, 5"] = {},
       ["ai.agent(1), 50, { team = 'enemy' }"] = { 2, 5 },
       ["ai.agent(1), 50, { hostile_to = ai.agent(1), limit = 1 }"] = { 3 },
