@@ -70,7 +70,8 @@ static void *allocate(void *user, void *block, size_t old_size, size_t size) {
       set_slice(vm, 1);
     }
   }
-  void *moved = pk_resize(vm->heap, block, size);
+  void *moved = vm->paged ? pk_pages_resize(&vm->pages, block, held, size)
+                          : pk_resize(vm->pages.heap, block, size);
   if (moved || !size) vm->bytes += size - held;
   return moved;
 }
@@ -142,8 +143,10 @@ static void on_slice(lua_State *state, lua_Debug *frame) {
   pk_fail(state, "%s", reason);
 }
 
-bool pk_vm_open(pk_vm *vm, const pk_heap *heap, int64_t max_instructions, size_t heap_cap) {
-  *vm = (pk_vm){.heap = heap,
+bool pk_vm_open(pk_vm *vm, const pk_heap *heap, bool paged, int64_t max_instructions,
+                size_t heap_cap) {
+  *vm = (pk_vm){.pages = {heap, .most_bytes = 3 * heap_cap},
+                .paged = paged,
                 .max_instructions = max_instructions,
                 .heap_cap = heap_cap,
                 .blame_above = heap_cap};
@@ -152,6 +155,11 @@ bool pk_vm_open(pk_vm *vm, const pk_heap *heap, int64_t max_instructions, size_t
   *(pk_vm **)lua_getextraspace(vm->state) = vm;
   lua_gc(vm->state, LUA_GCINC, PAUSE, STEP_MULTIPLIER, STEP_SIZE);
   return true;
+}
+
+void pk_vm_close(pk_vm *vm) {
+  if (vm->state) lua_close(vm->state);
+  if (vm->paged) pk_pages_release(&vm->pages);
 }
 
 void pk_vm_hold_collector(pk_vm *vm) {

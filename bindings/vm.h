@@ -13,6 +13,7 @@
 #include <stdint.h>
 
 #include "core/base.h"
+#include "pages.h"
 
 #define PK_MAX_STRING (1 << 20)
 
@@ -29,7 +30,8 @@ typedef struct pk_hints pk_hints;
 
 typedef struct {
   lua_State *state;
-  const pk_heap *heap;
+  pk_pages pages;
+  bool paged;               // a host that has its own allocator gets each object from that
   int64_t max_instructions; // 0 if scripts are trusted
   size_t bytes, heap_cap;
   int max_data_depth;
@@ -54,7 +56,9 @@ typedef struct {
   bool loading; // files are being run, and may not touch the world
 } pk_vm;
 
-bool pk_vm_open(pk_vm *vm, const pk_heap *heap, int64_t max_instructions, size_t heap_cap);
+bool pk_vm_open(pk_vm *vm, const pk_heap *heap, bool paged, int64_t max_instructions,
+                size_t heap_cap);
+void pk_vm_close(pk_vm *vm);
 
 // Between these two, nothing is collected. The second does one tick's share of the work.
 void pk_vm_hold_collector(pk_vm *vm);

@@ -267,8 +267,8 @@ pk_result pk_world_create_sized(const pk_config *given, size_t config_size, pk_w
   world->script_heap = pk_script_heap(&world->memory);
   pk_poses_init(&world->poses, &world->heap);
   pk_result result = PK_ERROR_MEMORY;
-  if (pk_vm_open(&world->vm, &world->script_heap, config.trusted ? 0 : config.max_instructions,
-                 heap_cap(&config)))
+  if (pk_vm_open(&world->vm, &world->script_heap, !heap.resize,
+                 config.trusted ? 0 : config.max_instructions, heap_cap(&config)))
     result = problem ? fail(world, PK_ERROR_REFUSED, problem) : start(world, &config);
   if (world->shaken || pk_take_starved(&world->memory)) result = PK_ERROR_MEMORY;
   if (result == PK_ERROR_MEMORY) pk_world_destroy(world);
@@ -280,7 +280,7 @@ void pk_world_destroy(pk_world *world) {
   if (!world || world->busy) return;
   world->busy = true;
   pk_lending_release(world);
-  if (world->vm.state) lua_close(world->vm.state);
+  pk_vm_close(&world->vm);
   pk_pool_destroy(world->pool);
   pk_poses_release(&world->poses);
   pk_free(&world->heap, world->reports.items);

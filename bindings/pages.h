@@ -1,0 +1,24 @@
+// Memory for Lua's many small objects. Each page holds blocks of one size, so taking and giving
+// one back is a few instructions, and those made together lie together.
+#ifndef PK_PAGES_H
+#define PK_PAGES_H
+
+#include "core/base.h"
+
+#define PK_PAGE_SIZES 32
+
+typedef struct pk_page pk_page;
+
+typedef struct {
+  const pk_heap *heap;
+  size_t most_bytes; // in slabs, so that a script that pins pages cannot take without end
+  pk_page *open[PK_PAGE_SIZES]; // by size: the pages that have room
+  pk_page *empty;
+  PK_ARRAY(void *) slabs; // what the pages are cut from; kept until the release
+} pk_pages;
+
+// As pk_resize. `old_size` is the block's, or 0 for none.
+void *pk_pages_resize(pk_pages *pages, void *block, size_t old_size, size_t size);
+void pk_pages_release(pk_pages *pages);
+
+#endif
