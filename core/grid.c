@@ -6,8 +6,8 @@
 #define TALLNESS 8 // of a cell, in widths; a power of two, so that it adds no rounding
 #define LEAST_WIDTH 0.2f
 
-// The rows and columns are rounded up, which at most triples the cells.
-static size_t most_cells(size_t points) { return 3 * CELLS_A_POINT * points + 8; }
+// The rows and columns are rounded up, which at most triples the cells. A scan reads one row more.
+static size_t most_cells(size_t points) { return 4 * CELLS_A_POINT * points + 16; }
 
 bool pk_grid_reserve(pk_grid *grid, const pk_heap *heap, uint32_t count) {
   if (count <= grid->capacity) return true;
@@ -102,7 +102,7 @@ static pk_reals cone_reach(const pk_query *query) {
 }
 
 static inline pk_scan start_scan(const pk_grid *grid, const pk_query *query, float radius) {
-  if (!(query->teams & grid->teams)) return (pk_scan){.grid = grid, .query = query};
+  if (!(query->teams & grid->teams)) return (pk_scan){0};
   pk_reals reach = (pk_reals){-1, -1, 1, 1} * (radius + 0.01f);
   if (is_cone(query)) reach *= cone_reach(query);
   vec2s center = glms_vec2_sub(pk_flat(query->center), grid->origin), scale = grid->scale;
@@ -112,9 +112,13 @@ static inline pk_scan start_scan(const pk_grid *grid, const pk_query *query, flo
   edges = pk_min(pk_max(edges, pk_all(0)), __builtin_convertvector(last, pk_reals));
   pk_wholes cells = __builtin_convertvector(edges, pk_wholes);
   const uint32_t *row = grid->cell_start + (size_t)cells[1] * grid->columns + cells[0];
-  int width = cells[2] - cells[0] + 1;
-  return (pk_scan){grid,  query,  radius * radius, row, cells[3] - cells[1],
-                   width, row[0], row[width]};
+  return (pk_scan){grid,
+                   query,
+                   radius * radius,
+                   row,
+                   row + (size_t)(cells[3] - cells[1]) * grid->columns,
+                   (uint32_t)(cells[2] - cells[0] + 1),
+                   *row};
 }
 
 pk_scan pk_grid_scan(const pk_grid *grid, const pk_query *query) {
@@ -122,12 +126,10 @@ pk_scan pk_grid_scan(const pk_grid *grid, const pk_query *query) {
 }
 
 // Every lane is written, and the count steps over those that match: there is no branch to mistake.
-static inline uint32_t gather(pk_neighbour *found, uint32_t count, pk_reals distance2,
-                              pk_wholes index, pk_wholes match) {
-  pk_wholes bits = (pk_wholes)distance2;
-  pk_wholes pairs[] = {{bits[0], index[0], bits[1], index[1]},
-                       {bits[2], index[2], bits[3], index[3]}};
-  unsigned matches = pk_bits(match);
+static inline size_t gather(pk_neighbour *found, size_t count, pk_reals distance2, pk_wholes index,
+                            size_t matches) {
+  pk_wholes pairs[2];
+  pk_interleave((pk_wholes)distance2, index, pairs);
 #pragma GCC unroll 4
   for (int lane = 0; lane < PK_LANES; lane++) {
     memcpy(found + count, (const char *)pairs + lane * sizeof *found, sizeof *found);
@@ -136,37 +138,43 @@ static inline uint32_t gather(pk_neighbour *found, uint32_t count, pk_reals dist
   return count;
 }
 
-uint32_t pk_scan_on(pk_scan *state, pk_neighbour found[PK_BATCH], uint32_t count) {
-  pk_scan scan = *state;
-  const pk_grid grid = *scan.grid;
-  const pk_query query = *scan.query;
-  bool cone = is_cone(&query);
-  float squared = query.cosine * fabsf(query.cosine);
-  for (;;) {
-    for (; scan.at < scan.end && count <= PK_BATCH - PK_LANES; scan.at += PK_LANES) {
-      pk_reals x = pk_load(grid.x + scan.at) - query.center.x,
-               y = pk_load(grid.y + scan.at) - query.center.y,
-               z = pk_load(grid.z + scan.at) - query.center.z, flat = x * x + y * y,
-               distance2 = flat + z * z;
-      pk_wholes index = pk_load_wholes(grid.index + scan.at);
-      pk_wholes match = (distance2 <= scan.limit) &
-                        ((pk_wholes){0, 1, 2, 3} < (int32_t)(scan.end - scan.at)) &
-                        ~(((pk_load_wholes(grid.teams_of + scan.at) & (int32_t)query.teams) == 0) |
-                          (index == (int32_t)query.skip));
-      if (cone) {
-        pk_reals ahead = x * query.forward.x + y * query.forward.y;
-        match &= ahead * pk_abs(ahead) >= squared * flat;
-      }
-      count = gather(found, count, distance2, index, match);
+// It is inlined twice, so that neither loop has to ask whether there is a cone.
+__attribute__((always_inline)) static inline uint32_t scan_on(pk_scan *scan, pk_neighbour *found,
+                                                              size_t count, bool cone) {
+  const pk_grid grid = *scan->grid;
+  const pk_query query = *scan->query;
+  const uint32_t *row = scan->row, *last = scan->last;
+  uint32_t at = scan->at, width = scan->width;
+  float limit = scan->limit, squared = query.cosine * fabsf(query.cosine);
+  while (row <= last && count <= PK_BATCH - PK_LANES) {
+    uint32_t end = row[width];
+    pk_reals x = pk_load(grid.x + at) - query.center.x, y = pk_load(grid.y + at) - query.center.y,
+             z = pk_load(grid.z + at) - query.center.z, flat = x * x + y * y,
+             distance2 = flat + z * z;
+    pk_wholes index = pk_load_wholes(grid.index + at);
+    pk_wholes near = (distance2 <= limit) & ((pk_wholes){0, 1, 2, 3} < (int32_t)(end - at));
+    pk_wholes unwanted = ((pk_load_wholes(grid.teams_of + at) & (int32_t)query.teams) == 0) |
+                         (index == (int32_t)query.skip);
+    if (cone) {
+      pk_reals ahead = x * query.forward.x + y * query.forward.y;
+      near &= ahead * pk_abs(ahead) >= squared * flat;
     }
-    if (scan.at < scan.end || !scan.rows_left) break;
-    scan.rows_left--;
-    scan.row += grid.columns;
-    scan.at = scan.row[0];
-    scan.end = scan.row[scan.width];
+    count = gather(found, count, distance2, index, pk_bits(near) & ~pk_bits(unwanted));
+    // On along the row, or to the start of the next, again with no branch.
+    at += PK_LANES;
+    uint32_t done = -(uint32_t)(at >= end), next = row[grid.columns];
+    at ^= (at ^ next) & done;
+    row += (uint32_t)grid.columns & done;
   }
-  *state = scan;
-  return count;
+  scan->row = row;
+  scan->at = at;
+  return (uint32_t)count;
+}
+
+uint32_t pk_scan_on(pk_scan *scan, pk_neighbour found[PK_BATCH], uint32_t count) {
+  if (pk_scan_over(scan)) return count;
+  return is_cone(scan->query) ? scan_on(scan, found, count, true)
+                              : scan_on(scan, found, count, false);
 }
 
 uint32_t pk_grid_within(const pk_grid *grid, const pk_query *query, pk_neighbour *found) {
@@ -181,26 +189,38 @@ uint32_t pk_grid_within(const pk_grid *grid, const pk_query *query, pk_neighbour
   return total;
 }
 
-// Each goes straight to its place, which is the number of those before it. A distance's bits are in
-// the order of its size.
+// Counts for each key those that are less, eight keys at a time. False if any two are equal.
+static bool rank_keys(const int32_t *keys, uint32_t count, int32_t *places) {
+  for (uint32_t i = 0; i < count; i += 2 * PK_LANES) {
+    pk_wholes first = pk_load_wholes(keys + i), second = pk_load_wholes(keys + i + PK_LANES);
+    pk_wholes less[2] = {{0}};
+    for (uint32_t j = 0; j < count; j++) {
+      less[0] -= first > keys[j];
+      less[1] -= second > keys[j];
+    }
+    memcpy(places + i, less, sizeof less);
+  }
+  uint32_t sum = 0;
+  for (uint32_t i = 0; i < count; i++) sum += (uint32_t)places[i];
+  return sum == count * (count - 1) / 2;
+}
+
+// Each goes straight to its place, with no branch to mistake. A distance's bits are in the order of
+// its size.
 uint32_t pk_keep_nearest(pk_neighbour found[PK_BATCH], uint32_t count, uint32_t most) {
   if (count < 2) return count < most ? count : most;
-  int32_t keys[PK_BATCH + PK_LANES], indices[PK_BATCH + PK_LANES], places[PK_BATCH];
+  int32_t keys[PK_BATCH + 2 * PK_LANES], places[PK_BATCH];
+  pk_neighbour given[PK_BATCH];
   for (uint32_t i = 0; i < count; i++) {
+    given[i] = found[i];
     memcpy(&keys[i], &found[i].distance2, sizeof *keys);
-    indices[i] = (int32_t)found[i].index;
   }
-  memset(keys + count, 0, sizeof(pk_wholes));
-  memset(indices + count, 0, sizeof(pk_wholes));
-  for (uint32_t i = 0; i < count; i += PK_LANES) {
-    pk_wholes key = pk_load_wholes(keys + i), index = pk_load_wholes(indices + i), place = {0};
-    for (uint32_t j = 0; j < count; j++) place -= key - (index > indices[j]) > keys[j];
-    memcpy(places + i, &place, sizeof place);
-  }
-  for (uint32_t i = 0; i < count; i++) {
-    memcpy(&found[places[i]].distance2, &keys[i], sizeof *keys);
-    found[places[i]].index = (uint32_t)indices[i];
-  }
+  memset(keys + count, 0, 2 * sizeof(pk_wholes));
+  if (!rank_keys(keys, count, places))
+    for (uint32_t i = 0; i < count; i++)
+      for (uint32_t j = 0; j < count; j++)
+        places[i] += (keys[j] == keys[i]) & (given[j].index < given[i].index);
+  for (uint32_t i = 0; i < count; i++) found[places[i]] = given[i];
   return count < most ? count : most;
 }
 

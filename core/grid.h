@@ -58,17 +58,18 @@ uint32_t pk_grid_nearest(const pk_grid *grid, const pk_query *query, pk_neighbou
 typedef struct {
   const pk_grid *grid;
   const pk_query *query;
-  float limit; // of the squared distance; it may be lowered between batches
-  const uint32_t *row;
-  int rows_left, width;
-  uint32_t at, end;
+  float limit;                // of the squared distance; it may be lowered between batches
+  const uint32_t *row, *last; // in `cell_start`: the first cell wanted in this row, and in the last
+  uint32_t width, at;
 } pk_scan;
 
 pk_scan pk_grid_scan(const pk_grid *grid, const pk_query *query);
 // Adds to the `count` that `found` holds, and gives the new count. Unless that nearly fills it, the
 // scan is over.
 uint32_t pk_scan_on(pk_scan *scan, pk_neighbour found[PK_BATCH], uint32_t count);
-static inline bool pk_scan_over(const pk_scan *scan) { return scan->at >= scan->end; }
+static inline bool pk_scan_over(const pk_scan *scan) {
+  return !scan->row || scan->row > scan->last;
+}
 
 // Leaves the `most` nearest of a batch at its start, in order, and gives how many that is.
 uint32_t pk_keep_nearest(pk_neighbour found[PK_BATCH], uint32_t count, uint32_t most);

@@ -39,6 +39,17 @@ static inline pk_reals pk_choose(pk_wholes mask, pk_reals yes, pk_reals no) {
 
 static inline pk_reals pk_abs(pk_reals lanes) { return (pk_reals)((pk_wholes)lanes & INT32_MAX); }
 
+// Lanes of `a` and `b` by turns: the first two of each, then the last two.
+static inline void pk_interleave(pk_wholes a, pk_wholes b, pk_wholes both[2]) {
+#ifdef PK_SSE2
+  both[0] = (pk_wholes)_mm_unpacklo_epi32((__m128i)a, (__m128i)b);
+  both[1] = (pk_wholes)_mm_unpackhi_epi32((__m128i)a, (__m128i)b);
+#else
+  both[0] = (pk_wholes){a[0], b[0], a[1], b[1]};
+  both[1] = (pk_wholes){a[2], b[2], a[3], b[3]};
+#endif
+}
+
 // pk_bits has a bit for each lane of a mask that is set, the first lane lowest. pk_min and pk_max
 // give `b` if either is NaN.
 #ifdef PK_SSE2
