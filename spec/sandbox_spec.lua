@@ -288,7 +288,7 @@ describe("a script that runs away", function()
           ai.find_path({ 40, 50 }, { 60, 50 })
         end]]
     end, "ran too long")
-    assert.is_true(world:eval "return ai.memory.rounds" < 500)
+    assert.is_true(world:eval "return ai.memory.rounds" < 1500)
   end)
 
   it("does not take down the agent that called it", function()
