@@ -9,6 +9,7 @@ local orders = require "scripts.tree.orders"
 local reports = require "scripts.reports"
 local teams = require "scripts.teams"
 local text = require "scripts.text"
+local traits = require "scripts.traits"
 local validate = require "scripts.validate"
 local world = require "scripts.world"
 
@@ -86,6 +87,7 @@ function agents.spawn(spawn)
   if npc.tuning then world.state.tuned = true end
   if spawn.name then world.names[spawn.name] = record end
   native.bind(agent, record, npc)
+  traits.of(record) -- now, or an alarm would have a crowd's worked out in one tick
   compounds.enlist(record)
   music.offer(record)
   events.emit { name = "spawned", agent = agent, npc = npc.name }

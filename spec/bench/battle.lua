@@ -5,7 +5,7 @@ local scene = require "spec.bench.scene"
 
 local FIGHTERS, BATTLE_SECONDS, ALARM_SECONDS = 1000, 20, 3
 
--- Two ranks of 500 face each other across crates and walls, too far apart to sense it.
+-- Two ranks of 500 face each other across crates and walls.
 local LEVEL = [[
 local length, gap = 500, %d
 local level = { size = { length, gap + 40 }, walls = {}, props = {}, spawns = {} }
@@ -33,18 +33,22 @@ return level
 local CAST = [[
 ai.team "red" { hostile_to = { "blue" } }
 ai.team "blue" { hostile_to = { "red" } }
+local function heed_alarm()
+  return ai.now() < (ai.memory.alarm_ends or 0) and "taking_cover" or nil
+end
 for _, team in ipairs { "red", "blue" } do
   for _, npc in ipairs { "shooter", "guard" } do
-    ai.npc(team .. "_" .. npc) { extends = npc, team = team, health = 1000 }
+    ai.npc(team .. "_" .. npc) { extends = npc, team = team, health = 1000, react = heed_alarm }
   end
 end
 ]]
 
--- Each is told of a foe and hurt by it, so all want cover and a way there in the same tick.
+-- Each is told of a foe and made to take cover, so all want a place and a path in the same tick.
 local ALARM = [[
+ai.memory.alarm_ends = ai.now() + 60
 for _, agent in ipairs(ai.agents()) do
   local foe = ai.near(agent, 100, { hostile_to = agent, limit = 1 })[1]
-  agent:damage(1, { attacker = foe })
+  agent:inform(foe)
 end
 ]]
 
@@ -91,7 +95,7 @@ return function()
   print "A tick of 1,000 fighters, in ms (aim: the 99th percentile within twice the median)"
   print "          ticks  median    99th   ratio   worst  fighting  in cover"
   measure("battle", field(8), BATTLE_SECONDS)
-  local world = field(18)
+  local world = field(18) -- too far apart to see each other
   world:eval(ALARM)
   measure("alarm", world, ALARM_SECONDS)
 end
