@@ -30,7 +30,9 @@ local traces = setmetatable({}, { __mode = "k" })
 ---@param record Record
 ---@return Trace
 function trace.of(record)
-  traces[record] = traces[record] or { status = {}, at = {}, value = {}, bids = {} }
+  local found = traces[record]
+  if found then return found end
+  traces[record] = { status = {}, at = {}, value = {}, bids = {} }
   return traces[record]
 end
 
@@ -141,7 +143,8 @@ function trace.asking(key, ask)
   if not world.settings.inspect or type(ask) ~= "function" then return ask end
   return function(agent)
     local value = ask(agent)
-    trace.of(world.record).value[key] = type(value) == "number" and value or value and true or false
+    local seen = traces[world.record] or trace.of(world.record)
+    seen.value[key] = value and (type(value) == "number" and value or true) or false
     return value
   end
 end

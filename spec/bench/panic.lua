@@ -3,14 +3,13 @@
 
 local helper = require "spec.helper"
 local scene = require "spec.bench.scene"
-local system = require "system"
 
 local function measure(world, name)
   local times = {}
   for tick = 1, 600 do
-    local start = system.monotime()
+    local start = os.clock()
     world:step()
-    times[tick] = (system.monotime() - start) * 1000
+    times[tick] = (os.clock() - start) * 1000
   end
   print(
     ("%7s%8.3f%8.3f%8.3f"):format(
