@@ -5,15 +5,18 @@
 #include "platform.h"
 
 #define CHUNK 64
+// Jobs come in bursts and end together, so a thread watches for this many reads before it sleeps.
+#define PATIENCE 100000
 
 struct pk_pool {
   const pk_heap *heap;
   pk_lock lock;
   pk_condition started, finished;
   pk_thread workers[PK_MAX_THREADS];
-  uint32_t worker_count, busy;
-  uint64_t job; // counts the jobs so far
-  bool closing;
+  uint32_t worker_count;
+  atomic_uint job;  // counts the jobs so far
+  atomic_uint busy; // workers that have joined this one
+  bool open, closing;
   pk_task task;
   void *context;
   uint32_t count;
@@ -25,19 +28,24 @@ static void take_chunks(pk_pool *pool) {
     pool->task(pool->context, begin, pool->count - begin < CHUNK ? pool->count : begin + CHUNK);
 }
 
+// A worker that wakes too late for a job is not waited for.
 static void *work(void *self) {
   pk_pool *pool = self;
-  pk_lock_take(&pool->lock);
-  for (uint64_t done = 0;; done++) {
+  for (unsigned done = 0;;) {
+    for (int reads = 0; reads < PATIENCE && pool->job == done;) reads++;
+    pk_lock_take(&pool->lock);
     while (pool->job == done && !pool->closing) pk_condition_wait(&pool->started, &pool->lock);
-    if (pool->closing) break;
+    bool joins = pool->open, closing = pool->closing;
+    done = pool->job;
+    pool->busy += joins;
     pk_lock_give(&pool->lock);
+    if (closing) return NULL;
+    if (!joins) continue;
     take_chunks(pool);
     pk_lock_take(&pool->lock);
     if (--pool->busy == 0) pk_condition_wake_all(&pool->finished);
+    pk_lock_give(&pool->lock);
   }
-  pk_lock_give(&pool->lock);
-  return NULL;
 }
 
 pk_pool *pk_pool_create(const pk_heap *heap, uint32_t threads) {
@@ -77,12 +85,14 @@ void pk_pool_run(void *self, uint32_t count, pk_task task, void *context) {
   pool->context = context;
   pool->count = count;
   pool->next = 0;
-  pool->busy = pool->worker_count;
+  pool->open = true;
   pool->job++;
   pk_condition_wake_all(&pool->started);
   pk_lock_give(&pool->lock);
   take_chunks(pool);
+  for (int reads = 0; reads < PATIENCE && pool->busy;) reads++;
   pk_lock_take(&pool->lock);
+  pool->open = false;
   while (pool->busy) pk_condition_wait(&pool->finished, &pool->lock);
   pk_lock_give(&pool->lock);
 }

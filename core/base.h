@@ -95,7 +95,7 @@ static inline vec2s pk_heading(float degrees) {
   return (vec2s){{cosf(glm_rad(degrees)), sinf(glm_rad(degrees))}};
 }
 
-// atan2, within 0.00002 degrees, by a polynomial (Abramowitz and Stegun, 4.4.49). It is several
+// atan2, within 0.00003 degrees, by a polynomial (Abramowitz and Stegun, 4.4.49). It is several
 // times faster than the C library's, and every body and gaze needs it every tick.
 static inline float pk_degrees(vec2s direction) {
   float x = fabsf(direction.x), y = fabsf(direction.y);

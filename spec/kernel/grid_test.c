@@ -58,7 +58,7 @@ static void agrees_with_brute_force(void **state) {
         query.cosine = cosf(glm_rad(uniform(scene, 2, 178)));
       }
       pk_neighbour expected[POINTS], found[POINTS];
-      uint32_t matches, most = 1 + i % 24;
+      uint32_t matches, most = 1 + i % PK_MOST_NEAREST;
       if (!brute_force(points, count, &query, expected, &matches)) continue;
       assert_int_equal(pk_grid_within(&grid, &query, found), matches);
       qsort(found, matches, sizeof *found, by_distance);

@@ -60,6 +60,20 @@ static void assert_same_and_free(scene *one, scene *other) {
   scene_free(other);
 }
 
+static void the_angle_of_a_direction_is_the_c_librarys(void **state) {
+  (void)state;
+  uint64_t random = 1;
+  for (int i = 0; i < 200000; i++) {
+    double turn = pk_unit(pk_random(&random)) * 2 * GLM_PI, size = pow(10, i % 9 - 4);
+    vec2s way = v2((float)(size * cos(turn)), (float)(size * sin(turn)));
+    assert_true(fabs(pk_degrees(way) - atan2(way.y, way.x) * 180 / GLM_PI) < 3e-5);
+  }
+  const float exact[][3] = {{0, 0, 0},    {2, 0, 0},  {0, 2, 90},    {-2, 0, 180},
+                            {0, -2, -90}, {3, 3, 45}, {-3, -3, -135}};
+  for (size_t i = 0; i < PK_COUNT(exact); i++)
+    assert_true(pk_degrees(v2(exact[i][0], exact[i][1])) == exact[i][2]);
+}
+
 static void a_stale_id_never_reaches_a_new_agent(void **state) {
   (void)state;
   scene *scene = scene_new(20, 20, 1);
@@ -157,7 +171,8 @@ static void another_terrain_can_take_over(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(a_stale_id_never_reaches_a_new_agent),
+  const struct CMUnitTest tests[] = {cmocka_unit_test(the_angle_of_a_direction_is_the_c_librarys),
+                                     cmocka_unit_test(a_stale_id_never_reaches_a_new_agent),
                                      cmocka_unit_test(a_warm_tick_allocates_nothing),
                                      cmocka_unit_test(a_restored_kernel_goes_on_the_same),
                                      cmocka_unit_test(a_damaged_snapshot_is_refused_or_harmless),

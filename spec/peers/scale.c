@@ -18,6 +18,14 @@ static void ten_ticks(void *self) {
   for (int tick = 0; tick < 10; tick++) crowd->step(crowd);
 }
 
+static double script_bytes(const crowd *crowd) {
+  pk_value *stats;
+  pk_world_stats(crowd->self, &stats);
+  double bytes = pk_value_number(pk_value_field(stats, "script_bytes"), NAN);
+  pk_value_free(stats);
+  return bytes / crowd->count;
+}
+
 void race_scale(const char *data) {
   (void)data;
   crowd *small = settled(CROWD, 1), *large = settled(10 * CROWD, 1);
@@ -27,6 +35,7 @@ void race_scale(const char *data) {
               10 * CROWD, times, 1 / 1.5);
   report_figure("bytes an agent", (double)large->bytes / large->count,
                 (double)small->bytes / small->count);
+  report_figure("of which scripts', with their garbage", script_bytes(large), script_bytes(small));
   crowd_free(small);
   crowd_free(large);
   crowd *fighters = world_crowd(CROWD, "fighter", 1);
