@@ -264,10 +264,8 @@ static int transact(store *store, const pk_value *request, pk_entry *results) {
   database *database = &store->database;
   *store->message = 0;
   int code = open_database(store);
-  if (code == SQLITE_OK) {
-    bool reads = sqlite3_db_readonly(database->handle, "main");
-    code = database_own(database, reads ? "BEGIN" : "BEGIN IMMEDIATE", NULL);
-  }
+  if (code == SQLITE_OK) code = database_own(database, "BEGIN IMMEDIATE", NULL);
+  if (code == SQLITE_READONLY) code = database_own(database, "BEGIN", NULL);
   if (code == SQLITE_OK) code = bring_up_to_date(store, pk_value_field(request, "schema"));
   for (size_t i = 0; code == SQLITE_OK && i < pk_value_length(request); i++) {
     results[i].key = integer_value((int64_t)i + 1);

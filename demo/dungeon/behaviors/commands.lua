@@ -9,7 +9,8 @@ local MOST_DIAMONDS, PAGE = 1000000, 100
 ---@return DungeonRun
 local function current_run()
   local run = ai.memory.run
-  return run and not run.result and run or error("there is no run under way", 0)
+  if not run or run.result then error("there is no run under way", 0) end
+  return run
 end
 
 ---@param word any

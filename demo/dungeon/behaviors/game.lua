@@ -24,6 +24,7 @@ ai.hook "open" {
   run = function()
     ai.memory.unpaid = {}
     screens.go "title"
+    ai.emit("overlay", { overlay = "cones", on = false })
     ai.after(RETRY_SECONDS, "dungeon.retry", {})
   end,
 }

@@ -36,7 +36,7 @@ ai.action "assault" {
     end
     agent:stop()
     if agent:attack(weapon, target) then
-      run.ends = ai.now() + arms.windup(ai.definition("weapon", weapon).name) + run.recover
+      run.ends = ai.now() + arms.windup(assert(ai.definition("weapon", weapon)).name) + run.recover
     end
   end,
 }

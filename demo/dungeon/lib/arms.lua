@@ -22,7 +22,8 @@ end
 ---@return boolean
 local function can_hurt(run, victim)
   if not (victim.valid and victim.alive) then return false end
-  return victim ~= run.hero or ai.now() >= (victim.memory.safe_until or 0) and not run.result
+  if victim ~= run.hero then return true end
+  return ai.now() >= (victim.memory.safe_until or 0) and not (run.result or ai.memory.god_mode)
 end
 
 ---@param run DungeonRun

@@ -22,7 +22,7 @@ local owner = generator.owner
 
 ---@param shape string
 ---@param roll Roll
----@return Tile[]
+---@return Square[]
 local function cells_of(shape, roll)
   local cells = {}
   for y = 0, (shape == "1x1" or shape == "2x1") and 0 or 1 do
@@ -37,7 +37,7 @@ end
 ---@param map Map
 ---@param kind string
 ---@param shape string
----@param cells Tile[]
+---@param cells Square[]
 ---@param depth integer
 local function add_room(map, kind, shape, cells, depth)
   map.rooms[#map.rooms + 1] =
@@ -49,7 +49,7 @@ end
 
 ---In the middle of the wall between two cells.
 ---@param map Map
----@param cell Tile
+---@param cell Square
 ---@param way integer[]
 local function add_door(map, cell, way)
   map.doors[#map.doors + 1] = {
@@ -137,7 +137,7 @@ end
 
 ---@param map Map
 ---@param index integer
----@param cell Tile
+---@param cell Square
 ---@param tiles string[][]
 ---@param roll Roll
 local function carve_cell(map, index, cell, tiles, roll)

@@ -83,15 +83,15 @@ local function transact(statements)
     memory.notice = "The profile was damaged. It is kept as " .. answer.set_aside:match "[^/]*$"
   end
   memory.problem = answer.problem
-    and (PROBLEMS[answer.problem] or "The profile cannot be used: " .. answer.message)
+    and (PROBLEMS[answer.problem] or "The profile cannot be used: " .. tostring(answer.message))
   if answer.problem then return nil end
   remember(answer[#request][1])
   return answer
 end
 
----@return boolean read
+---@return table<string, integer>? profile
 function profile.read()
-  return transact {} ~= nil
+  return transact {} and ai.memory.profile
 end
 
 ---Pays the runs that wait in `ai.memory.unpaid`, as far as the database lets it.
@@ -107,6 +107,13 @@ function profile.settle()
     if not answer then return end
     table.remove(unpaid, 1).status = answer[3].changes == 1 and "paid" or "paid before"
   end
+end
+
+---@param run Payout
+function profile.pay(run)
+  run.status = "unpaid"
+  table.insert(ai.memory.unpaid, run)
+  profile.settle()
 end
 
 ---@param upgrade Upgrade

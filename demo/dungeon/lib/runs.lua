@@ -92,11 +92,9 @@ function runs.finish(run, won)
     seconds = math.floor((ai.now() - run.began) * 10) / 10,
     diamonds = won and run.diamonds or math.floor(run.diamonds * rules.death_share),
     time = ai.now(),
-    status = "unpaid",
   }
   ai.memory.screen = "ended"
-  table.insert(ai.memory.unpaid, run.result)
-  profile.settle()
+  profile.pay(run.result)
   ai.measure("won", won and 1 or 0)
   effects.sound(won and "win" or "lose")
 end

@@ -32,11 +32,7 @@ local function upgrade_item(upgrade)
   local level, price = ai.memory.profile[upgrade.id], profile.price(upgrade)
   return {
     id = upgrade.id,
-    label = ("%s%s  %s"):format(
-      ("●"):rep(level),
-      ("○"):rep(upgrade.levels - level),
-      upgrade.label
-    ),
+    label = ("%s  %d/%d"):format(upgrade.label, level, upgrade.levels),
     value = price and price .. " ◆" or "full",
     detail = upgrade.text:format(upgrade.gain),
     disabled = not price or price > ai.memory.profile.diamonds,

@@ -17,7 +17,7 @@ function tiles.get(map, x, y)
   return row and x >= 0 and x < #row and row:sub(x + 1, x + 1) or " "
 end
 
----@param tile Tile|Door
+---@param tile Square|Door
 ---@return Vector
 function tiles.middle(tile)
   return ai.vector((tile.x + 0.5) * SIZE, (tile.y + 0.5) * SIZE)
@@ -39,8 +39,8 @@ function tiles.room_at(map, at)
 end
 
 ---@param room Room
----@return Tile low
----@return Tile high the corners of the walls around it
+---@return Square low
+---@return Square high the corners of the walls around it
 function tiles.corners(room)
   local low, high = { x = math.maxinteger, y = math.maxinteger }, { x = 0, y = 0 }
   for _, cell in ipairs(room.cells) do

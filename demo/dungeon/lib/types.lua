@@ -17,15 +17,15 @@
 ---@field gain number for each
 ---@field text string
 
----@alias Tile { x: integer, y: integer } from 0, northwards
+---@alias Square { x: integer, y: integer } from 0, northwards
 
 ---@class Room
 ---@field kind "start"|"fight"|"vault"|"boss"
 ---@field shape string
----@field cells Tile[] in cells, not tiles
+---@field cells Square[] in cells, not tiles
 ---@field depth integer
----@field torches Tile[]
----@field bones Tile[]
+---@field torches Square[]
+---@field bones Square[]
 ---@field seen? boolean
 ---@field cleared? boolean
 
@@ -123,4 +123,4 @@
 ---@field seconds number
 ---@field diamonds integer
 ---@field time number at which the run ended
----@field status "unpaid"|"paid"|"paid before"
+---@field status? "unpaid"|"paid"|"paid before"

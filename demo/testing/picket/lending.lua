@@ -11,9 +11,10 @@ return function(lend)
     for name, value in pairs(options or {}) do
       rest[name] = value
     end
+    local data = rest.data
     rest.data = nil
     local game = type(rest.packs) == "table" and rest.packs[1] or "."
-    local lender = lend(tostring(game), options and options.data)
+    local lender = lend(tostring(game), data)
     local made, world = pcall(make, rest)
     if not made then error(world, 2) end
     lenders[world] = lender

@@ -226,7 +226,9 @@ function scenario.start(options)
     all.packs[#all.packs + 1], all.level = inline.folder, inline.name
   end
   local made, world = pcall(picket.world, all)
-  if not made then fail((world:gsub("[^%s]*/levels/inline%.lua[:%d]*", "the inline level:"))) end
+  if not made then
+    fail((tostring(world):gsub("[^%s]*/levels/inline%.lua[:%d]*", "the inline level:")))
+  end
   local self = { world = world, inline = inline, rate = all.tick_rate or 60, log = {}, named = {} }
   collect(setmetatable(self, METATABLE))
   return self

@@ -34,7 +34,7 @@ local function add_dungeon(shapes, run)
       and to.y > -0.7 * SPAN
     if room.seen and in_view and index ~= run.room then scenery.add_room(shapes, map, index) end
   end
-  veil(shapes, NIGHT, 0.62)
+  if shapes[1] then veil(shapes, NIGHT, 0.62) end
   scenery.add_room(shapes, map, run.room)
   for _, door in ipairs(doors) do
     local beyond, at = map.rooms[door.rooms[1] + door.rooms[2] - run.room], tiles.middle(door)
@@ -135,6 +135,7 @@ local PAYMENTS = {
 function PANELS.ended(pen, memory)
   local result = memory.run.result ---@type Payout
   veil(pen.shapes, result.won and NIGHT or 0x1c0508, math.min(ai.now() - result.time, 0.78))
+  pen:box(-230, -236, 460, 326).alpha = 0.9
   pen:icon(0, -170, result.won and "chest" or "skull", result.won and 8 or 14)
   pen:text(
     0,

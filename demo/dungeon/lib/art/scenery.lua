@@ -10,7 +10,7 @@ local scenery = {}
 local SIZE, FACE = rules.tile, 1.5 -- the height of a wall's south face
 local FLOORS = {
   start = { a = 0x3a3a4c, b = 0x363648, c = 0x3f3e50, d = 0x313142 },
-  fight = { a = 0x383646, b = 0x343242, c = 0x3d3a4a, d = 0x313a3c },
+  fight = { a = 0x383646, b = 0x343242, c = 0x3d3a4a, d = 0x333641 },
   vault = { a = 0x4a4038, b = 0x453b34, c = 0x51463a, d = 0x3f3630 },
   boss = { a = 0x40303f, b = 0x3a2b3b, c = 0x473445, d = 0x332636 },
 }
@@ -59,6 +59,9 @@ local function add_wall(shapes, x, y, is_floor)
       palette = STONE,
     }
     box(left, bottom - 0.4, left + SIZE, bottom, 0, 0.28)
+  end
+  if is_floor(x - 1, y) and is_floor(x + 1, y) then
+    return box(left, base, left + SIZE, bottom + SIZE, STONE.c)
   end
   if is_floor(x, y + 1) then box(left, bottom + SIZE - 0.25, left + SIZE, bottom + SIZE, RIM) end
   if is_floor(x - 1, y) then box(left, base, left + 0.25, bottom + SIZE, RIM) end

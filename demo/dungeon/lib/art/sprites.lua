@@ -203,7 +203,7 @@ kSkkSkkSSkkSkkSk
 SNnnNNNNnnNS
 SSkSSkkSSkSS]],
   skull = ".www.\nwwwww\nwkwkw\n.www.\n.g.g.",
-  bones = "w.....w\nwgwwwgw\nw.....w\n...w...\n..w.w..",
+  bones = ".....w.\n.....ww\n....w..\n...w...\n..g....\nww.....\n.w.....",
   diamond = ".cwcc.\ncwcccC\n.cccC.\n..cC..",
   potion = "..nn..\n..ss..\n.srrs.\nsrwrrs\nsrrrRs\n.sRRs.",
   sword = "......ws\n.....wsS\n....wsS.\n.y.wsS..\n..ysS...\n..nY....\n.n..Y...\nY.......",

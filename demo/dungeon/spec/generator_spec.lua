@@ -1,0 +1,131 @@
+local game = require "spec.game"
+
+after_each(game.clean)
+
+-- The generator is plain Lua, which is quicker to call here than through a world.
+package.path = game.folder .. "/lib/?.lua;" .. package.path
+local generator = require "generator"
+
+local FLOOR, VOID = (". "):byte(1, 2)
+
+-- Floods the floor, from the tiles alone. Gives each floor tile's room, and the count of rooms.
+local function find_rooms(text, width)
+  local bytes, room, count = { text:byte(1, -1) }, {}, 0
+  local function flood(at)
+    if room[at] or bytes[at] ~= FLOOR then return end
+    room[at] = count
+    flood(at - 1)
+    flood(at + 1)
+    flood(at - width)
+    flood(at + width)
+  end
+  for start in text:gmatch "()%.+" do
+    if not room[start] then count = count + 1 end
+    flood(start)
+  end
+  return room, count
+end
+
+local function problem_of(map)
+  local text, width = table.concat(map.rows), #map.rows[1]
+  local room, count = find_rooms(text, width)
+  local groups, joins = {}, 0
+  local function group_of(each)
+    return groups[each] and group_of(groups[each]) or each
+  end
+  if count ~= #map.rooms then return "a passage with no door is open, or a room is cut in two" end
+  if select(2, text:gsub("%+", "")) ~= #map.doors then return "a door is missing" end
+  for at in text:gmatch "()%+" do
+    local way = room[at - 1] and 1 or width
+    local side = width + 1 - way
+    for step = 1, 2 do
+      local before, after = room[at - step * way], room[at + step * way]
+      if not (before and after and before ~= after) then return "a door is blocked" end
+    end
+    if text:sub(at - side, at - side) .. text:sub(at + side, at + side) ~= "##" then
+      return "a door has no frame"
+    end
+    local first, second = group_of(room[at - way]), group_of(room[at + way])
+    if first ~= second then
+      groups[first], joins = second, joins + 1
+    end
+  end
+  if joins ~= count - 1 then return "it is not all connected" end
+  for at in pairs(room) do
+    local gap = text:byte(at - 1) == VOID or text:byte(at + 1) == VOID
+    if gap or at <= width or text:byte(at - width) == VOID or text:byte(at + width) == VOID then
+      return "a wall is missing"
+    end
+  end
+  for _, each in ipairs(map.rooms) do
+    for _, torch in ipairs(each.torches) do
+      local at = torch.y * width + torch.x + 1
+      local wall, below = text:sub(at - 1, at + 1), text:sub(at - width - 1, at - width + 1)
+      if wall ~= "###" or below ~= "..." then return "a torch is by a door or a corner" end
+    end
+  end
+end
+
+it("makes 1,000 dungeons that are connected, with every shape and no blocked door", function()
+  local seen, lit, tops = {}, 0, 0
+  for seed = 1, 1000 do
+    local map, shapes, kinds = generator.dungeon(seed), {}, {}
+    local problem = problem_of(map)
+    if problem then
+      error(("seed %d: %s\n%s"):format(seed, problem, table.concat(map.rows, "\n")))
+    end
+    for _, room in ipairs(map.rooms) do
+      local columns = {}
+      for _, cell in ipairs(room.cells) do
+        tops, columns[cell.x] = tops + (columns[cell.x] and 0 or 1), true
+      end
+      shapes[room.shape], kinds[room.kind] = #room.cells, (kinds[room.kind] or 0) + 1
+      lit = lit + #room.torches / 2
+    end
+    assert(shapes["1x1"] == 1 and shapes["2x1"] == 2 and shapes["1x2"] == 2, seed)
+    assert(shapes["2x2"] == 4 and shapes.L == 3 and kinds.boss == 1 and kinds.start == 1, seed)
+    assert(not seen[table.concat(map.rows)], "two seeds give one dungeon")
+    seen[table.concat(map.rows)] = true
+  end
+  assert.is_near(0.5, lit / tops, 0.02)
+end)
+
+it("is held to that by a check which sees a blocked door and a lost room", function()
+  local function spoilt(x, y, map)
+    map.rows[y + 1] = map.rows[y + 1]:sub(1, x) .. "#" .. map.rows[y + 1]:sub(x + 2)
+    return problem_of(map)
+  end
+  local map = generator.dungeon(1)
+  local door = table.remove(map.doors, 10) -- the boss's
+  assert.equal("it is not all connected", spoilt(door.x, door.y, map))
+  map = generator.dungeon(1)
+  local north = door.y % 6 == 0 and 1 or 0
+  assert.equal("a door is blocked", spoilt(door.x + 1 - north, door.y + north, map))
+end)
+
+it("lets the pathfinder through every door, and nowhere once they are shut", function()
+  local world = game.open()
+  for seed = 1, 5 do
+    world:eval(("require('runs').begin(%d)"):format(seed))
+    world:run [[
+      local tiles = require "tiles"
+      for _, door in ipairs(run.map.doors) do
+        local east = tiles.get(run.map, door.x - 1, door.y) == "."
+        local way = east and ai.vector(2, 0) or ai.vector(0, 2)
+        local at = tiles.middle(door)
+        assert(ai.find_path(at - way, at + way, { npc = "hero" }).length < 4.1, "a door is blocked")
+      end
+      for index = 2, #run.map.rooms do
+        assert(ai.find_path(hero, tiles.heart(run.map, index)), "a room is out of reach")
+        for _, spot in ipairs(tiles.spots(run.map, index)) do
+          for _, door in ipairs(tiles.doors(run.map, index)) do
+            assert(spot:distance(tiles.middle(door)) > 3, "things spawn in a doorway")
+          end
+        end
+      end
+      for _, door in ipairs(run.map.doors) do door.gate.solid = true end
+      for index = 2, #run.map.rooms do
+        assert(not ai.find_path(hero, tiles.heart(run.map, index)), "a wall has a hole")
+      end]]
+  end
+end)

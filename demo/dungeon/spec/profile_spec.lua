@@ -1,0 +1,145 @@
+local game = require "spec.game"
+local lfs = require "lfs"
+
+after_each(game.clean)
+
+local function read(path)
+  local file <close> = assert(io.open(path, "rb"))
+  return file:read "a"
+end
+
+local function write(data, bytes)
+  lfs.mkdir(data)
+  local path = data .. "/" .. game.folder:match "[^/]*$" .. ".sqlite"
+  local file <close> = assert(io.open(path, "wb"))
+  file:write(bytes)
+  return path
+end
+
+-- Players have databases like this one. Never make it anew.
+local VERSION_1 = read(game.folder .. "/spec/fixtures/profile-1.sqlite")
+
+-- Diamonds and runs, as the database has them.
+local function books(world)
+  local runs = select(2, world:command("/history"):gsub("diamonds", ""))
+  return { tonumber(world:command("/profile"):match "%d+"), runs }
+end
+
+local function lose(world, diamonds)
+  world:command("/diamonds " .. diamonds)
+  world:die()
+end
+
+it("opens a profile of version 1", function()
+  local data = game.data()
+  write(data, VERSION_1)
+  local world = game.begin { data = data }
+  assert.same(
+    { diamonds = 690, damage = 2, range = 1, health = 1, arrows = 1 },
+    world:get "memory.profile"
+  )
+  assert.equal(0.4, world:get "memory.volume")
+  assert.matches(
+    "^2  .*  died .* 20 diamonds\n1  .*  won  1 rooms .* 80 diamonds$",
+    world:command "/history"
+  )
+  lose(world, 20)
+  assert.same({ 700, 3 }, books(world))
+end)
+
+it("pays two runs on one seed, also after a restart", function()
+  local data = game.data()
+  local world = game.begin { data = data, seed = 5 }
+  lose(world, 20)
+  world:restart()
+  world:step()
+  lose(world:choose("hub"):choose "descend", 20)
+  world = game.begin { data = data, seed = 5 }
+  lose(world, 20)
+  assert.same({ 30, 3 }, books(world))
+end)
+
+it("neither pays nor buys twice after a rewind, watched or taken over", function()
+  local world = game.open { history_seconds = 60 }
+  world:command "/bank 500"
+  world:choose("hub"):choose("damage"):choose("descend"):step(0.5)
+  lose(world, 100)
+  world:step(0.5)
+  local hash, last = world:hash(), world:timeline().now
+  world:seek(0)
+  world:step(last / 60)
+  assert.equal(hash, world:hash())
+  world:step()
+  assert.same({ 500, 1 }, books(world))
+  world:seek(20)
+  world:take_over()
+  world:step()
+  lose(world, 300)
+  assert.equal("paid before", world:get "run.result.status")
+  world:seek(2)
+  world:take_over()
+  world:step()
+  assert.same({ 500, 1 }, books(world))
+  assert.matches("damage 1/5", world:command "/profile")
+end)
+
+it("neither pays nor buys twice from a save, in this launch or another", function()
+  local data = game.data()
+  local world = game.open { data = data }
+  world:command "/bank 500"
+  local in_hub = world:choose("hub"):save()
+  local in_run = world:choose("damage"):choose("descend"):save()
+  lose(world, 100)
+  for _, other in ipairs { world, game.open { data = data } } do
+    assert(other:restore(in_run))
+    lose(other, 100)
+    assert(other:restore(in_hub))
+    assert.same({ 500, 1 }, books(other:choose "damage"))
+    assert.equal(1, other:get "memory.profile.damage")
+  end
+  lose(world:choose "descend", 100)
+  assert.same({ 550, 2 }, books(world))
+end)
+
+it("pays nothing for a replay of a recording", function()
+  local world = game.begin { record = true }
+  lose(world, 100)
+  local other = game.open()
+  assert(other:replay(world:recording()))
+  other:step(1)
+  assert.equal("paid", other:get "run.result.status")
+  assert.same({ 0, 0 }, books(other))
+end)
+
+it("keeps a payout until the profile can take it", function()
+  local data = game.data()
+  local world = game.begin { data = data }
+  -- The header's byte 18 says who may write.
+  write(data, VERSION_1:sub(1, 18) .. "\3" .. VERSION_1:sub(20))
+  lose(world, 100)
+  assert.equal("unpaid", world:get "run.result.status")
+  assert.matches("read%-only", world:get "memory.problem")
+  write(data, VERSION_1)
+  world:step(7)
+  assert.same({ 740, 3 }, books(world))
+  assert.is_nil(world:get "memory.problem")
+end)
+
+it("tells of a damaged profile, keeps it, and starts a new one", function()
+  local data, damaged = game.data(), VERSION_1:sub(1, 5000)
+  local path = write(data, damaged)
+  local world = game.open { data = data }
+  assert.matches("damaged.*%.sqlite%.damaged%-1$", world:get "memory.notice")
+  lose(world:choose("hub"):choose "descend", 10)
+  assert.same({ 5, 1 }, books(world))
+  assert.equal(damaged, read(path .. ".damaged-1"))
+end)
+
+it("plays on, and leaves a newer profile alone", function()
+  local data, newer = game.data(), VERSION_1:sub(1, 60) .. "\0\0\1\0" .. VERSION_1:sub(65)
+  local path = write(data, newer)
+  local world = game.begin { data = data }
+  lose(world, 10)
+  assert.matches("newer version", world:get "memory.problem")
+  assert.equal(newer, read(path))
+end)

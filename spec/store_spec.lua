@@ -1,0 +1,159 @@
+-- `ai.host.store`, in `picket sim`.
+
+local helper = require "spec.helper"
+local lfs = require "lfs"
+local process_helper = require "spec.process_helper"
+
+after_each(process_helper.clean)
+
+local PRELUDE = [[
+  local schema = { "CREATE TABLE notes (text, number)" }
+  local function sql(...) return ai.host.store { schema = schema, ... } end
+  local function count() return sql({ "SELECT count(*) AS n FROM notes" })[1][1].n end
+  local function fails(problem, part, ...)
+    local answer = sql(...)
+    assert(answer.problem == problem and answer.message:find(part, 1, true),
+      tostring(answer.problem) .. ": " .. tostring(answer.message) .. " for " .. tostring((... or {})[1]))
+  end
+  local steps = { %s }
+  ai.hook "go" { on = "tick", run = function()
+    ai.memory.step = (ai.memory.step or 0) + 1
+    if steps[ai.memory.step] then steps[ai.memory.step]() end
+    if ai.memory.step == #steps then ai.log "done" end
+  end }]]
+
+local data, path
+
+before_each(function()
+  data = helper.folder() .. "/dätä 100%?"
+  path = data .. "/game.sqlite"
+end)
+
+-- Runs each text of Lua in a tick of its own, and gives stderr.
+local function run(...)
+  local steps = "function() " .. table.concat({ ... }, " end, function() ") .. " end"
+  local pack = helper.pack { ["behaviors/main.lua"] = PRELUDE:format(steps) }
+  local status, output, log =
+    helper.run(process_helper.picket { "sim", pack, "--seconds", "1", "--data", data })
+  assert.equal(0, status, output .. log)
+  assert.matches("done\n$", log)
+  return log
+end
+
+local function files()
+  local names = {}
+  for name in lfs.dir(data) do
+    names[#names + 1] = name:find "%w" and name or nil
+  end
+  table.sort(names)
+  return names
+end
+
+local ADD = [[assert(sql({ "INSERT INTO notes VALUES ('a', 1)" })[1].changes == 1)]]
+
+it("binds values, is all or nothing, and migrates", function()
+  run([[
+    local text = "'); DROP TABLE notes; -- é\0%s"
+    local rows = sql({ "INSERT INTO notes VALUES (?1, ?2)", text, 1 << 62 },
+      { "INSERT INTO notes VALUES (?1, ?2)", nil, 0.5 }, { "SELECT * FROM notes" })[3]
+    assert(rows[1].text == text and rows[1].number == 1 << 62 and #rows == 2)
+    assert(rows[2].text == nil and rows[2].number == 0.5)
+    fails("failed", "no such table", { "DELETE FROM notes" }, { "SELECT * FROM absent" })
+    fails("failed", "one statement", { "SELECT 1; DELETE FROM notes" })
+    fails("failed", "out of range", { "SELECT ?1", 1, 2 })
+    schema[2] = "ALTER TABLE notes ADD extra; DELETE FROM notes; nonsense"
+    fails("failed", "syntax error")
+    schema[2] = "ALTER TABLE notes ADD extra NOT NULL DEFAULT 3 CHECK (extra > 0)"
+    assert(sql({ "SELECT extra FROM notes" })[1][2].extra == 3)
+    for _, request in ipairs { 5, {}, { schema = { 1 } }, { schema = schema, "SELECT 1" },
+      { schema = schema, { "SELECT ?1", {} } }, { schema = schema, { "SELECT :a", a = 1 } } } do
+      assert(not pcall(ai.host.store, request))
+    end]])
+  local before = helper.read(path)
+  assert.matches("has version 2", run [[fails("newer", "up to 1", { "DELETE FROM notes" })]])
+  assert.equal(before, helper.read(path))
+end)
+
+it("reaches no other file", function()
+  run(([[
+    local other = %q
+    fails("failed", "not authorized", { "ATTACH ?1 AS other", other })
+    fails("failed", "VACUUM", { "VACUUM INTO ?1", other })
+    fails("failed", "not authorized", { "SELECT load_extension(?1)", other })
+    for _, text in ipairs { "COMMIT", "SAVEPOINT a", "PRAGMA journal_mode = OFF",
+      "PRAGMA user_version = 9", "PRAGMA max_page_count = 1000000", "CREATE TEMP TABLE t (a)",
+      "CREATE TABLE temp.t (a)", "CREATE VIRTUAL TABLE v USING fts5(a)",
+      "SELECT * FROM pragma_database_list" } do
+      fails("failed", "authoriz", { text })
+    end
+    fails("failed", "may not be modified", { "DELETE FROM sqlite_master" })
+    schema[2] = "COMMIT; VACUUM INTO '" .. other .. "'"
+    fails("failed", "not authorized")]]):format(data .. "/other"))
+  assert.same({ "game.sqlite" }, files())
+end)
+
+it("is bounded in time, memory and size", function()
+  local endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
+  local function fails(problem, part, text)
+    return ("fails(%q, %q, { %q })"):format(problem, part, endless .. text)
+  end
+  run(
+    ADD,
+    fails("failed", "too many steps", "SELECT count(*) FROM n"),
+    fails("failed", "add a LIMIT", "SELECT * FROM n"),
+    fails("failed", "too much memory", "SELECT i, zeroblob(16000) FROM n ORDER BY -i"),
+    fails("full", "full", "INSERT INTO notes SELECT zeroblob(16000), i FROM n"),
+    fails("failed", "too big", "SELECT zeroblob(1e9)"),
+    fails("failed", "not available", "SELECT trim('a', 'b')"),
+    [[for _ = 1, 32 do assert(count() == 1) end fails("failed", "32 calls")]],
+    "assert(count() == 1)"
+  )
+  assert.is_true(lfs.attributes(path, "size") < 1e5)
+end)
+
+it("sets each damaged database aside under a new name", function()
+  run(ADD)
+  local sound = helper.read(path)
+  local damaged = {
+    "x",
+    ("not a database\n"):rep(500),
+    sound:sub(1, 4200),
+    sound:sub(1, 4096) .. "\13\0\0\0\9" .. sound:sub(4102),
+  }
+  for index, bytes in ipairs(damaged) do
+    helper.write(path, bytes)
+    local log = run(("assert(sql().set_aside:find 'damaged%%-%d$' and count() == 0)"):format(index))
+    assert.matches("is damaged", log)
+  end
+  for index, bytes in ipairs(damaged) do
+    assert.equal(bytes, helper.read(path .. ".damaged-" .. index))
+  end
+end)
+
+it("takes neither a locked nor a read-only database for a damaged one", function()
+  run(ADD)
+  local sound = helper.read(path)
+  do
+    local file <close> = assert(io.open(path, "r+b"))
+    assert(lfs.lock(file, "w", 1 << 30, 512)) -- the bytes that SQLite locks
+    run [[fails("locked", "locked")]]
+  end
+  assert.equal(sound, helper.read(path))
+  -- Root can write to any file, so this asks for a later SQLite to write it.
+  helper.write(path, sound:sub(1, 18) .. "\3" .. sound:sub(20))
+  run [[assert(count() == 1) fails("read_only", "readonly", { "DELETE FROM notes" })]]
+  assert.same({ "game.sqlite" }, files())
+end)
+
+it("is the same in a world that `check --deep` has restored", function()
+  local pack = helper.pack {
+    ["behaviors/main.lua"] = PRELUDE:format "" .. [[
+      ai.hook "note" { on = "tick", run = function()
+        sql { "INSERT INTO notes VALUES (?1, 1)", ai.host.token() }
+        ai.memory.seen = { count(), ai.host.token() }
+      end }]],
+  }
+  local status, output =
+    helper.run(process_helper.picket { "check", pack, "--deep", "--seconds=0.2" })
+  assert.equal(0, status, output)
+end)
