@@ -101,10 +101,11 @@ void pk_fetch_ahead(lua_State *state, uint32_t place, uint32_t count) {
   if (place + 1 < count) {
     uint32_t slot = kernel->picked[place + 1];
     const pk_hints *row = &vm->hints[slot];
-    for (const uintptr_t *span = row->spans; span < row->spans + row->count; span++)
-      for (uintptr_t line = 0; line < *span % LINE; line++)
-        __builtin_prefetch((const void *)(*span + line * LINE -
-                                          *span % LINE)); // NOLINT(performance-no-int-to-ptr)
+    for (const uintptr_t *span = row->spans; span < row->spans + row->count; span++) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      const char *start = (const char *)(*span - *span % LINE);
+      for (uintptr_t line = 0; line < *span % LINE; line++) __builtin_prefetch(start + line * LINE);
+    }
     const pk_mind *mind = &kernel->minds[slot];
     for (uint32_t i = 0; i < mind->count; i++) {
       uint32_t other = (uint32_t)(mind->contacts[i].subject & PK_MAX_AGENTS) - 1;

@@ -207,7 +207,10 @@ function agents.think(think)
     record.faulted = true
   end
   -- Not nil: keys that come and go in every tick would have the table rebuilt.
-  world.thinker, world.record, world.leaf = false, false, false
+  world.thinker, world.record, world.leaf =
+    false,
+    false, --[[@as Record]]
+    false
   if record and (not ran or record.ending) then agents.interrupt(record, "error") end
 end
 

@@ -245,6 +245,17 @@ describe("a request", function()
     end
   )
 
+  it("takes its turn among many, and all are filled within a round", function()
+    local world = open {}
+    world:eval [[
+      for i = 1, 150 do ai.spawn { npc = "worker", at = { 5 + i % 15 * 2, 5 + i // 15 * 2 } } end
+      for i = 1, 90 do ai.post { kind = "haul", at = { i, 50 } } end]]
+    for _ = 1, 30 do
+      world:step()
+      assert.equal(3, #helper.events(world, "request.won"))
+    end
+  end)
+
   it("is refused with the nearest name if misspelt, and past 1,000", function()
     local world = open {}
     assert.error_matches(function()

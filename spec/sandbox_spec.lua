@@ -198,6 +198,14 @@ describe("a script that runs away", function()
     assert.equal("error", world:agent("bad").memory.reason)
   end)
 
+  it("is blamed when it catches the error and returns, and the next to think is not", function()
+    local world, file = with_bystander [[ai.action "bad" { enter = function()
+      return pcall(function() while true do end end) end }]]
+    world:step(0.5)
+    assert_one_error(world, file, "ran too long")
+    assert.same({ true, nil }, { world:agent("bad").faulted, world:agent("bystander").faulted })
+  end)
+
   it("is stopped sooner in the rest of a crowd that shares it", function()
     local world =
       with_bystander "ai.action 'bad' { update = function(agent) local m = agent.memory; for n = 1, math.huge do m.n = n end end }"
