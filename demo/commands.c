@@ -44,6 +44,7 @@ pk_config world_config(const options *options) {
                      .level = options->level,
                      .seed = options->seed,
                      .threads = options->threads,
+                     .tick_rate = options->tick_rate,
                      .settings = options->settings,
                      .setting_count = options->setting_count,
                      .skip_broken_mods = options->command == COMMAND_PLAY,
@@ -60,8 +61,9 @@ exit_status open_world(const options *options, lender *lender, bool watch, pk_wo
   pk_config config = world_config(options);
   config.watch = watch;
   // Whoever watches files has the window, and its tools.
-  config.inspect |= watch;
-  config.history_seconds = watch ? HISTORY_SECONDS : 0;
+  bool tools = watch && options->tools != TOOLS_OFF;
+  config.inspect |= tools;
+  config.history_seconds = tools ? HISTORY_SECONDS : 0;
   lender_open(lender, options, &config);
   pk_result result = pk_world_create(&config, world);
   lender->world = *world;

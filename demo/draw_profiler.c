@@ -27,7 +27,7 @@ static void draw_cost(page *page, const char *name, double seconds, double total
 }
 
 static void draw_group(page *page, const char *title, const char *group, double total) {
-  page_line(page, 0, TEXT_STRONG, COLOR_TEXT, title, "");
+  if (rows_of(page->view, group)) page_line(page, 0, TEXT_STRONG, COLOR_TEXT, title, "");
   for (size_t i = 0; i < rows_of(page->view, group); i++) {
     const pk_value *row = pk_value_item(pk_value_field(page->view->profiler.scripts, group), i);
     draw_cost(page, without_pack(field_text(row, "name", "")), field_number(row, "seconds", 0),
@@ -37,7 +37,8 @@ static void draw_group(page *page, const char *title, const char *group, double 
 
 void draw_profiler(view *view) {
   const profiler *profiler = &view->profiler;
-  size_t rows = 3 + COUNT(phases) + rows_of(view, "behaviors") + rows_of(view, "hooks");
+  size_t behaviors = rows_of(view, "behaviors"), hooks = rows_of(view, "hooks");
+  size_t rows = 1 + COUNT(phases) + behaviors + (behaviors > 0) + hooks + (hooks > 0);
   box area = box_at((point){SCREEN_EDGE, SCREEN_EDGE + 2 * (BAR_HEIGHT + 6)}, WIDTH,
                     (float)rows * PAGE_ROW + 16);
   draw_plate(view, area, 0.94F);

@@ -20,11 +20,14 @@ void inspector_release(inspector *inspector) {
   inspector->data = NULL;
 }
 
-void inspector_read(inspector *inspector, pk_world *world) {
+bool inspector_read(inspector *inspector, pk_world *world) {
   pk_value id = integer_value(inspector->agent);
   inspector_release(inspector);
-  if (inspector->agent) pk_world_inspect(world, &id, &inspector->data);
+  bool refused =
+      inspector->agent && pk_world_inspect(world, &id, &inspector->data) == PK_ERROR_REFUSED;
+  if (refused) inspector->agent = 0;
   if (!pk_value_field(inspector->data, "agent")) inspector_release(inspector);
+  return !refused;
 }
 
 void inspector_stop_at(inspector *inspector, const pk_value *event) {

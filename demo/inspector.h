@@ -32,7 +32,8 @@ typedef struct {
 } inspector;
 
 void inspector_select(inspector *inspector, int64_t agent);
-void inspector_read(inspector *inspector, pk_world *world);
+// False, with nobody selected any more, if the world keeps nothing to inspect.
+bool inspector_read(inspector *inspector, pk_world *world);
 void inspector_release(inspector *inspector);
 // Selects the agent of a `breakpoint` event, and points out its node.
 void inspector_stop_at(inspector *inspector, const pk_value *event);

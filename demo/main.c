@@ -6,6 +6,7 @@
 #include "commands.h"
 #include "demos.h"
 #include "interrupt.h"
+#include "pack_flags.h"
 #include "play.h"
 #include "replay.h"
 #include "scaffold.h"
@@ -34,7 +35,8 @@ int main(int count, char **arguments) {
   options options;
   exit_status status = options_parse(&options, count, arguments);
   char *demo_paths = status == STATUS_FINE ? demos_find(&options) : NULL;
-  if (status == STATUS_FINE) status = replay_load(&options) ? run(&options) : STATUS_FAULT;
+  if (status == STATUS_FINE)
+    status = replay_load(&options) && pack_flags_load(&options) ? run(&options) : STATUS_FAULT;
   options_release(&options);
   free(demo_paths);
   if (fflush(stdout) != 0 || ferror(stdout)) {

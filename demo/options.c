@@ -36,7 +36,9 @@ typedef enum {
   TRACE,
   LOG,
   DEEP,
-  DATA
+  DATA,
+  TICK_RATE,
+  TOOLS
 } flag;
 
 enum {
@@ -68,7 +70,7 @@ static const struct {
     [SEEDS] = {"--seeds", "A..B", SIM, "sim: a batch, with a line of JSON for each seed"},
     [JOBS] = {"--jobs", "N", SIM, "sim: runs of a batch at a time (default: all cores)"},
     [CSV] = {"--csv", "FILE", SIM, "sim: write a row for each adaptive decision"},
-    [THREADS] = {"--threads", "N", SIM, "sim: threads for the kernel (default 1)"},
+    [THREADS] = {"--threads", "N", PLAY | SIM, "play, sim: threads for the kernel (default 1)"},
     [SCREENSHOT] = {"--screenshot", "FILE", PLAY, "play: write a PNG and open no window"},
     [OVERLAYS] = {"--overlays", NULL, PLAY, "play: start with every overlay on"},
     [RECORD] = {"--record", "FILE", PLAY | SIM, "play, sim: write a recording of the run"},
@@ -78,6 +80,8 @@ static const struct {
              "play, sim: print those decisions on stderr"},
     [DEEP] = {"--deep", NULL, CHECK, "check: also play, save, restore and compare"},
     [DATA] = {"--data", "DIR", PLAY | SIM, "play, sim: keep the game's database in this folder"},
+    [TICK_RATE] = {"--tick-rate", "N", PLAY | SIM | CHECK, "ticks a second (default 60)"},
+    [TOOLS] = {"--tools", "on|off", PLAY, "play: keep what the inspector and the timeline need"},
 };
 
 void options_print_help(void) {
@@ -153,6 +157,10 @@ static bool read_seeds(options *options, const char *text) {
   return true;
 }
 
+tools_choice tools_named(const char *word) {
+  return strcmp(word, "on") == 0 ? TOOLS_ON : strcmp(word, "off") == 0 ? TOOLS_OFF : TOOLS_UNSAID;
+}
+
 static bool apply(options *options, flag flag, const char *value) {
   switch (flag) {
   case LEVEL: options->level = value; break;
@@ -174,6 +182,10 @@ static bool apply(options *options, flag flag, const char *value) {
   case SEED: options->seeded = true; return read_whole(flag, value, 0, UINT64_MAX, &options->seed);
   case SECONDS: options->timed = true; return read_seconds(value, &options->seconds);
   case THREADS: return read_count(flag, value, MAX_THREADS, &options->threads);
+  case TICK_RATE: return read_count(flag, value, MAX_TICK_RATE, &options->tick_rate);
+  case TOOLS:
+    options->tools = tools_named(value);
+    return options->tools || refuse("--tools takes 'on' or 'off', not '%s'", value);
   case JOBS: return read_count(flag, value, MAX_JOBS, &options->jobs);
   case SET:
     if (!strchr(value, '=')) return refuse("--set takes a NAME=VALUE, not '%s'", value);

@@ -24,6 +24,9 @@ typedef enum {
 } command;
 
 #define MAX_JOBS 256
+#define MAX_TICK_RATE 1000
+
+typedef enum { TOOLS_UNSAID, TOOLS_ON, TOOLS_OFF } tools_choice;
 
 // The texts are borrowed from the arguments.
 typedef struct {
@@ -39,7 +42,8 @@ typedef struct {
   uint64_t seed;           // of a batch, the first
   uint64_t runs;           // of a batch; 0 if there is none
   bool seeded;             // --seed was given
-  uint32_t threads, jobs;
+  uint32_t threads, jobs, tick_rate;
+  tools_choice tools;
   double seconds;
   bool timed; // `seconds` was given
   bool overlays, deep;
@@ -53,5 +57,6 @@ typedef struct {
 exit_status options_parse(options *options, int count, char **arguments);
 void options_release(options *options);
 void options_print_help(void);
+tools_choice tools_named(const char *word);
 
 #endif

@@ -75,7 +75,8 @@ describe("picket", function()
       { "unexpected 'more'", "check", folder, "more" },
       { "unknown option '--sed'", "check", folder, "--sed", "1" },
       { "check does not take --seconds", "check", folder, "--seconds=1" },
-      { "play does not take --threads", "play", "--threads=2" },
+      { "play does not take --jobs", "play", "--jobs=2" },
+      { "--tools takes 'on' or 'off'", "play", "--tools=no" },
       { "--level needs a value", "check", folder, "--level" },
       { "--level needs a value", "check", folder, "--level", "--seed=1" },
       { "--seed needs a value", "check", folder, "--seed=" },
@@ -88,6 +89,7 @@ describe("picket", function()
       ["--seconds"] = { "nan", "inf", "-1", "1e99", "1s", "0x10", " 1", "." },
       ["--seed"] = { "-1", "1.5", "18446744073709551616", "7x" },
       ["--threads"] = { "0", "65", "4294967297" },
+      ["--tick-rate"] = { "0", "1001" },
     } do
       for _, value in ipairs(values) do
         cases[#cases + 1] = { flag .. " takes a", "sim", folder, "--seconds=1", flag, value }

@@ -1,0 +1,65 @@
+#include "pack_flags.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "files.h"
+
+#define MOST_BYTES 4096
+#define BOM "\xEF\xBB\xBF"
+
+// A pack may come from anyone, so it sets nothing that names a file.
+static const char *take_line(options *options, char *line) {
+  char name[32], value[32], more, *end;
+  line[strcspn(line, "#")] = '\0';
+  if (strchr(line, '=')) *strchr(line, '=') = ' ';
+  int words = sscanf(line, "%31s %31s %c", name, value, &more);
+  if (words < 1) return NULL;
+  if (words != 2) return "a line has one flag and its value, such as --tick-rate 30";
+  if (strcmp(name, "--tools") == 0) {
+    if (!tools_named(value)) return "--tools takes 'on' or 'off'";
+    if (!options->tools) options->tools = tools_named(value);
+  } else if (strcmp(name, "--tick-rate") == 0) {
+    long rate = strtol(value, &end, 10);
+    if (*end || rate < 1 || rate > MAX_TICK_RATE)
+      return "--tick-rate takes a whole number from 1 to 1000";
+    if (!options->tick_rate) options->tick_rate = (uint32_t)rate;
+  } else {
+    return "only --tick-rate and --tools can be set here";
+  }
+  return NULL;
+}
+
+static bool refuse(const char *path, int line, const char *problem) {
+  fprintf(stderr, "%s:%d: %s\n", path, line, problem);
+  return false;
+}
+
+bool pack_flags_load(options *options) {
+  bool runs = options->command == COMMAND_PLAY || options->command == COMMAND_SIM ||
+              options->command == COMMAND_CHECK;
+  char path[FILENAME_MAX];
+  struct stat facts;
+  if (!runs || !options->packs[0]) return true;
+  snprintf(path, sizeof path, "%s/picket.flags", options->packs[0]);
+  if (stat(path, &facts) != 0) return true;
+  if (!S_ISREG(facts.st_mode) || facts.st_size > MOST_BYTES)
+    return refuse(path, 1, "this must be a file of at most 4 KB");
+  size_t size;
+  char *text = read_whole_file(path, &size);
+  if (!text) return refuse(path, 1, strerror(errno));
+  const char *problem = strlen(text) == size ? NULL : "this must be text in UTF-8";
+  int number = problem ? 1 : 0;
+  for (char *line = text + (strncmp(text, BOM, 3) == 0 ? 3 : 0), *next; line && !problem;
+       line = next) {
+    next = strchr(line, '\n');
+    if (next) *next++ = '\0';
+    number++;
+    problem = take_line(options, line);
+  }
+  free(text);
+  return !problem || refuse(path, number, problem);
+}
