@@ -23,6 +23,7 @@ typedef struct {
   const char *spent;           // why, or null
   bool raised;                 // the fault of its first error is in the registry
   double slice_start, slow_seconds;
+  double slow_since; // the process's CPU time at the first of them
   int slow_slices;
 } pk_budget;
 
