@@ -147,10 +147,10 @@ function PANELS.ended(pen, memory)
   pen:text(
     0,
     -24,
-    ("%d rooms cleared in %s"):format(result.rooms, hud.clock(result.seconds)),
+    ("Rooms cleared: %d, in %s"):format(result.rooms, hud.clock(result.seconds)),
     "title"
   )
-  pen:text(0, 10, ("%d diamonds found"):format(memory.run.diamonds), "title")
+  pen:text(0, 10, ("Diamonds found: %d"):format(memory.run.diamonds), "title")
   pen:text(0, 56, PAYMENTS[result.status]:format(result.diamonds), "title", hud.GEM)
 end
 
