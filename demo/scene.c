@@ -213,8 +213,7 @@ static bool read_shape(room *room, const pk_value *given, shape *made) {
   return kind != SHAPE_GRID || read_grid(room, given, made);
 }
 
-static bool read_shapes(scene *scene, const pk_value *given, const char *part) {
-  room *room = scene->room;
+static bool read_shapes(room *room, scene *scene, const pk_value *given, const char *part) {
   const pk_value *list = pk_value_field(given, part);
   size_t count = pk_value_length(list);
   room->part = part;
@@ -260,9 +259,10 @@ const char *scene_read(scene *made, const pk_value *given) {
   if (sound && !pk_value_field(given, "camera") != !pk_value_field(given, "span"))
     sound = refuse(room, "`camera` and `span` go together");
   if (sound && made->hold && !menu) sound = refuse(room, "`hold` needs a `menu`");
-  sound = sound && read_shapes(made, given, "world");
+  sound = sound && read_shapes(room, made, given, "world");
   made->world_count = made->shape_count;
-  if (sound && read_shapes(made, given, "screen") && (!menu || read_menu(room, menu, &made->menu)))
+  if (sound && read_shapes(room, made, given, "screen") &&
+      (!menu || read_menu(room, menu, &made->menu)))
     return NULL;
   scene_clear(made);
   return room->refusal;

@@ -83,7 +83,7 @@ local function transact(statements)
     memory.notice = "The profile was damaged. It is kept as " .. answer.set_aside:match "[^/]*$"
   end
   memory.problem = answer.problem
-    and (PROBLEMS[answer.problem] or "The profile cannot be used: " .. tostring(answer.message))
+    and (PROBLEMS[answer.problem] or ("The profile cannot be used: %s"):format(answer.message))
   if answer.problem then return nil end
   remember(answer[#request][1])
   return answer
