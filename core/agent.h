@@ -63,7 +63,6 @@ typedef struct {
   uint32_t last_think;
   uint32_t period; // derived
   uint64_t random;
-
 } pk_entity;
 
 // All that neighbours read, in the size of one cache line.
@@ -122,7 +121,6 @@ typedef struct {
 
   // Fingerprints of the ground that the body and the corridor were last checked on.
   uint32_t stood_on, planned_on;
-
 } pk_mover;
 
 typedef struct {

@@ -102,7 +102,7 @@ static pk_reals cone_reach(const pk_query *query) {
 }
 
 static inline pk_scan start_scan(const pk_grid *grid, const pk_query *query, float radius) {
-  if (!(query->teams & grid->teams)) return (pk_scan){0};
+  if (!(query->teams & grid->teams) || !(radius >= 0)) return (pk_scan){0};
   pk_reals reach = (pk_reals){-1, -1, 1, 1} * (radius + 0.01f);
   if (is_cone(query)) reach *= cone_reach(query);
   vec2s center = glms_vec2_sub(pk_flat(query->center), grid->origin), scale = grid->scale;
@@ -249,7 +249,7 @@ uint32_t pk_grid_nearest(const pk_grid *grid, const pk_query *query, pk_neighbou
   uint32_t count = 0;
   float radius = likely_radius(grid, query, most);
   for (bool whole = false; !whole && count < most; radius *= 1.7f) {
-    whole = radius * 1.15f >= query->radius;
+    whole = !(radius * 1.15f < query->radius);
     count = nearest_within(grid, query, whole ? query->radius : radius, batch, most);
   }
   memcpy(found, batch, count * sizeof *batch);

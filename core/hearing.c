@@ -93,26 +93,38 @@ static uint32_t find_strongest(const pk_kernel *kernel, uint32_t slot, uint32_t 
   return count;
 }
 
+// Keeps the first few that are news, in the order in which they were made, so that a hostile is
+// placed at its last. A hostile that is being watched is no news.
+static uint32_t keep_news(pk_kernel *kernel, uint32_t slot, pk_neighbour *found, uint32_t count) {
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < count && kept < PK_CONTACTS; i++) {
+    pk_neighbour noise = found[i];
+    const pk_contact *known =
+        pk_mind_find(&kernel->minds[slot], kernel->noises.items[noise.index].source);
+    if (known && known->visible && known->hostile) continue;
+    uint32_t place = kept++;
+    for (; place && found[place - 1].index > noise.index; place--) found[place] = found[place - 1];
+    found[place] = noise;
+  }
+  return kept;
+}
+
 // A noise's strength is from 1 at its source to 0 at the edge of hearing.
-static void take_in(pk_kernel *kernel, uint32_t slot, pk_neighbour *found, uint32_t count,
+static void take_in(pk_kernel *kernel, uint32_t slot, const pk_neighbour *found, uint32_t count,
                     pk_news *news) {
+  if (!count) return;
   const pk_agent_def *def = &kernel->defs[slot];
   pk_mind *mind = &kernel->minds[slot];
   pk_ray rays[PK_CONTACTS];
   pk_hit hits[PK_CONTACTS];
-  uint32_t kept = 0;
-  for (uint32_t i = 0; i < count && kept < PK_CONTACTS; i++) {
-    const pk_noise *noise = &kernel->noises.items[found[i].index];
-    const pk_contact *known = pk_mind_find(mind, noise->source);
-    if (known && known->visible && known->hostile) continue; // it is being watched, and is no news
-    rays[kept] = (pk_ray){pk_agent_eye(kernel, slot),
-                          pk_lift(pk_flat(noise->position), noise->position.z + NOISE_HEIGHT)};
-    found[kept++] = found[i];
+  for (uint32_t i = 0; i < count; i++) {
+    vec3s at = kernel->noises.items[found[i].index].position;
+    rays[i] = (pk_ray){pk_agent_eye(kernel, slot), pk_lift(pk_flat(at), at.z + NOISE_HEIGHT)};
   }
-  if (kept) kernel->def.terrain.rays(kernel->def.terrain.self, rays, kept, false, hits);
+  kernel->def.terrain.rays(kernel->def.terrain.self, rays, count, false, hits);
   // One event a listener, for the strongest, so that noises which answer noises cannot multiply.
   pk_kernel_event event = {.kind = PK_EVENT_HEARD, .agent = kernel->bodies[slot].id};
-  for (uint32_t i = 0; i < kept; i++) {
+  for (uint32_t i = 0; i < count; i++) {
     const pk_noise *noise = &kernel->noises.items[found[i].index];
     float range = def->hearing * (hits[i].blocked ? def->muffle : 1),
           distance = sqrtf(found[i].distance2);
@@ -144,7 +156,7 @@ void pk_listen(pk_kernel *kernel, uint32_t slot, pk_news *news) {
   pk_neighbour found[PK_BATCH];
   uint32_t count = find_strongest(kernel, slot, teams, found, &in_all);
   if (!count) return;
-  take_in(kernel, slot, found, count, news);
+  take_in(kernel, slot, found, keep_news(kernel, slot, found, count), news);
   mind->din = glm_min(din + (float)in_all * (float)(deafened && turn ? turn : 1), limit);
   mind->din_tick = kernel->tick;
 }

@@ -81,7 +81,8 @@ typedef struct {
   vec3s focus[PK_MAX_FOCUS];
 } pk_detail;
 
-// What steering decided, kept apart until every agent has read its neighbours.
+// What steering decided, kept apart until every agent has read its neighbours. `velocity` and
+// `push` are state, since a hosted body's owner carries them out between ticks.
 typedef struct {
   vec2s velocity, push, intent, heading;
   uint64_t rank;

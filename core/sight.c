@@ -112,18 +112,34 @@ static pk_contact sighting_of(const view *view, const pk_body *body, float aware
                       .awareness = glm_min(awareness, 1)};
 }
 
-static void see_again(const view *view, pk_contact *contact, const pk_body *body, int zone) {
+// Of those seen one after another, the nearest is told of first.
+static void tell_seen(const view *view, const pk_contact *contact) {
+  pk_kernel_event *events = view->news->events;
+  uint32_t place = view->news->count;
+  pk_mind_tell(view->kernel, view->slot, PK_EVENT_SEEN, contact, view->news);
+  if (place == view->news->count) return;
+  pk_kernel_event seen = events[place];
+  float range2 = glms_vec3_distance2(seen.position, view->position);
+  for (; place && events[place - 1].kind == PK_EVENT_SEEN &&
+         glms_vec3_distance2(events[place - 1].position, view->position) > range2;
+       place--)
+    events[place] = events[place - 1];
+  events[place] = seen;
+}
+
+// True if that is news.
+static bool see_again(const view *view, pk_contact *contact, const pk_body *body, int zone) {
   bool told = contact->visible && contact->hostile;
   float awareness = contact->visible ? 1 : contact->awareness + awareness_of(view, body, zone);
-  if (awareness <= 0) return;
+  if (awareness <= 0) return false;
   if (awareness < 1 && contact->known) {
     // A glimpse does not say where a known hostile has gone.
     contact->glimpsed = true;
     contact->awareness = awareness;
-    return;
+    return false;
   }
   *contact = sighting_of(view, body, awareness);
-  if (!told) pk_mind_tell(view->kernel, view->slot, PK_EVENT_SEEN, contact, view->news);
+  return !told && contact->visible && contact->hostile;
 }
 
 // False once a contact out of sight is forgotten, or nothing is left of a glimpse. One that was
@@ -136,7 +152,7 @@ static bool linger(const view *view, pk_contact *contact) {
          pk_age(view->kernel, contact->tick) <= view->def->memory;
 }
 
-// A fixture is never noticed, and only hostiles are out of the corner of the eye.
+// A fixture is never noticed, and only hostiles are noticed out of the corner of the eye.
 static int zone_of_contact(const view *view, const pk_contact *contact, const pk_body *body) {
   if (!body) return UNSEEN;
   int zone = zone_of(view, body->point.position, contact->visible);
@@ -151,7 +167,8 @@ static void review_contacts(const view *view, pk_mind *mind) {
   pk_ray rays[PK_CONTACTS];
   pk_hit hits[PK_CONTACTS];
   int zones[PK_CONTACTS];
-  uint32_t count = 0;
+  pk_contact noticed[PK_CONTACTS]; // told of after those that are lost
+  uint32_t count = 0, noticed_count = 0;
   for (uint32_t i = 0; i < mind->count; i++)
     bodies[i] = pk_body_of(kernel, mind->contacts[i].subject);
   for (uint32_t i = 0; i < mind->count; i++) {
@@ -166,12 +183,13 @@ static void review_contacts(const view *view, pk_mind *mind) {
     if (gone || (!contact->visible && !linger(view, contact))) {
       pk_mind_drop(kernel, view->slot, contact, view->news);
     } else if (clear) {
-      see_again(view, contact, bodies[i], zones[i]);
+      if (see_again(view, contact, bodies[i], zones[i])) noticed[noticed_count++] = *contact;
     } else if (contact->visible) {
       contact->visible = false;
       pk_mind_tell(kernel, view->slot, PK_EVENT_LOST, contact, view->news);
     }
   }
+  for (uint32_t i = 0; i < noticed_count; i++) tell_seen(view, &noticed[i]);
 }
 
 // Only as far off as a newcomer could still win a place, which in a crowd is not far.
@@ -202,7 +220,7 @@ static void look_for(const view *view, pk_mind *mind, bool hostile, pk_opening *
       continue;
     pk_contact seen = sighting_of(view, body, awareness);
     pk_mind_admit(kernel, view->slot, seen, view->news);
-    pk_mind_tell(kernel, view->slot, PK_EVENT_SEEN, &seen, view->news);
+    tell_seen(view, &seen);
     *opening = pk_mind_opening(kernel, view->slot);
   }
 }

@@ -129,6 +129,8 @@ static const column columns[] = {
     {"detail_dormant", OF_KERNEL(detail.dormant), UP_TO(PK_MAX_SLOWDOWN)},
     {"detail_foci", OF_KERNEL(detail.focus_count), UP_TO(PK_MAX_FOCUS)},
     {"detail_focus", OF_KERNEL(detail.focus), REAL, 3 * PK_MAX_FOCUS, PK_FAR},
+    {"wanted", ROW(AGENTS, plans, pk_plan, velocity), REAL, 2, 20 * PK_MAX_SPEED},
+    {"push", ROW(AGENTS, plans, pk_plan, push), REAL, 2, PK_MAX_SPEED},
 };
 
 // Exactly one of the two is set.
@@ -222,6 +224,7 @@ pk_status pk_snapshot_read(pk_kernel *kernel, pk_reader *reader) {
   while (kernel->noises.count < noises)
     kernel->noises.items[kernel->noises.count++] = (pk_noise){0};
   pk_status status = read_columns(kernel, reader);
+  if (!status) status = pk_kernel_set_detail(kernel, &kernel->detail);
   if (status) return status;
   for (uint32_t slot = 0; slot < kernel->slots; slot++) {
     if (!consistent(&kernel->movers[slot])) return PK_BAD_INPUT;

@@ -36,7 +36,8 @@ static void agrees_with_brute_force(void **state) {
   for (uint64_t seed = 1; seed <= 60; seed++) {
     scene *scene = scene_new(10, 10, seed);
     // From a heap on one point and a thin line to a wide plain.
-    float width = (float[]){0, 3, 60, 900}[seed % 4], depth = (float[]){0, 40, 300}[seed % 3];
+    float width = (float[]){0, 3, 60, 900, PK_FAR}[seed % 5],
+          depth = (float[]){0, 40, 300}[seed % 3];
     uint32_t count = 1 + (uint32_t)(pk_random(&scene->random) % POINTS);
     pk_grid_point points[POINTS];
     for (uint32_t i = 0; i < count; i++) {
@@ -74,7 +75,26 @@ static void agrees_with_brute_force(void **state) {
   assert_true(compared > 8000);
 }
 
+static void a_radius_that_is_no_length_finds_nothing(void **state) {
+  (void)state;
+  static const pk_heap heap;
+  pk_grid_point points[POINTS];
+  for (uint32_t i = 0; i < POINTS; i++) points[i] = (pk_grid_point){v3((float)i, 0, 0), 1};
+  pk_grid grid = {0};
+  assert_true(pk_grid_reserve(&grid, &heap, POINTS));
+  pk_grid_build(&grid, points, sizeof *points, POINTS);
+  pk_neighbour found[POINTS];
+  for (int i = 0; i < 2; i++) {
+    pk_query query = {v3(50, 0, 0), i ? NAN : -9, 1, .skip = PK_NONE};
+    assert_int_equal(pk_grid_within(&grid, &query, found), 0);
+    query.center.z = INFINITY;
+    assert_int_equal(pk_grid_nearest(&grid, &query, found, 1), 0);
+  }
+  pk_grid_release(&grid, &heap);
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_brute_force)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_brute_force),
+                                     cmocka_unit_test(a_radius_that_is_no_length_finds_nothing)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

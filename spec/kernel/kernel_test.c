@@ -108,6 +108,9 @@ static void a_restored_kernel_goes_on_the_same(void **state) {
     pk_writer saved = save(original);
     assert_int_equal(restore(copy, &saved), PK_OK);
     pk_free(saved.heap, saved.bytes.items);
+    for (uint32_t slot = 0; slot < copy->kernel.slots; slot++)
+      assert_true(glms_vec2_eqv(pk_agent_wanted(&copy->kernel, slot),
+                                pk_agent_wanted(&original->kernel, slot)));
     fight(original, 200);
     fight(copy, 200);
     assert_same_and_free(original, copy);
@@ -134,6 +137,17 @@ static void a_damaged_snapshot_is_refused_or_harmless(void **state) {
   assert_true(refused > saved.bytes.count / 3);
   pk_free(saved.heap, saved.bytes.items);
   scene_free(original);
+}
+
+static void a_snapshot_with_an_impossible_level_of_detail_is_refused(void **state) {
+  (void)state;
+  scene *original = battle(1), *copy = battle(0);
+  original->kernel.detail = (pk_detail){.near = 9, .far = -1, .slowest = 4};
+  pk_writer saved = save(original);
+  assert_int_equal(restore(copy, &saved), PK_BAD_INPUT);
+  pk_free(saved.heap, saved.bytes.items);
+  scene_free(original);
+  scene_free(copy);
 }
 
 static void run_backwards(void *user, uint32_t count, pk_task task, void *context) {
@@ -171,12 +185,14 @@ static void another_terrain_can_take_over(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(the_angle_of_a_direction_is_the_c_librarys),
-                                     cmocka_unit_test(a_stale_id_never_reaches_a_new_agent),
-                                     cmocka_unit_test(a_warm_tick_allocates_nothing),
-                                     cmocka_unit_test(a_restored_kernel_goes_on_the_same),
-                                     cmocka_unit_test(a_damaged_snapshot_is_refused_or_harmless),
-                                     cmocka_unit_test(the_order_within_a_phase_changes_nothing),
-                                     cmocka_unit_test(another_terrain_can_take_over)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(the_angle_of_a_direction_is_the_c_librarys),
+      cmocka_unit_test(a_stale_id_never_reaches_a_new_agent),
+      cmocka_unit_test(a_warm_tick_allocates_nothing),
+      cmocka_unit_test(a_restored_kernel_goes_on_the_same),
+      cmocka_unit_test(a_damaged_snapshot_is_refused_or_harmless),
+      cmocka_unit_test(a_snapshot_with_an_impossible_level_of_detail_is_refused),
+      cmocka_unit_test(the_order_within_a_phase_changes_nothing),
+      cmocka_unit_test(another_terrain_can_take_over)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

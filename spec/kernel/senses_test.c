@@ -1,4 +1,6 @@
-// Sight and hearing in crowds, against trying every pair.
+// Sight and hearing: in crowds against trying every pair, and the order of one agent's events.
+#include <stdio.h>
+
 #include "scene.h"
 
 #define CROWD 300
@@ -139,10 +141,66 @@ static void in_a_din_an_agent_listens_only_when_it_looks(void **state) {
   scene_free(scene);
 }
 
+// The first agent's events, as a letter and the subject's slot for each, such as "L1 S2 ".
+static const char *story(scene *scene, uint32_t ticks) {
+  static char text[64];
+  size_t length = text[0] = 0;
+  while (ticks--) {
+    sense_only(scene, 1);
+    for (uint32_t i = 0; i < scene->kernel.events.count; i++) {
+      const pk_kernel_event *event = &scene->kernel.events.items[i];
+      if (event->agent != pk_agent_id(&scene->kernel, 0)) continue;
+      assert_true(length + 4 < sizeof text);
+      length += snprintf(text + length, sizeof text - length, "%c%u ", "SLFH"[event->kind],
+                         pk_agent_slot(&scene->kernel, event->subject));
+    }
+  }
+  return text;
+}
+
+// A script that notes whom it sees, and clears the note when it loses someone, depends on this.
+static void a_look_tells_of_the_lost_and_then_of_the_seen_nearest_first(void **state) {
+  (void)state;
+  scene *scene = scene_new(40, 20, 1);
+  pk_kernel *kernel = &scene->kernel;
+  add_agent(scene, 20, 10, 0);
+  kernel->defs[0].notice = 0;
+  add_agent(scene, 15, 10, 2);
+  add_agent(scene, 25, 10, 2);
+  add_agent(scene, 29, 10, 2);
+  kernel->movers[0].facing = 180;
+  assert_string_equal(story(scene, 6), "S1 ");
+  kernel->movers[0].facing = 0;
+  assert_string_equal(story(scene, 6), "L1 S2 S3 ");
+  kernel->movers[0].facing = 180;
+  assert_string_equal(story(scene, 6), "L3 L2 S1 ");
+  add_agent(scene, 27, 10, 2);
+  kernel->movers[0].facing = 0;
+  assert_string_equal(story(scene, 6), "L1 S2 S4 S3 ");
+  scene_free(scene);
+}
+
+static void a_hostile_is_placed_at_its_last_noise(void **state) {
+  (void)state;
+  scene *scene = scene_new(30, 30, 1);
+  add_agent(scene, 20, 8, 0);
+  pk_id thief = pk_agent_id(&scene->kernel, add_agent(scene, 5, 8, 2));
+  const float places[] = {9, 16, 12};
+  for (size_t i = 0; i < PK_COUNT(places); i++)
+    assert_int_equal(
+        pk_kernel_noise(&scene->kernel, (pk_noise){v3(places[i], 8, 0), 1, thief, .team = 2}),
+        PK_OK);
+  assert_string_equal(story(scene, 1), "H1 ");
+  assert_true(pk_agent_target(&scene->kernel, 0)->position.x == 12);
+  scene_free(scene);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(nobody_nearer_is_overlooked),
       cmocka_unit_test(each_listener_is_told_of_the_strongest_noise),
+      cmocka_unit_test(a_look_tells_of_the_lost_and_then_of_the_seen_nearest_first),
+      cmocka_unit_test(a_hostile_is_placed_at_its_last_noise),
       cmocka_unit_test(in_a_din_an_agent_listens_only_when_it_looks)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
