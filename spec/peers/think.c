@@ -8,8 +8,8 @@
 #include "race.h"
 
 #define AGENTS 1000
-#define TICKS 2
-#define ROUNDS 401
+#define TICKS 1
+#define ROUNDS 1001
 #define SLICE 250 // as in bindings/vm.c
 
 static const char by_hand[] = "local agents = {}\n"
@@ -105,16 +105,21 @@ void race_think(const char *data) {
   lua_call(state, 1, 2);
 
   double ours[ROUNDS], theirs[ROUNDS], speedups[ROUNDS], ran;
+  // A world times its phases by the wall, so rounds in which another process ran are left out.
+  int kept = 0;
   for (int round = 0; round < ROUNDS; round++) {
-    ours[round] = time_trees(world);
-    theirs[round] = time_by_hand(state);
-    speedups[round] = theirs[round] / ours[round];
+    double wall = pk_clock(), cpu = cpu_seconds();
+    ours[kept] = time_trees(world);
+    theirs[kept] = time_by_hand(state);
+    speedups[kept] = theirs[kept] / ours[kept];
+    kept += pk_clock() - wall < 1.02 * (cpu_seconds() - cpu) || (!kept && round == ROUNDS - 1);
   }
-  timing times = {percentile(ours, ROUNDS, 0.5), percentile(theirs, ROUNDS, 0.5),
-                  percentile(speedups, ROUNDS, 0.5)};
+  timing times = {percentile(ours, kept, 0.5), percentile(theirs, kept, 0.5),
+                  percentile(speedups, kept, 0.5)};
   report_race("A think: four branches, three false conditions, one running action",
               "one Lua function", "a think", TICKS * AGENTS, times, 1.0 / 6);
   report_figure("times as long", 1 / times.speedup, NAN);
+  report_figure("undisturbed rounds", kept, NAN);
   report_check("the action ran in every think on both sides",
                agree(world, state, &ran) && ran == (double)ROUNDS * TICKS * AGENTS);
 
