@@ -14,7 +14,7 @@ local LONGEST_NAME = 200
 
 ---@param path any[]
 ---@return string
-local function path_text(path)
+function validate.path_text(path)
   local parts = {}
   for index, key in ipairs(path) do
     local named = type(key) == "string"
@@ -23,13 +23,11 @@ local function path_text(path)
   return table.concat(parts)
 end
 
-validate.path_text = path_text
-
 ---@param checker Checker
 ---@param problem string it follows the field's name
 ---@return nil
 local function refuse(checker, problem)
-  local field = path_text(checker.path)
+  local field = validate.path_text(checker.path)
   checker.report(checker.path, field == "" and problem or "'" .. field .. "' " .. problem)
 end
 
@@ -237,7 +235,7 @@ function types.record(spec, value, checker)
     else
       table.insert(path, key)
       local hint = type(key) == "string" and hint_for(key, spec) or "; every field needs a name"
-      checker.report(path, "unknown field '" .. path_text(path) .. "'" .. hint)
+      checker.report(path, "unknown field '" .. validate.path_text(path) .. "'" .. hint)
       table.remove(path)
     end
   end
@@ -353,9 +351,8 @@ local filled_names = setmetatable({}, {
   end,
 })
 
-local NO_PATH, IGNORE = {}, function() end
 local accept = native.acceptor(filled_names, function(spec, value, resolve)
-  return types[spec.type](spec, value, { path = NO_PATH, report = IGNORE, resolve = resolve })
+  return types[spec.type](spec, value, { path = {}, report = function() end, resolve = resolve })
 end)
 
 ---Checks and completes the argument of a call, and raises at the first thing wrong.
