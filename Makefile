@@ -69,7 +69,7 @@ RUN_LUA = PICKET_BUILD='$(BUILD)' LUA_CPATH='$(BUILD)/?.so;;' LD_PRELOAD='$(PREL
 TOOLS = PATH="$$PWD/build/stylua/node_modules/.bin:$$PWD/build/tools/bin:$$PATH"
 
 .PHONY: all library examples install uninstall dist run setup setup-lint test test-c test-lua test-sanitized \
-	test-threads test-install fuzz-saves conformance fuzz-levels bench bench-peers reference lint \
+	test-threads test-portable test-install fuzz-saves conformance fuzz-levels bench bench-peers reference lint \
 	format clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -212,7 +212,8 @@ uninstall:
 dist:
 	@sh .ci/dist picket-$(VERSION) '$(BUILD)'
 
-$(BUILD)/spec/kernel/%_test: $(BUILD)/spec/kernel/%_test.o $(BUILD)/spec/kernel/scene.o $(CORE)
+$(filter $(BUILD)/spec/kernel/%,$(C_TESTS)) $(BUILD)/spec/kernel/war_hash: %: %.o \
+		$(call objects,spec/kernel/scene.c spec/kernel/war.c) $(CORE)
 	$(LINK) $^ $(call libs,cmocka) -lm -o $@
 
 $(BUILD)/spec/embedding/%_test: $(BUILD)/spec/embedding/%_test.o \
@@ -255,6 +256,12 @@ test-threads:
 		CFLAGS='-O1 -g -Werror -fsanitize=thread'
 	for test in $(THREAD_TESTS); do \
 		$$(setarch -R true 2>/dev/null && echo setarch -R) build/threads/$$test || exit; done
+
+test-portable: $(BUILD)/spec/kernel/war_hash
+	$(MAKE) build/portable/spec/kernel/war_hash BUILD=build/portable \
+		CPPFLAGS=$(call quote,$(CPPFLAGS) -DPK_PORTABLE)
+	native=$$($<) && portable=$$(build/portable/spec/kernel/war_hash) && \
+		echo "native:   $$native" && echo "portable: $$portable" && [ "$$native" = "$$portable" ]
 
 fuzz-saves:
 	FUZZ_ROUNDS=$(or $(ROUNDS),20000) $(MAKE) test-sanitized SPEC=spec/saves_spec.lua C_TESTS=

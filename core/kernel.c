@@ -6,6 +6,8 @@
 #include "orders.h"
 #include "senses.h"
 
+#define VOLLEY 1024 // agents that can all make a noise on one tick without more memory
+
 void pk_kernel_init(pk_kernel *kernel, const pk_kernel_def *def) {
   static const pk_network no_routes;
   *kernel = (pk_kernel){.def = *def,
@@ -42,13 +44,14 @@ bool pk_kernel_reserve(pk_kernel *kernel, uint32_t slots) {
   if (slots <= kernel->capacity) return true;
   const pk_heap *heap = kernel->def.heap;
   uint32_t capacity = slots + slots / 8 + 8;
+  uint32_t volley = capacity < VOLLEY ? capacity : VOLLEY;
   kernel->indexed = false;
 #define GROW(name) grow_column(kernel, &kernel->name, sizeof *kernel->name, capacity)
   bool grown = GROW(entities) && GROW(defs) && GROW(bodies) && GROW(movers) && GROW(corridors) &&
                GROW(minds) && GROW(gazes) && GROW(plans) && GROW(turns) && GROW(picked) &&
                GROW(found) && GROW(claims) && pk_grid_reserve(&kernel->grid, heap, capacity) &&
-               PK_RESERVE(heap, kernel->events, 2 * capacity + 64) &&
-               pk_kernel_reserve_noises(kernel, capacity / 4 + 64);
+               PK_RESERVE(heap, kernel->events, 2 * (capacity + volley) + 64) &&
+               pk_kernel_reserve_noises(kernel, capacity / 4 + volley + 64);
 #undef GROW
   if (grown) kernel->capacity = capacity;
   return grown;

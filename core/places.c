@@ -61,6 +61,9 @@ static bool gather_others(judging *judging, float margin, bool mates) {
   uint32_t own = judging->query->slot;
   pk_bounds area = area_of(judging, margin);
   places->others.count = 0;
+  // Room for everyone at once, so that a crowd that gathers in mid-game allocates nothing.
+  if (own != PK_NONE && !PK_RESERVE(places->heap, places->others, 2 * kernel->capacity))
+    return false;
   for (uint32_t slot = 0; own != PK_NONE && slot < kernel->slots; slot++) {
     const pk_body *body = &kernel->bodies[slot];
     if (slot == own ||

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "core/snapshot.h"
-#include "scene.h"
+#include "war.h"
 
 static scene *battle(uint32_t agents) {
   scene *scene = scene_new(60, 60, 5);
@@ -92,12 +92,18 @@ static void a_stale_id_never_reaches_a_new_agent(void **state) {
 
 static void a_warm_tick_allocates_nothing(void **state) {
   (void)state;
-  scene *scene = battle(200);
-  fight(scene, 600);
-  long before = scene->allocations;
-  fight(scene, 600);
-  assert_int_equal(scene->allocations, before);
-  scene_free(scene);
+  enum { TICKS = 400 };
+  war now = war_new();
+  war_wage(&now, 120);
+  const war warm = now;
+  long before = now.scene->allocations;
+  for (uint32_t slot = 0; slot < now.scene->kernel.slots; slot++) war_bang(&now, slot);
+  war_wage(&now, TICKS);
+  assert_int_equal(now.scene->allocations, before);
+  assert_true(now.hits - warm.hits > 10 * TICKS && now.sheltered - warm.sheltered > TICKS);
+  for (int kind = 0; kind <= PK_EVENT_HEARD; kind++)
+    assert_true(now.events[kind] - warm.events[kind] > 10 * TICKS);
+  war_free(&now);
 }
 
 static void a_restored_kernel_goes_on_the_same(void **state) {

@@ -1,0 +1,21 @@
+// A battle of 1,000 agents that uses the whole kernel: clutter, paths, steering, sight, noises,
+// shots and cover.
+#ifndef SPEC_WAR_H
+#define SPEC_WAR_H
+
+#include "core/places.h"
+#include "scene.h"
+
+typedef struct {
+  scene *scene;
+  pk_cover cover;
+  pk_places places;
+  uint32_t hits, sheltered, events[PK_EVENT_GATE + 1]; // how many so far
+} war;
+
+war war_new(void);
+void war_wage(war *war, uint32_t ticks);
+void war_bang(war *war, uint32_t slot); // the noise of a shot
+void war_free(war *war);
+
+#endif
