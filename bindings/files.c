@@ -159,10 +159,12 @@ static int watch_files(lua_State *state) {
 }
 
 static int write_log(lua_State *state) {
-  const pk_world *world = pk_world_of(state);
+  pk_world *world = pk_world_of(state);
   const char *message = luaL_checkstring(state, 1);
   pk_charge(state, 2000 + (int64_t)lua_rawlen(state, 1));
+  double paused = pk_pause_watchdog(&world->vm);
   if (world->log && !lua_toboolean(state, 2)) world->log(world->log_user, message);
+  pk_resume_watchdog(&world->vm, paused);
   return 0;
 }
 

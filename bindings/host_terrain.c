@@ -10,6 +10,14 @@
 #define SEARCH_WORK 60
 #define POINT_WORK 10
 
+// Runs a statement that calls the host, whose time is not a script's fault.
+#define ASK(terrains, statement)                                                                   \
+  do {                                                                                             \
+    double paused = pk_pause_watchdog((terrains)->vm);                                             \
+    statement;                                                                                     \
+    pk_resume_watchdog((terrains)->vm, paused);                                                    \
+  } while (0)
+
 static void rays(void *self, const pk_ray *list, uint32_t count, bool nearest, pk_hit *hits) {
   const pk_terrains *terrains = self;
   if (!terrains->host.rays) {
@@ -24,7 +32,7 @@ static void rays(void *self, const pk_ray *list, uint32_t count, bool nearest, p
       batch[i] = (pk_segment){pk_widened(list[first + i].from), pk_widened(list[first + i].to)};
       fractions[i] = 1;
     }
-    terrains->host.rays(terrains->host.user, batch, size, fractions);
+    ASK(terrains, terrains->host.rays(terrains->host.user, batch, size, fractions));
     for (uint32_t i = 0; i < size; i++) {
       bool blocked = fractions[i] >= 0 && fractions[i] < 1;
       hits[first + i] = (pk_hit){blocked, .fraction = blocked ? (float)fractions[i] : 1};
@@ -40,8 +48,9 @@ static float apart(vec3s a, vec3s b) { return glms_vec2_distance(pk_flat(a), pk_
 static uint32_t ask_path(const pk_terrains *terrains, vec3s from, vec3s to, pk_walker walker,
                          vec3s *points, uint32_t room) {
   pk_vector given[PK_HOST_PATH];
-  size_t size = terrains->host.path(terrains->host.user, pk_widened(from), pk_widened(to),
-                                    walker.radius, given, room);
+  size_t size;
+  ASK(terrains, size = terrains->host.path(terrains->host.user, pk_widened(from), pk_widened(to),
+                                           walker.radius, given, room));
   if (size >= room) given[(size = room) - 1] = pk_widened(to);
   uint32_t count = 1;
   points[0] = from;
@@ -65,14 +74,22 @@ static pk_status path(void *self, vec3s from, vec3s to, pk_walker walker, pk_pat
   return count ? PK_OK : PK_UNREACHABLE;
 }
 
+static bool ask_whether(const pk_terrains *terrains,
+                        bool (*question)(void *, pk_vector, pk_vector, double), vec3s from,
+                        vec3s to, pk_walker walker) {
+  bool answer;
+  ASK(terrains,
+      answer = question(terrains->host.user, pk_widened(from), pk_widened(to), walker.radius));
+  return answer;
+}
+
 static pk_status reachable(void *self, vec3s from, vec3s to, pk_walker walker) {
   const pk_terrains *terrains = self;
   const pk_host_terrain *host = &terrains->host;
   if (!host->path) return terrains->ground.reachable(terrains->ground.self, from, to, walker);
   vec3s points[PK_HOST_PATH + 1];
-  bool reached = host->reachable
-                     ? host->reachable(host->user, pk_widened(from), pk_widened(to), walker.radius)
-                     : ask_path(terrains, from, to, walker, points, PK_HOST_PATH);
+  bool reached = host->reachable ? ask_whether(terrains, host->reachable, from, to, walker)
+                                 : ask_path(terrains, from, to, walker, points, PK_HOST_PATH);
   return reached ? PK_OK : PK_UNREACHABLE;
 }
 
@@ -80,8 +97,7 @@ static bool straight(void *self, vec3s from, vec3s to, pk_walker walker) {
   const pk_terrains *terrains = self;
   const pk_host_terrain *host = &terrains->host;
   if (!host->path) return terrains->ground.straight(terrains->ground.self, from, to, walker);
-  if (host->straight)
-    return host->straight(host->user, pk_widened(from), pk_widened(to), walker.radius);
+  if (host->straight) return ask_whether(terrains, host->straight, from, to, walker);
   vec3s points[SHORT_PATH + 1];
   uint32_t count = ask_path(terrains, from, to, walker, points, SHORT_PATH);
   float length = 0;
@@ -96,9 +112,11 @@ static bool nearest(void *self, vec3s point, pk_walker walker, float reach, vec3
   if (!host->path)
     return terrains->ground.nearest(terrains->ground.self, point, walker, reach, found);
   pk_vector given = pk_widened(point);
-  if (host->nearest && !host->nearest(host->user, given, walker.radius, reach, &given))
+  bool any = true;
+  if (host->nearest)
+    ASK(terrains, any = host->nearest(host->user, given, walker.radius, reach, &given));
+  if (!any || !pk_within_reach(given) || apart(pk_narrowed(given), point) > reach + 0.001f)
     return false;
-  if (!pk_within_reach(given) || apart(pk_narrowed(given), point) > reach + 0.001f) return false;
   *found = pk_narrowed(given);
   return true;
 }
@@ -110,7 +128,9 @@ static uint32_t slide(void *self, vec3s *position, vec2s step, pk_walker walker)
   vec3s goal = glms_vec3_add(*position, pk_lift(step, 0));
   float stride = glms_vec2_norm(step);
   if (host->slide) {
-    pk_vector end = host->slide(host->user, pk_widened(*position), pk_widened(goal), walker.radius);
+    pk_vector end;
+    ASK(terrains,
+        end = host->slide(host->user, pk_widened(*position), pk_widened(goal), walker.radius));
     if (pk_within_reach(end) && apart(pk_narrowed(end), *position) <= stride + SLACK)
       *position = pk_narrowed(end);
   } else if (nearest(self, goal, walker, stride, &goal) &&

@@ -8,6 +8,8 @@
 
 _Static_assert(sizeof(pk_packed_body) == 32, "recordings hold these, so there must be no padding");
 _Static_assert(offsetof(pk_detail, focus) == 20, "recordings hold these too");
+PK_ENDS_WITH(pk_body_report, facing);
+PK_ENDS_WITH(pk_detail_rule, focus_count);
 
 pk_result pk_world_build_level(pk_world *world, const pk_value *level) {
   return pk_ask(world, "build_level", level, NULL, NULL);
@@ -51,7 +53,8 @@ pk_result pk_world_damage(pk_world *world, int64_t agent, double amount, int64_t
 static const char *fault_in(const pk_kernel *kernel, const pk_body_report *body) {
   uint32_t slot = pk_agent_slot(kernel, (pk_id)body->id);
   if (slot != PK_NONE && !kernel->defs[slot].hosted) return "is not hosted";
-  if (!pk_within_reach(body->position)) return "must be within 100 km of the origin";
+  if (!pk_within_reach(body->position))
+    return "must have a finite position, within 100 km of the origin";
   if (!pk_within_reach(body->velocity) ||
       glms_vec2_norm(pk_flat(pk_narrowed(body->velocity))) > PK_MAX_SPEED)
     return "must have a speed of at most 100 m/s";
@@ -73,39 +76,44 @@ static void apply(pk_kernel *kernel, pk_packed_body body) {
   if (isfinite(body.facing)) kernel->movers[slot].facing = pk_wrap_degrees(body.facing);
 }
 
-pk_result pk_world_report(pk_world *world, const pk_body_report *bodies, size_t count) {
-  if (world->busy) return pk_refuse_callback(world);
+pk_result pk_world_report_sized(pk_world *world, const pk_body_report *bodies, size_t count,
+                                size_t body_size) {
+  if (!world || world->busy) return pk_refuse_callback(world);
+  if (count && !bodies) return pk_refuse_call(world, "the bodies cannot be null");
   if (count > PK_MAX_AGENTS) return pk_refuse_call(world, "that is more bodies than a world holds");
-  for (size_t i = 0; i < count; i++) {
-    const char *fault = fault_in(&world->kernel, &bodies[i]);
-    if (fault)
-      return pk_refuse_call(world, "the body of agent %lld %s", (long long)bodies[i].id, fault);
-  }
-  if (!world->keeps_time || !count) {
-    for (size_t i = 0; i < count; i++) apply(&world->kernel, packed(&bodies[i]));
-    return PK_SUCCESS;
-  }
+  if (!count) return PK_SUCCESS;
   if (!PK_RESERVE(&world->heap, world->reports, count)) return pk_conclude(world, PK_ERROR_MEMORY);
-  for (size_t i = 0; i < count; i++) world->reports.items[i] = packed(&bodies[i]);
+  for (size_t i = 0; i < count; i++) {
+    pk_body_report body;
+    bool known = pk_take_sized(&body, sizeof body, (const char *)bodies + i * body_size, body_size);
+    const char *fault = known ? fault_in(&world->kernel, &body) : PK_TOO_NEW;
+    if (fault) return pk_refuse_call(world, "the body of agent %lld %s", (long long)body.id, fault);
+    world->reports.items[i] = packed(&body);
+  }
   pk_value bytes = {PK_TEXT, count * sizeof(pk_packed_body),
                     .as.text = (const char *)world->reports.items};
-  return pk_ask(world, "report", &bytes, NULL, NULL);
+  if (world->keeps_time || !world->started) return pk_ask(world, "report", &bytes, NULL, NULL);
+  for (size_t i = 0; i < count; i++) apply(&world->kernel, world->reports.items[i]);
+  return PK_SUCCESS;
 }
 
-size_t pk_world_movements(const pk_world *world, pk_movement *movements, size_t room) {
+size_t pk_world_movements_sized(const pk_world *world, pk_movement *movements, size_t room,
+                                size_t movement_size) {
+  if (!world) return 0;
   const pk_kernel *kernel = &world->kernel;
-  for (uint32_t slot = 0, count = 0; slot < kernel->slots && count < room; slot++) {
+  for (uint32_t slot = 0, count = 0; movements && slot < kernel->slots && count < room; slot++) {
     const pk_entity *entity = &kernel->entities[slot];
     if (!entity->used) continue;
-    movements[count++] =
-        (pk_movement){.id = (int64_t)pk_agent_id(kernel, slot),
-                      .position = pk_widened(kernel->bodies[slot].point.position),
-                      .velocity = pk_widened(pk_lift(kernel->bodies[slot].velocity, 0)),
-                      .wanted = pk_widened(pk_lift(pk_agent_wanted(kernel, slot), 0)),
-                      .facing = kernel->movers[slot].facing,
-                      .crouched = entity->crouched,
-                      .dead = entity->dead,
-                      .hosted = kernel->defs[slot].hosted};
+    pk_movement movement = {.id = (int64_t)pk_agent_id(kernel, slot),
+                            .position = pk_widened(kernel->bodies[slot].point.position),
+                            .velocity = pk_widened(pk_lift(kernel->bodies[slot].velocity, 0)),
+                            .wanted = pk_widened(pk_lift(pk_agent_wanted(kernel, slot), 0)),
+                            .facing = kernel->movers[slot].facing,
+                            .crouched = entity->crouched,
+                            .dead = entity->dead,
+                            .hosted = kernel->defs[slot].hosted};
+    pk_copy_sized((char *)movements + count++ * movement_size, movement_size, &movement,
+                  sizeof movement);
   }
   return kernel->population;
 }
@@ -116,6 +124,7 @@ static const char *fault_in_rule(const pk_detail_rule *rule) {
   if (rule->slowest > PK_MAX_SLOWDOWN || rule->dormant > PK_MAX_SLOWDOWN)
     return "slowest and dormant must be at most 100";
   if (rule->focus_count > PK_MAX_FOCUS) return "there can be at most 16 points of focus";
+  if (rule->focus_count && !rule->focus) return "focus is null, but focus_count is not 0";
   for (size_t i = 0; i < rule->focus_count; i++)
     if (!pk_within_reach(rule->focus[i])) return "a focus must be within 100 km of the origin";
   return NULL;
@@ -123,8 +132,8 @@ static const char *fault_in_rule(const pk_detail_rule *rule) {
 
 pk_result pk_world_detail_sized(pk_world *world, const pk_detail_rule *given, size_t rule_size) {
   pk_detail_rule rule = {0};
-  if (given) memcpy(&rule, given, rule_size < sizeof rule ? rule_size : sizeof rule);
-  const char *fault = fault_in_rule(&rule);
+  bool known = !given || pk_take_sized(&rule, sizeof rule, given, rule_size);
+  const char *fault = known ? fault_in_rule(&rule) : "the rule " PK_TOO_NEW;
   if (fault) return pk_refuse_call(world, "the level of detail: %s", fault);
   pk_detail detail = {(float)rule.near_range, (float)rule.far_range, rule.slowest, rule.dormant,
                       .focus_count = (uint32_t)rule.focus_count};

@@ -13,6 +13,7 @@ struct pk_call {
   lua_State *state;
   int answer; // on the stack
   bool failed, starved;
+  double paused;
 };
 
 static int push_answer(lua_State *state) {
@@ -21,6 +22,7 @@ static int push_answer(lua_State *state) {
 }
 
 void pk_call_return(pk_call *call, const pk_value *result) {
+  if (!call) return;
   lua_pushcfunction(call->state, push_answer);
   lua_pushlightuserdata(call->state, (void *)result);
   int status = lua_pcall(call->state, 1, 1, 0);
@@ -32,18 +34,18 @@ void pk_call_return(pk_call *call, const pk_value *result) {
 void pk_call_fail(pk_call *call, const char *message) {
   pk_value text = pk_text(message ? message : "it failed");
   pk_call_return(call, &text);
-  call->failed = true;
+  if (call) call->failed = true;
 }
 
 static pk_call begin_call(lua_State *state) {
   lua_settop(state, 0);
   lua_pushnil(state);
-  return (pk_call){state, .answer = 1};
+  return (pk_call){state, .answer = 1, .paused = pk_pause_watchdog(pk_vm_of(state))};
 }
 
 // Gives whether the host answered, and its answer or why not. Its time is not the script's fault.
 static int end_call(const pk_call *call) {
-  pk_vm_of(call->state)->budget.slice_start = 0;
+  pk_resume_watchdog(pk_vm_of(call->state), call->paused);
   pk_charge(call->state, CALL_COST);
   if (call->starved) pk_check_status(call->state, PK_NO_MEMORY);
   lua_pushboolean(call->state, !call->failed);
@@ -130,9 +132,10 @@ static void end_runs(pk_lending *lending, const char *reason) {
 
 static int host_exit(lua_State *state) {
   pk_world *world = pk_world_of(state);
+  double paused = pk_pause_watchdog(&world->vm);
   end_run(&world->lending, check_number(state, world->lending.runs.count),
           luaL_checkstring(state, 2));
-  world->vm.budget.slice_start = 0;
+  pk_resume_watchdog(&world->vm, paused);
   return 0;
 }
 
@@ -169,6 +172,8 @@ void pk_lend(lua_State *state, const pk_config *config) {
     describe(state, "function", function->name);
     if (!function->call || (size_t)function->kind >= PK_COUNT(kinds))
       pk_fail(state, "the host's function '%s' needs a `call` and a kind", function->name);
+    if (PK_USES_RESERVED(*function))
+      pk_fail(state, "the host's function '%s' " PK_TOO_NEW, function->name);
     lua_pushstring(state, kinds[function->kind]);
     lua_setfield(state, -2, "kind");
     lua_pop(state, 1);
@@ -180,6 +185,8 @@ void pk_lend(lua_State *state, const pk_config *config) {
   for (size_t i = 0; i < config->action_count; i++) {
     const pk_action *action = &config->actions[i];
     describe(state, "action", action->name);
+    if (PK_USES_RESERVED(*action))
+      pk_fail(state, "the host's action '%s' " PK_TOO_NEW, action->name);
     pk_value_import(state, action->params, false);
     lua_setfield(state, -2, "params");
     lua_pop(state, 1);

@@ -326,6 +326,7 @@ static pk_config read_options(lua_State *state) {
   config.history_seconds = (uint32_t)whole_option(state, "history_seconds", 0, 86400);
   config.history_megabytes = (uint32_t)whole_option(state, "history_megabytes", 1, 1 << 20);
   config.hosted = flag_option(state, "hosted", false);
+  config.no_sense_events = !flag_option(state, "sense_events", true);
   config.trusted = flag_option(state, "trusted", false);
   config.log = flag_option(state, "log", true) ? log_to_stderr : NULL;
   config.tick_rate = (uint32_t)whole_option(state, "tick_rate", 1, 1000);

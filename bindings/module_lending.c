@@ -156,7 +156,7 @@ static pk_function read_function(lua_State *state, const char *name) {
   if (!lua_isfunction(state, -1))
     luaL_error(state, "functions.%s must be a function, or one as { query = }, pure or output",
                name);
-  return (pk_function){name, on_call, new_callback(state), (pk_function_kind)kind};
+  return (pk_function){name, on_call, new_callback(state), .kind = (pk_function_kind)kind};
 }
 
 static pk_action read_action(lua_State *state, const char *name) {
@@ -167,7 +167,7 @@ static pk_action read_action(lua_State *state, const char *name) {
   callback *made = new_callback(state);
   made->params = pk_value_export(state, -1, PK_FOREIGN);
   lua_pop(state, 1);
-  return (pk_action){name, made->params, on_enter, on_update, on_exit_run, made};
+  return (pk_action){name, made->params, on_enter, on_update, on_exit_run, .user = made};
 }
 
 // Pushes an array with room for the option's entries and `more`, then the option, or an empty

@@ -11,7 +11,13 @@
 // pk_result are refused there, and pk_world_destroy does nothing.
 //
 // What a call is given is borrowed only until it returns. The library never prints, exits or
-// aborts. Structs grow only at their end, and those that are passed in arrays never do.
+// aborts. A null world, or a null in place of a text or of an array that is not empty, is refused;
+// a call that has no pk_result then gives 0, null or false, and a ray is clear.
+//
+// A compiled program keeps working with later versions of the library. Start each struct as zeros,
+// and set its fields by name. A struct grows only at its end: either the library makes it, or an
+// inline call passes its size to a `_sized` one, which other languages call directly. One with
+// `reserved` grows into that room instead. Values, vectors, segments and bones never grow.
 #ifndef PICKET_H
 #define PICKET_H
 
@@ -122,6 +128,7 @@ typedef struct {
   void (*call)(void *user, const pk_value *arguments, pk_call *call);
   void *user;
   pk_function_kind kind;
+  void *reserved[2];
 } pk_function;
 
 typedef enum { PK_RUNNING, PK_SUCCEEDED, PK_FAILED } pk_progress;
@@ -145,6 +152,7 @@ typedef struct {
   pk_progress (*update)(void *user, pk_run *run, pk_call *call);
   void (*exit)(void *user, pk_run *run, const char *reason);
   void *user;
+  void *reserved[4];
 } pk_action;
 
 // Packs from an archive or from memory. Paths have "/" between their parts, and no "." or "..".
@@ -159,6 +167,7 @@ typedef struct {
   // Optional: a number that changes when a file does. A world with `watch` asks at each step.
   uint64_t (*revision)(void *user);
   void *user;
+  void *reserved[4];
 } pk_files;
 
 // An engine's own level, in place of the built-in ground. Any callback may be null. With `threads`
@@ -188,6 +197,7 @@ typedef struct {
   // Where a short step ends, for bodies that are not hosted. Default: by `nearest` and `straight`.
   pk_vector (*slide)(void *user, pk_vector from, pk_vector to, double radius);
   void *user;
+  void *reserved[8];
 } pk_host_terrain;
 
 // Making and running a world.
@@ -243,23 +253,27 @@ typedef struct {
   void (*parallel_for)(void *user, uint32_t count,
                        void (*task)(void *context, uint32_t begin, uint32_t end), void *context);
   void *parallel_user;
+  bool hosted; // the host moves every body, but for those spawned with `hosted = false`
+  // `seen`, `lost`, `forgotten` and `heard` reach scripts, but not pk_world_events.
+  bool no_sense_events;
   pk_files files; // in place of the disk, but for the stock pack if there is no `stock_folder`
   pk_host_terrain terrain;
-  bool hosted; // the host moves every body, but for those spawned with `hosted = false`
 } pk_config;
 
 PK_API pk_result pk_world_create_sized(const pk_config *config, size_t config_size,
                                        pk_world **world);
 
 // `*world` is null only after PK_ERROR_MEMORY; destroy it in every other case. After PK_ERROR_PACK
-// it stands empty and starts at the first good reload.
+// it stands empty and starts at the first good reload. A field that this version of the library
+// does not have is refused unless it is zero.
 static inline pk_result pk_world_create(const pk_config *config, pk_world **world) {
   return pk_world_create_sized(config, sizeof *config, world);
 }
 
 PK_API void pk_world_destroy(pk_world *world);
 
-// Why the last call that failed did. It lasts until the next one fails.
+// Why the last call that failed did. It lasts until the next one fails. It is never null, even for
+// a null world.
 PK_API const char *pk_world_failure(const pk_world *world);
 
 // A watching world first reloads if its files have changed, even for 0 ticks. A fault in a script
@@ -310,7 +324,8 @@ PK_API pk_result pk_world_overview(pk_world *world, pk_value **overview);
 // run is journaled, like spawns.
 
 // Starts the run again in a level that has no file, "host:level". It takes the fields of a Lua
-// level, and lasts through reloads and restarts. If refused, the world is as it was.
+// level, and lasts through reloads and restarts. If refused, the world is as it was. Saves and
+// recordings do not hold it, so build it again before restoring or replaying one.
 PK_API pk_result pk_world_build_level(pk_world *world, const pk_value *level);
 // Says that pk_host_terrain gives new answers, so that agents check their ways.
 PK_API pk_result pk_world_terrain_changed(pk_world *world);
@@ -320,7 +335,7 @@ PK_API pk_result pk_world_remove(pk_world *world, int64_t agent);
 // it, unless it is an `alarm` or has no source.
 PK_API pk_result pk_world_noise(pk_world *world, pk_vector at, double loudness, int64_t source,
                                 bool alarm);
-// As agent:damage. `weapon` may be null.
+// As agent:damage. `weapon` may be null. An attacker, or a source of noise, that is gone is nobody.
 PK_API pk_result pk_world_damage(pk_world *world, int64_t agent, double amount, int64_t attacker,
                                  const char *weapon);
 // As ai.emit. `data` is a table or null, and an id in its `agent` becomes that agent.
@@ -334,21 +349,35 @@ typedef struct {
   double facing;
 } pk_body_report;
 
+PK_API pk_result pk_world_report_sized(pk_world *world, const pk_body_report *bodies, size_t count,
+                                       size_t body_size);
+
 // Says where hosted bodies are, before a step. One that is left out stays as it was, and an id that
 // is gone is passed over. If any is unsound, none counts. In a replay they are all passed over,
 // since the journal has those of the time.
-PK_API pk_result pk_world_report(pk_world *world, const pk_body_report *bodies, size_t count);
+static inline pk_result pk_world_report(pk_world *world, const pk_body_report *bodies,
+                                        size_t count) {
+  return pk_world_report_sized(world, bodies, count, sizeof *bodies);
+}
 
 typedef struct {
   int64_t id;
   pk_vector position, velocity;
-  pk_vector wanted; // the velocity that the last tick chose, for the host to give a hosted body
-  double facing;    // the one that it has turned to
+  // The velocity that the last tick chose, for the host to give a hosted body. No save holds it, so
+  // save between a report and the step.
+  pk_vector wanted;
+  double facing; // the one that it has turned to
   bool crouched, dead, hosted;
 } pk_movement;
 
+PK_API size_t pk_world_movements_sized(const pk_world *world, pk_movement *movements, size_t room,
+                                       size_t movement_size);
+
 // Writes up to `room` agents, and gives how many there are. It runs no Lua and allocates nothing.
-PK_API size_t pk_world_movements(const pk_world *world, pk_movement *movements, size_t room);
+static inline size_t pk_world_movements(const pk_world *world, pk_movement *movements,
+                                        size_t room) {
+  return pk_world_movements_sized(world, movements, room, sizeof *movements);
+}
 
 // Level of detail: it multiplies the time between an agent's looks and thinks. Players keep their
 // rate, and events, noises and damage still wake anyone at once.

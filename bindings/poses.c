@@ -56,6 +56,7 @@ pk_pose pk_pose_of(const pk_stance *stance, uint32_t tick) {
 }
 
 bool pk_world_pose_sized(pk_world *world, int64_t id, pk_pose *pose, size_t pose_size) {
+  if (!world || !pose) return false;
   pk_poses *poses = &world->poses;
   uint32_t slot = (uint32_t)((pk_id)id & PK_MAX_AGENTS) - 1;
   pk_lock_take(&poses->lock);
@@ -65,7 +66,7 @@ bool pk_world_pose_sized(pk_world *world, int64_t id, pk_pose *pose, size_t pose
   pk_lock_give(&poses->lock);
   if (!stance.id || stance.id != (pk_id)id) return false;
   pk_pose whole = pk_pose_of(&stance, tick);
-  memcpy(pose, &whole, pose_size < sizeof whole ? pose_size : sizeof whole);
+  pk_copy_sized(pose, pose_size, &whole, sizeof whole);
   return true;
 }
 
@@ -89,7 +90,7 @@ bool pk_neck_pose(const pk_bone *bones, size_t count, double yaw, double pitch, 
                   pk_quaternion *locals) {
   pk_neck_bone chain[PK_MAX_BONES];
   versors solved[PK_MAX_BONES];
-  if (!count || count > PK_MAX_BONES) return false;
+  if (!bones || !locals || !count || count > PK_MAX_BONES) return false;
   for (size_t i = 0; i < count; i++) {
     pk_quaternion animated = bones[i].animated;
     bool still = animated.w == 0 && animated.x == 0 && animated.y == 0 && animated.z == 0;

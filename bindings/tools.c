@@ -66,8 +66,7 @@ pk_result pk_world_definition(pk_world *world, const char *kind, const char *nam
 }
 
 pk_result pk_world_breakpoint(pk_world *world, const char *key, const pk_value *which) {
-  pk_value node = pk_text(key);
-  return pk_ask(world, "breakpoint", &node, or_nil(which), NULL);
+  return pk_ask_text(world, "breakpoint", "a breakpoint's key", key, or_nil(which), NULL);
 }
 
 pk_result pk_world_profile(pk_world *world, pk_value **profile) {
@@ -76,19 +75,16 @@ pk_result pk_world_profile(pk_world *world, pk_value **profile) {
 
 pk_result pk_world_debug_draw(pk_world *world, const char *layers, const pk_value *which,
                               pk_value **shapes) {
-  pk_value names = pk_text(layers);
-  return pk_ask(world, "debug_draw", &names, or_nil(which), shapes);
+  return pk_ask_text(world, "debug_draw", "the layers", layers, or_nil(which), shapes);
 }
 
 pk_result pk_world_console(pk_world *world, const char *line, const pk_value *which,
                            pk_value **answer) {
-  pk_value text = pk_text(line);
-  return pk_ask(world, "console", &text, or_nil(which), answer);
+  return pk_ask_text(world, "console", "the line", line, or_nil(which), answer);
 }
 
 pk_result pk_world_complete(pk_world *world, const char *line, pk_value **lines) {
-  pk_value text = pk_text(line);
-  return pk_ask(world, "complete", &text, NULL, lines);
+  return pk_ask_text(world, "complete", "the line", line, NULL, lines);
 }
 
 pk_result pk_world_edit(pk_world *world, const char *verb, const pk_value *edit,

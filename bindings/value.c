@@ -241,12 +241,17 @@ static void import_value(lua_State *state, const pk_value *value, bool foreign, 
   case PK_BOOLEAN: lua_pushboolean(state, value->as.boolean); return;
   case PK_INTEGER: lua_pushinteger(state, value->as.integer); return;
   case PK_NUMBER: lua_pushnumber(state, value->as.number); return;
-  case PK_TEXT: lua_pushlstring(state, value->as.text, value->size); return;
+  case PK_TEXT:
+    if (value->size && !value->as.text) pk_fail(state, "bytes that have a size cannot be null");
+    lua_pushlstring(state, value->as.text, value->size);
+    return;
   case PK_VECTOR: import_vector(state, value->as.vector, foreign); return;
   case PK_TABLE: break;
   default: lua_pushnil(state); return;
   }
   const pk_table *table = value->as.table;
+  if (!table || (table->count && !table->entries))
+    pk_fail(state, "a table, or the entries that it counts, cannot be null");
   if (depth > MAX_DEPTH + 1) pk_fail(state, "tables are nested more than 100 deep");
   luaL_checkstack(state, 8, NULL);
   if (lua_rawgetp(state, seen, table) != LUA_TNIL) return;
@@ -278,7 +283,7 @@ pk_value pk_point(pk_vector point) { return (pk_value){PK_VECTOR, .as.vector = p
 pk_value pk_fields(const pk_table *table) { return (pk_value){PK_TABLE, .as.table = table}; }
 
 const pk_value *pk_value_field(const pk_value *table, const char *name) {
-  for (size_t i = 0; table && table->type == PK_TABLE && i < table->as.table->count; i++) {
+  for (size_t i = 0; name && table && table->type == PK_TABLE && i < table->as.table->count; i++) {
     const pk_entry *entry = &table->as.table->entries[i];
     if (entry->key.type == PK_TEXT && entry->key.size == strlen(name) &&
         memcmp(entry->key.as.text, name, entry->key.size) == 0)

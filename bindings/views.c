@@ -63,6 +63,7 @@ static void read_kernel(const pk_kernel *kernel, uint32_t slot, pk_agent_view *v
 }
 
 const pk_agent_view *pk_world_next_agent(pk_world *world, uint32_t *cursor) {
+  if (!world || !cursor) return NULL;
   const pk_kernel *kernel = &world->kernel;
   while (*cursor < kernel->slots && !kernel->entities[*cursor].used) ++*cursor;
   if (*cursor >= kernel->slots || !lua_checkstack(world->vm.state, 1)) return NULL;
@@ -74,7 +75,7 @@ const pk_agent_view *pk_world_next_agent(pk_world *world, uint32_t *cursor) {
 }
 
 double pk_world_ray(const pk_world *world, pk_vector from, pk_vector to) {
-  if (!world->level || !pk_within_reach(from) || !pk_within_reach(to)) return 1;
+  if (!world || !world->level || !pk_within_reach(from) || !pk_within_reach(to)) return 1;
   pk_ray ray = {pk_narrowed(from), pk_narrowed(to)};
   pk_hit hit;
   world->kernel.def.terrain.rays(world->kernel.def.terrain.self, &ray, 1, true, &hit);

@@ -13,6 +13,8 @@
 #define BASE_HEAP ((size_t)64 << 20)
 #define HEAP_AN_AGENT ((size_t)8 << 10)
 
+PK_ENDS_WITH(pk_config, terrain);
+
 // A host function returns a value; or nil, a message and whether the packs are to blame.
 typedef struct {
   const char *name;
@@ -58,6 +60,7 @@ static const char *error_text(lua_State *state) {
 }
 
 pk_result pk_refuse_call(pk_world *world, const char *format, ...) {
+  if (!world) return PK_ERROR_REFUSED;
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(world->failure, sizeof world->failure, format, arguments);
@@ -114,7 +117,7 @@ static pk_result recover(pk_world *world) {
 
 static pk_result call(pk_world *world, request request) {
   if (request.result) *request.result = NULL;
-  if (world->busy) return pk_refuse_callback(world);
+  if (!world || world->busy) return pk_refuse_callback(world);
   world->busy = true;
   pk_result result = recover(world);
   if (!result) result = run(world, request);
@@ -130,6 +133,17 @@ static pk_result ask(pk_world *world, const char *name, const pk_value *argument
 pk_result pk_ask(pk_world *world, const char *name, const pk_value *first, const pk_value *second,
                  pk_value **result) {
   return call(world, (request){name, first, second, result, .mode = PK_LENIENT});
+}
+
+static pk_result refuse_null(pk_world *world, const char *what, pk_value **result) {
+  if (result) *result = NULL;
+  return pk_refuse_call(world, "%s cannot be null", what);
+}
+
+pk_result pk_ask_text(pk_world *world, const char *name, const char *what, const char *text,
+                      const pk_value *second, pk_value **result) {
+  pk_value first = pk_text(text);
+  return text ? pk_ask(world, name, &first, second, result) : refuse_null(world, what, result);
 }
 
 static void set_texts(lua_State *state, const char *name, const char *const *texts, size_t count) {
@@ -187,6 +201,11 @@ static bool add_folder(pk_world *world, const char *folder) {
   return copy && snprintf(copy, size + 1, "%s", folder) >= 0;
 }
 
+static bool has_null(const char *const *texts, size_t count) {
+  while (count && texts && texts[count - 1]) count--;
+  return count;
+}
+
 static const char *fill_defaults(pk_config *config) {
   if (!config->tick_rate) config->tick_rate = 60;
   if (!config->max_agents) config->max_agents = 20000;
@@ -199,6 +218,14 @@ static const char *fill_defaults(pk_config *config) {
   if (!config->max_data_depth) config->max_data_depth = 32;
   if (config->max_file_bytes > 128U << 20) return "max_file_bytes must be at most 128 MB";
   if (config->max_level_size > (uint32_t)PK_MAX_LEVEL) return "max_level_size must be at most 2048";
+  if (has_null(config->packs, config->pack_count)) return "packs has fewer folders than pack_count";
+  if (has_null(config->settings, config->setting_count))
+    return "settings has fewer texts than setting_count";
+  if (config->function_count && !config->functions)
+    return "functions is null, but function_count is not 0";
+  if (config->action_count && !config->actions) return "actions is null, but action_count is not 0";
+  if (PK_USES_RESERVED(config->files)) return "files " PK_TOO_NEW;
+  if (PK_USES_RESERVED(config->terrain)) return "terrain " PK_TOO_NEW;
   if (!config->files.list != !config->files.read) return "files needs both list and read";
   const pk_host_terrain *terrain = &config->terrain;
   if (!terrain->path &&
@@ -221,6 +248,8 @@ static pk_result start(pk_world *world, const pk_config *config) {
     world->pool = pk_pool_create(&world->heap, config->threads);
   if (!made) return PK_ERROR_MEMORY;
   world->terrains.host = config->terrain;
+  world->terrains.vm = &world->vm;
+  world->no_sense_events = config->no_sense_events;
   world->watching = config->watch;
   world->shelf = (pk_shelf){&world->heap, config->files, .largest_file = config->max_file_bytes};
   if (!config->no_stock && !config->stock_folder) world->shelf.on_disk = world->folders.items[0];
@@ -256,9 +285,11 @@ static size_t heap_cap(const pk_config *config) {
 }
 
 pk_result pk_world_create_sized(const pk_config *given, size_t config_size, pk_world **made) {
+  if (!made) return PK_ERROR_REFUSED;
   pk_config config = {0};
-  if (given) memcpy(&config, given, config_size < sizeof config ? config_size : sizeof config);
+  bool known = !given || pk_take_sized(&config, sizeof config, given, config_size);
   const char *problem = fill_defaults(&config);
+  if (!known) problem = "the config " PK_TOO_NEW;
   pk_heap heap = {config.allocate, config.allocate_user};
   pk_world *world = *made = pk_zeroed(&heap, sizeof *world);
   if (!world) return PK_ERROR_MEMORY;
@@ -341,7 +372,7 @@ pk_result pk_tick(pk_world *world) {
 }
 
 pk_result pk_world_step(pk_world *world, uint32_t ticks) {
-  if (world->busy) return pk_refuse_callback(world);
+  if (!world || world->busy) return pk_refuse_callback(world);
   world->busy = true;
   pk_result result = recover(world);
   pk_news_of_files news =
@@ -358,10 +389,17 @@ pk_result pk_world_step(pk_world *world, uint32_t ticks) {
   return pk_conclude(world, result);
 }
 
-const char *pk_world_failure(const pk_world *world) { return world->failure; }
-uint32_t pk_world_ticks(const pk_world *world) { return world->kernel.tick; }
-uint32_t pk_world_tick_rate(const pk_world *world) { return (uint32_t)world->kernel.def.tick_rate; }
-uint32_t pk_world_level_revision(const pk_world *world) { return world->level_revision; }
+const char *pk_world_failure(const pk_world *world) {
+  return world ? world->failure : "there is no world; was there enough memory to create it?";
+}
+
+uint32_t pk_world_ticks(const pk_world *world) { return world ? world->kernel.tick : 0; }
+uint32_t pk_world_tick_rate(const pk_world *world) {
+  return world ? (uint32_t)world->kernel.def.tick_rate : 0;
+}
+uint32_t pk_world_level_revision(const pk_world *world) {
+  return world ? world->level_revision : 0;
+}
 
 pk_result pk_world_reload(pk_world *world) { return ask(world, "reload", NULL, NULL); }
 pk_result pk_world_check(pk_world *world) { return ask(world, "check", NULL, NULL); }
@@ -410,6 +448,7 @@ pk_result pk_world_input(pk_world *world, const char *name, const pk_value *valu
 }
 
 pk_result pk_world_eval(pk_world *world, const char *code, pk_value **results) {
+  if (!code) return refuse_null(world, "the code", results);
   pk_value text = pk_text(code);
   return call(world, (request){"eval", &text, .result = results, .mode = PK_STRICT});
 }
@@ -419,6 +458,7 @@ pk_result pk_world_restore(pk_world *world, const void *save, size_t size) {
 }
 
 pk_result pk_world_stats(pk_world *world, pk_value **stats) {
+  if (!world) return refuse_null(world, "the world", stats);
   static const char *const phases[] = {"index", "senses", "events", "think",
                                        "paths", "move",   "posture"};
   pk_entry seconds[PK_PHASES];

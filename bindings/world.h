@@ -10,6 +10,7 @@
 #include "picket.h"
 #include "pool.h"
 #include "poses.h"
+#include "sized.h"
 #include "vm.h"
 #include "watch.h"
 
@@ -53,6 +54,7 @@ struct pk_world {
   PK_ARRAY(char *) folders; // stock, if there is one, then the game and the mods
   pk_shelf shelf;
   bool watching;
+  bool no_sense_events;
   pk_watch watch;
   pk_pool *pool;
   void (*log)(void *user, const char *message);
@@ -91,6 +93,16 @@ static inline int pk_refuse(lua_State *state, const char *reason) {
   return 2;
 }
 
+// The time between these two is not held against the script that is running, if one is. If none is
+// they write nothing, and so any thread may use them.
+static inline double pk_pause_watchdog(const pk_vm *vm) {
+  return vm->budget.slice_start > 0 ? pk_clock() : 0;
+}
+
+static inline void pk_resume_watchdog(pk_vm *vm, double paused) {
+  if (paused > 0 && vm->budget.slice_start > 0) vm->budget.slice_start += pk_clock() - paused;
+}
+
 // Between these two the kernel may build path tiles. Doing so for the first time is no fault of the
 // script's, so the time is forgiven. Doing them again after a change is paid for.
 typedef struct {
@@ -103,8 +115,12 @@ void pk_end_search(lua_State *state, pk_search_mark begun);
 // Calls a function of scripts/host.lua. The arguments and `result` may be null.
 pk_result pk_ask(pk_world *world, const char *name, const pk_value *first, const pk_value *second,
                  pk_value **result);
+// The same, with a text first. `what` names it in the refusal if it is null.
+pk_result pk_ask_text(pk_world *world, const char *name, const char *what, const char *text,
+                      const pk_value *second, pk_value **result);
 pk_result pk_tick(pk_world *world);
-// These give PK_ERROR_REFUSED, and set the world's failure. The first takes what printf does.
+// These give PK_ERROR_REFUSED, and set the failure of the world, which may be null. The first takes
+// what printf does.
 pk_result pk_refuse_call(pk_world *world, const char *format, ...);
 pk_result pk_refuse_callback(pk_world *world);
 // Gives `result`, or PK_ERROR_MEMORY if anything has gone without since the last time.

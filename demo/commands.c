@@ -63,6 +63,7 @@ exit_status open_world(const options *options, lender *lender, bool watch, pk_wo
   // Whoever watches files has the window, and its tools.
   bool tools = watch && options->tools != TOOLS_OFF;
   config.inspect |= tools;
+  config.no_sense_events = options->tools == TOOLS_OFF;
   config.history_seconds = tools ? HISTORY_SECONDS : 0;
   lender_open(lender, options, &config);
   pk_result result = pk_world_create(&config, world);

@@ -48,10 +48,10 @@ void lender_open(lender *made, const options *options, pk_config *config) {
   bool played = options->command == COMMAND_PLAY && !options->screenshot && !options->replay;
   *made = (lender){.lasting = played || options->data,
                    .lucky = played && !options->seeded,
-                   .functions = {{"show", show, made, PK_OUTPUT},
-                                 {"store", run_store, made, PK_EFFECT},
-                                 {"token", token, made, PK_QUERY},
-                                 {"luck", luck, made, PK_QUERY}}};
+                   .functions = {{"show", show, made, .kind = PK_OUTPUT},
+                                 {"store", run_store, made, .kind = PK_EFFECT},
+                                 {"token", token, made, .kind = PK_QUERY},
+                                 {"luck", luck, made, .kind = PK_QUERY}}};
   char path[FILENAME_MAX];
   if (made->lasting && !user_database(path, sizeof path, options->packs[0], options->data))
     *path = 0;

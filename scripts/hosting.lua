@@ -58,11 +58,11 @@ function hosting.build_level(fields)
   if type(fields) ~= "table" then text.fail("a level is a table, not %s", text.show(fields)) end
   local before, errors = world.host_level, faults.loading
   world.host_level = native.copy(fields)
-  level.add_hosts(world.registry)
+  local undo = level.add_hosts(world.registry)
   local ran, result, problem = pcall(reload.restart)
   if ran and result then return end
   world.host_level, faults.loading = before, errors
-  level.add_hosts(world.registry)
+  undo()
   error(ran and problem or result, 0)
 end
 

@@ -123,11 +123,23 @@ end
 
 ---Gives a registry the level that the host has built, if it has.
 ---@param registry Registry
+---@return function undo
 function level.add_hosts(registry)
-  local source, data =
-    { chunk = "", path = HOSTS, text = "", explain = explain_hosts }, world.host_level
-  registry.entries.level[HOSTS] = data
-    and { kind = "level", name = HOSTS, source = source, data = data }
+  local entries, data = registry.entries.level, world.host_level
+  local source = { chunk = "", path = HOSTS, text = "", explain = explain_hosts }
+  local before = entries[HOSTS]
+  entries[HOSTS] = data and { kind = "level", name = HOSTS, source = source, data = data } or before
+  return function()
+    entries[HOSTS] = before
+  end
+end
+
+---@param registry Registry
+---@param name? string of a save's level
+function level.need_hosts(registry, name)
+  if name == HOSTS and not registry.entries.level[HOSTS] then
+    error("this needs the level that its host built, which no save holds: build it again first", 0)
+  end
 end
 
 ---@param registry Registry

@@ -229,6 +229,7 @@ end
 ---@return Level
 local function prepare(state, code)
   local problems, registry = Problems.new(), code ---@type Problems, Registry?
+  level.need_hosts(code, state.level)
   local same_seed = state.seed == native.seed()
   native.seed(state.seed)
   if not same_seed then registry = loader.load(code.found, code.texts, problems) end

@@ -3,6 +3,7 @@ local helper = require "spec.helper"
 local CODE = [[
   ai.behavior "walk" { act.move_to { to = { 15, 5 } }, act.wait { seconds = 100 } }
   ai.npc "walker" { behavior = "walk" }
+  ai.hook "s" { on = "seen", run = function() ai.memory.seen = true end }
   ai.hook "h" { on = "wave", run = function(event) ai.memory.waved = event.agent.name .. event.hand end }]]
 
 local function scene(options)
@@ -154,5 +155,59 @@ describe("an engine", function()
     assert.error_matches(function()
       world:edit "list"
     end, "no file to edit")
+
+    local other = scene()
+    local before = other:save()
+    assert.matches(
+      "level that its host built.*build it again first",
+      select(2, other:restore(save))
+    )
+    assert.equal(before, other:save())
+  end)
+
+  it("leaves a pack called host its own level", function()
+    local world = helper.world {
+      ["pack.lua"] = [[return { name = "host" }]],
+      ["levels/level.lua"] = "return { size = { 7, 7 } }",
+    }
+    assert.has_error(function()
+      world:build_level { size = "wide" }
+    end)
+    world:restart()
+    assert.same({ "host:level", 7 }, { world:level().name, world:level().size.x })
+  end)
+
+  it("goes on exactly from a save made between a report and the step", function()
+    local worlds = { scene { hosted = true }, (scene { hosted = true }) }
+    worlds[1]:spawn { npc = "walker", at = { 5, 5 } }
+    drive(worlds[1], 30)
+    assert(worlds[2]:restore(worlds[1]:save()))
+    for _, world in ipairs(worlds) do
+      world:step()
+      drive(world, 30)
+    end
+    assert.equal(worlds[1]:hash(), worlds[2]:hash())
+  end)
+
+  it("can go without the events of the senses, which scripts still get", function()
+    local hashes, counts = {}, {}
+    for index, wanted in ipairs { true, false } do
+      local world = scene { sense_events = wanted }
+      world:spawn { npc = "guard", at = { 2, 5 }, facing = 0 }
+      world:spawn { npc = "player", at = { 5, 5 } }
+      world:noise({ 4, 5 }, 1)
+      world:step(2)
+      assert.is_true(world:eval "return ai.memory.seen")
+      hashes[index], counts[index] = world:hash(), {}
+      for _, event in ipairs(world:events()) do
+        counts[index][event.name] = (counts[index][event.name] or 0) + 1
+      end
+    end
+    assert.equal(hashes[1], hashes[2])
+    assert.truthy(counts[1].seen and counts[1].heard)
+    for _, name in ipairs { "seen", "heard", "lost", "forgotten" } do
+      counts[1][name] = nil
+    end
+    assert.same(counts[1], counts[2])
   end)
 end)

@@ -1,4 +1,5 @@
 local helper = require "spec.helper"
+local process_helper = require "spec.process_helper"
 
 local LEVEL = "{ size = { 20, 20 } }"
 
@@ -232,4 +233,22 @@ describe("a host's actions", function()
     helper.replace(folder .. "/behaviors/main.lua", "times", "time")
     assert.matches("unknown parameter 'time'", select(2, world:reload())[1].message)
   end)
+end)
+
+it("gives a spec's worlds what the program lends, but for the names that the spec lends", function()
+  finally(process_helper.clean)
+  local pack = helper.pack {
+    ["spec/lent_spec.lua"] = [[
+      it("has both", function()
+        local function seven() return 7 end
+        local world = require("picket").world { functions = { luck = seven, own = seven } }
+        collectgarbage()
+        assert.same({ 7, 7, "0000000000000001" },
+          { world:eval "return ai.host.luck(), ai.host.own(), ai.host.token()" })
+        assert.equal(0, require("picket").world():eval "return ai.host.luck()")
+      end)]],
+  }
+  local status, output, errors = helper.run(process_helper.picket { "test", pack })
+  assert.equal(0, status, output .. errors)
+  assert.matches("1 success", output)
 end)

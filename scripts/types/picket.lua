@@ -10,6 +10,7 @@
 ---@field stock? boolean false leaves the stock pack out
 ---@field stock_folder? string by default PICKET_STOCK in the environment, else where Picket was built or installed
 ---@field weapons? boolean false leaves attacks for the host to resolve
+---@field sense_events? boolean false keeps `seen`, `lost`, `forgotten` and `heard` out of `events`
 ---@field hosted? boolean whether the host moves the bodies, unless a spawn says otherwise
 ---@field functions? table<string, function|table> what scripts can call as `ai.host.NAME`
 ---@field actions? table<string, table> actions of the host's own, each with `params`, `enter`, `update` and `exit`

@@ -22,7 +22,9 @@ static const void *read_file(void *user, const char *path, size_t *size) {
 
 static uint64_t revision(void *user) { return ((archive *)user)->revision; }
 
-pk_files archive_files(archive *archive) { return (pk_files){list, read_file, revision, archive}; }
+pk_files archive_files(archive *archive) {
+  return (pk_files){list, read_file, revision, .user = archive};
+}
 
 double number_from(pk_world *world, const char *code) {
   pk_value *results;

@@ -8,6 +8,7 @@
 #include <cmocka.h>
 
 #include "archive.h"
+#include "paths.h"
 
 static const char *const GAME[] = {"data/game"};
 
@@ -28,6 +29,7 @@ static void assert_failure(const pk_world *world, const char *part) {
 
 static void packs_and_maps_come_from_the_hosts_files(void **state) {
   (void)state;
+  if (!PK_TILED) skip();
   archive archive = {
       .files = {{"data/game/levels/a.tmx", MAP("../art/./spot.tx")},
                 {"data/game/art/spot.tx", TEMPLATE("old")},
@@ -110,8 +112,8 @@ static void answer_badly(void *user, const pk_value *arguments, pk_call *call) {
 static void callbacks_cannot_harm_their_world(void **state) {
   (void)state;
   pk_world *world;
-  const pk_function functions[] = {{"meddle", meddle, &world, PK_QUERY},
-                                   {"bad", answer_badly, NULL, PK_PURE}};
+  const pk_function functions[] = {{"meddle", meddle, &world, .kind = PK_QUERY},
+                                   {"bad", answer_badly, .kind = PK_PURE}};
   world = create((pk_config){.functions = functions, .function_count = 2});
   spawn_at(world, "guard", (pk_vector){1, 1, 0});
   assert_true(number_from(world, "return ai.host.meddle()") == 100);
@@ -228,7 +230,7 @@ static void a_terrain_is_not_trusted(void **state) {
   pk_world_destroy(world);
 
   world = create_on(
-      (pk_host_terrain){NULL, loft_path, wild_nearest, always, always, wild_slide, &loft});
+      (pk_host_terrain){NULL, loft_path, wild_nearest, always, always, wild_slide, .user = &loft});
   spawn_at(world, "driven", (pk_vector){-9, 0, 30});
   assert_true(position_after(world, 30).x == -5);
   assert_true(number_from(world, "return ai.agents()[2].position.x") == -9);

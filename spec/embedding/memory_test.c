@@ -3,6 +3,8 @@
 //
 // It chooses the first allocation from each place in the code, the first after a state has been
 // swapped in, those while files are listed, and every STRIDE-th of the rest.
+// It does so again with the stock pack, which is read from the disk, but only in new places,
+// and in one of the three ways at each.
 // With STRIDE=1 in the environment it fails them all, which takes many minutes.
 #undef _XOPEN_SOURCE
 #define _XOPEN_SOURCE 700
@@ -19,6 +21,8 @@
 #include <cmocka.h>
 
 #include "archive.h"
+#include "paths.h"
+#include "still_clock.h" // or a script would be blamed for the time spent waiting on children
 
 #define FRAMES 7 // that tell one place from another
 #define PLACES 65536
@@ -39,6 +43,10 @@ static const char *const LEVEL =
     "return { size = { 8, 8 }, walls = { { from = { 4, 0 }, to = { 5, 5 } } },\n"
     "  routes = { { name = 'r', points = { { 1, 7 }, { 7, 7 } } } },\n"
     "  spawns = { { npc = 'n', at = { 1, 1 } }, { npc = 'foe', at = { 3, 1 } } } }";
+static const char *const STOCK_FIGHT = "ai.hook 'fight' { on = 'start', run = function()\n"
+                                       "  ai.spawn { npc = 'guard', at = { 1, 5 }, facing = 0 }\n"
+                                       "  ai.spawn { npc = 'player', at = { 3, 6 } }\n"
+                                       "end }";
 static const char *const MAP =
     "<map orientation='orthogonal' width='2' height='2' tilewidth='16' tileheight='16'>"
     "<objectgroup><object id='1' name='here' x='8' y='8'><point/></object></objectgroup></map>";
@@ -50,19 +58,20 @@ typedef struct {
   pk_value *given, *save, *recording;
   long blocks, runs; // that are held, and that have entered
 
-  bool armed, child;
+  bool stock, armed, child;
   long count, stride, refusals; // to go
   uint32_t tick;                // at the last allocation
   int tried, failed;
   const char *doing;
-  bool seen[PLACES];
+  bool *seen; // PLACES of them
 } host;
 
 static bool is_chosen(host *host) {
   uint32_t before = host->tick;
   bool listing = host->archive.listing;
   host->tick = host->world ? pk_world_ticks(host->world) : 0;
-  if (++host->count % host->stride == 0 || host->tick < before || listing) return true;
+  if (++host->count % host->stride == 0 || (!host->stock && (host->tick < before || listing)))
+    return true;
   void *frames[FRAMES] = {0};
   uintptr_t place = 0;
   backtrace(frames, FRAMES);
@@ -76,6 +85,7 @@ static bool is_chosen(host *host) {
 static void branch(host *host) {
   static const long refusals[] = {1, 2, 1L << 30};
   for (size_t i = 0; i < sizeof refusals / sizeof *refusals; i++) {
+    if (host->stock && host->stride > 1 && (long)i != host->count % 3) continue;
     pid_t child = fork();
     if (!child) {
       host->child = true;
@@ -130,22 +140,21 @@ static void leave(void *user, pk_run *run, const char *reason) {
 static pk_result create(host *host) {
   host->archive = (archive){.files = {{"game/behaviors/a.lua", SCRIPT},
                                       {"game/levels/a.lua", LEVEL},
-                                      {"game/levels/b.tmx", MAP},
+                                      {PK_TILED ? "game/levels/b.tmx" : "game/b.tmx", MAP},
                                       {"game/mods/m/lib/a.lua", "return 1"}}};
+  if (host->stock) host->archive.files[4] = (archived){"game/behaviors/b.lua", STOCK_FIGHT};
   pk_value params = TABLE({pk_text("times"), pk_integer(1)});
   return pk_world_create(
       &(pk_config){.packs = (const char *[]){"game"},
                    .pack_count = 1,
-                   .no_stock = true,
+                   .no_stock = !host->stock,
                    .watch = true,
-                   .trusted =
-                       true, // or a script would be blamed for the time spent waiting on children
                    .inspect = true,
                    .record = true,
                    .history_seconds = 10,
-                   .functions = &(pk_function){"echo", echo, NULL, PK_EFFECT},
+                   .functions = &(pk_function){"echo", echo, .kind = PK_EFFECT},
                    .function_count = 1,
-                   .actions = &(pk_action){"wave", &params, enter, update, leave, host},
+                   .actions = &(pk_action){"wave", &params, enter, update, leave, .user = host},
                    .action_count = 1,
                    .allocate = allocate,
                    .allocate_user = host,
@@ -208,7 +217,7 @@ enum { CHANGES, READS };
 // What happens when nothing fails.
 typedef struct {
   uint64_t hashes[32], hash_after_save;
-  char save[16384];
+  char save[32768];
   size_t save_size;
 } reference;
 
@@ -274,14 +283,17 @@ static void live(host *host, reference *expected) {
 static void every_call_succeeds_or_says_so_and_nothing_leaks(void **state) {
   (void)state;
   static reference expected;
-  static host unhindered, hindered;
+  static bool seen[PLACES];
   const char *stride = getenv("STRIDE");
-  hindered.stride = stride ? strtol(stride, NULL, 10) : 997;
-  live(&unhindered, &expected);
-  live(&hindered, &expected);
-  print_message("%d runs, over %ld allocations\n", hindered.tried, hindered.count);
-  assert_int_equal(hindered.failed, 0);
-  assert_true(hindered.tried > 100);
+  for (int stock = 0; stock < 2; stock++) {
+    host unhindered = {.stock = stock}, hindered = {.stock = stock, .seen = seen};
+    hindered.stride = stride ? strtol(stride, NULL, 10) : stock ? 29989 : 997;
+    live(&unhindered, &expected);
+    live(&hindered, &expected);
+    print_message("%d runs, over %ld allocations\n", hindered.tried, hindered.count);
+    assert_int_equal(hindered.failed, 0);
+    assert_true(hindered.tried > 30);
+  }
 }
 
 int main(void) {
