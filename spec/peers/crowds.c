@@ -164,21 +164,6 @@ static void release_world(crowd *crowd) {
   pk_world_destroy(crowd->self);
 }
 
-// Each block starts with its size.
-static void *weighed(void *user, void *block, size_t size) {
-  enum { HEADER = 16 };
-  size_t *start = block ? (size_t *)((char *)block - HEADER) : NULL, held = start ? *start : 0;
-  if (size) {
-    start = realloc(start, size += HEADER);
-    if (!start) return NULL;
-    *start = size;
-  } else {
-    free(start);
-  }
-  ((crowd *)user)->bytes += size - held;
-  return size ? (char *)start + HEADER : NULL;
-}
-
 static pk_value place(vec2s at) { return pk_point((pk_vector){at.x, at.y, 0}); }
 
 crowd *world_crowd(uint32_t count, const char *role, uint32_t threads) {
@@ -191,9 +176,7 @@ crowd *world_crowd(uint32_t count, const char *role, uint32_t threads) {
                                                   .no_weapons = true,
                                                   .tick_rate = CROWD_RATE,
                                                   .threads = threads,
-                                                  .max_agents = count,
-                                                  .allocate = weighed,
-                                                  .allocate_user = made},
+                                                  .max_agents = count},
                                      &world);
   need(!result, world ? pk_world_failure(world) : "there is no memory");
   made->self = world;

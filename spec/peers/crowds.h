@@ -20,7 +20,6 @@ struct crowd {
   uint32_t count;
   float side;
   uint32_t *arrivals; // by agent
-  size_t bytes;       // that a world holds, garbage included, with 16 of overhead for each block
 };
 
 // The square grows with `count`, so that the density stays the same. They exit if they fail.

@@ -1,4 +1,5 @@
 // Picket against itself: ten times the agents, and twice the threads.
+#include <malloc.h>
 #include <string.h>
 
 #include "crowds.h"
@@ -7,9 +8,20 @@
 #define SETTLING (2 * CROWD_RATE)
 #define ROUNDS (3 * CROWD_RATE + 1)
 
-static crowd *settled(uint32_t count, uint32_t threads) {
-  crowd *made = world_crowd(count, "marcher", threads);
-  for (int tick = 0; tick < SETTLING; tick++) made->step(made);
+static double heap_bytes(void) {
+  struct mallinfo2 heap = mallinfo2();
+  return (double)(heap.uordblks + heap.hblkhd);
+}
+
+// `bytes` is the most that the process's heap grew by, so garbage and free room count.
+static crowd *settled(uint32_t count, const char *role, uint32_t threads, double *bytes) {
+  double before = heap_bytes();
+  crowd *made = world_crowd(count, role, threads);
+  *bytes = 0;
+  for (int tick = 0; tick < SETTLING; tick++) {
+    made->step(made);
+    *bytes = fmax(*bytes, heap_bytes() - before);
+  }
   return made;
 }
 
@@ -18,30 +30,22 @@ static void ten_ticks(void *self) {
   for (int tick = 0; tick < 10; tick++) crowd->step(crowd);
 }
 
-static double script_bytes(const crowd *crowd) {
-  pk_value *stats;
-  pk_world_stats(crowd->self, &stats);
-  double bytes = pk_value_number(pk_value_field(stats, "script_bytes"), NAN);
-  pk_value_free(stats);
-  return bytes / crowd->count;
-}
-
 void race_scale(const char *data) {
   (void)data;
-  crowd *small = settled(CROWD, 1), *large = settled(10 * CROWD, 1);
+  double few, many;
+  crowd *small = settled(CROWD, "marcher", 1, &few),
+        *large = settled(10 * CROWD, "marcher", 1, &many);
   timing times =
       race((racer){.run = large->step, large}, (racer){.run = ten_ticks, small}, CROWD_RATE + 1);
   report_race("100,000 marchers at the same density: the whole tick", "10,000", "an agent",
               10 * CROWD, times, 1 / 1.5);
-  report_figure("bytes an agent", (double)large->bytes / large->count,
-                (double)small->bytes / small->count);
-  report_figure("of which scripts', with their garbage", script_bytes(large), script_bytes(small));
+  report_figure("bytes an agent, with its share of the world's own", many / large->count,
+                few / small->count);
+  report_figure("bytes for each agent more", (many - few) / (large->count - small->count), NAN);
   crowd_free(small);
   crowd_free(large);
-  crowd *fighters = world_crowd(CROWD, "fighter", 1);
-  for (int tick = 0; tick < 2 * SETTLING; tick++) fighters->step(fighters);
-  report_figure("bytes a fighter, of 10,000", (double)fighters->bytes / fighters->count, NAN);
-  crowd_free(fighters);
+  crowd_free(settled(CROWD, "fighter", 1, &few));
+  report_figure("bytes a fighter, of 10,000", few / CROWD, NAN);
 }
 
 // By the world's own clock, which is the wall's.
@@ -64,7 +68,8 @@ static double timed_tick(crowd *crowd) {
 
 void race_threads(const char *data) {
   (void)data;
-  crowd *one = settled(CROWD, 1), *two = settled(CROWD, 2);
+  double bytes;
+  crowd *one = settled(CROWD, "marcher", 1, &bytes), *two = settled(CROWD, "marcher", 2, &bytes);
   double ones[ROUNDS], twos[ROUNDS], speedups[ROUNDS];
   for (int round = 0; round < ROUNDS; round++) {
     twos[round] = timed_tick(two);
