@@ -189,56 +189,86 @@ uint32_t pk_grid_within(const pk_grid *grid, const pk_query *query, pk_neighbour
   return total;
 }
 
-// Counts for each key those that are less, eight keys at a time. False if any two are equal.
-static bool rank_keys(const int32_t *keys, uint32_t count, int32_t *places) {
-  for (uint32_t i = 0; i < count; i += 2 * PK_LANES) {
-    pk_wholes first = pk_load_wholes(keys + i), second = pk_load_wholes(keys + i + PK_LANES);
-    pk_wholes less[2] = {{0}};
-    for (uint32_t j = 0; j < count; j++) {
-      less[0] -= first > keys[j];
-      less[1] -= second > keys[j];
-    }
-    memcpy(places + i, less, sizeof less);
-  }
-  uint32_t sum = 0;
-  for (uint32_t i = 0; i < count; i++) sum += (uint32_t)places[i];
-  return sum == count * (count - 1) / 2;
+typedef int16_t four_keys __attribute__((vector_size(8)));
+typedef int16_t eight_keys __attribute__((vector_size(16)));
+
+// Distances rounded to 15 bits, of which a vector holds twice as many. They seldom tie.
+typedef struct {
+  int16_t keys[PK_BATCH];
+  pk_wholes doubled[PK_BATCH / PK_LANES]; // each key in both halves of a lane, to spread cheaply
+  uint32_t groups;                        // of four; the last is filled up with the greatest key
+} ranking;
+
+static inline void add_keys(ranking *ranking, const pk_neighbour *four, uint32_t real,
+                            float limit) {
+  pk_reals low = (pk_reals)pk_load_wholes(four), high = (pk_reals)pk_load_wholes(four + 2);
+  pk_reals distances = pk_choose((pk_wholes){0, 1, 2, 3} < (int32_t)real,
+                                 (pk_reals){low[0], low[2], high[0], high[2]}, pk_all(limit));
+  pk_wholes keys = __builtin_convertvector(distances * (INT16_MAX / (limit + 1e-30f)), pk_wholes);
+  four_keys narrow = __builtin_convertvector(keys, four_keys);
+  memcpy(ranking->keys + ranking->groups * PK_LANES, &narrow, sizeof narrow);
+  ranking->doubled[ranking->groups++] = keys | keys << 16;
 }
 
-// Each goes straight to its place, with no branch to mistake. A distance's bits are in the order of
-// its size.
-uint32_t pk_keep_nearest(pk_neighbour found[PK_BATCH], uint32_t count, uint32_t most) {
-  if (count < 2) return count < most ? count : most;
-  int32_t keys[PK_BATCH + 2 * PK_LANES], places[PK_BATCH];
-  pk_neighbour given[PK_BATCH];
-  for (uint32_t i = 0; i < count; i++) {
-    given[i] = found[i];
-    memcpy(&keys[i], &found[i].distance2, sizeof *keys);
+// For each of sixteen keys, counts those that are less.
+static inline void rank_sixteen(const ranking *ranking, uint32_t first, int16_t *places) {
+  eight_keys own[2], less[2] = {{0}};
+  memcpy(own, ranking->keys + first, sizeof own);
+  for (uint32_t group = 0; group < ranking->groups; group++) {
+    pk_wholes four = ranking->doubled[group];
+#pragma GCC unroll 4
+    for (int lane = 0; lane < PK_LANES; lane++) {
+      eight_keys other = (eight_keys)((pk_wholes){0} + four[lane]);
+      less[0] -= other < own[0];
+      less[1] -= other < own[1];
+    }
   }
-  memset(keys + count, 0, 2 * sizeof(pk_wholes));
-  if (!rank_keys(keys, count, places))
-    for (uint32_t i = 0; i < count; i++)
-      for (uint32_t j = 0; j < count; j++)
-        places[i] += (keys[j] == keys[i]) & (given[j].index < given[i].index);
-  for (uint32_t i = 0; i < count; i++) found[places[i]] = given[i];
-  return count < most ? count : most;
+  memcpy(places + first, less, sizeof less);
+}
+
+// Each goes straight to its place, with no branch to mistake.
+uint32_t pk_keep_nearest(pk_neighbour found[PK_BATCH], uint32_t count, uint32_t most, float limit) {
+  uint32_t kept = count < most ? count : most, sum = 0;
+  if (count < 2) return kept;
+  pk_neighbour given[PK_BATCH];
+  int16_t places[PK_BATCH];
+  ranking ranking;
+  ranking.groups = 0;
+  for (uint32_t i = 0; i < count; i += PK_LANES) {
+    memcpy(given + i, found + i, PK_LANES * sizeof *given);
+    add_keys(&ranking, found + i, count - i, glm_min(limit, FLT_MAX));
+  }
+  for (uint32_t i = 0; i < count; i += 16) rank_sixteen(&ranking, i, places);
+  for (uint32_t i = 0; i < count; i++) {
+    found[places[i]] = given[i];
+    sum += (uint32_t)places[i];
+  }
+  if (sum == count * (count - 1) / 2) return kept;
+  // Some shared a key, and so a place.
+  for (uint32_t i = 0; i < count; i++) {
+    int place = places[i];
+    for (uint32_t j = 0; j < count; j++)
+      if (places[j] == places[i]) place += pk_nearer(given[j], given[i]);
+    found[place] = given[i];
+  }
+  return kept;
 }
 
 static uint32_t nearest_within(const pk_grid *grid, const pk_query *query, float radius,
                                pk_neighbour found[PK_BATCH], uint32_t most) {
   pk_scan scan = start_scan(grid, query, radius);
   for (uint32_t count = 0;; scan.limit = found[most - 1].distance2) {
-    count = pk_keep_nearest(found, pk_scan_on(&scan, found, count), most);
+    count = pk_keep_nearest(found, pk_scan_on(&scan, found, count), most, scan.limit);
     if (pk_scan_over(&scan)) return count;
   }
 }
 
-// The radius that would hold half as many again as `most`, were the points and their teams spread
+// The radius that would hold a quarter more than `most`, were the points and their teams spread
 // evenly.
 static float likely_radius(const pk_grid *grid, const pk_query *query, uint32_t most) {
   float share = is_cone(query) ? 0.6f - 0.4f * query->cosine : 1;
   if (grid->teams & ~query->teams) share /= 2;
-  return sqrtf((1.5f * (float)most + 2) * CELLS_A_POINT /
+  return sqrtf((1.25f * (float)most + 2) * CELLS_A_POINT /
                (share * GLM_PIf * grid->scale.x * grid->scale.y));
 }
 
@@ -248,7 +278,7 @@ uint32_t pk_grid_nearest(const pk_grid *grid, const pk_query *query, pk_neighbou
   pk_neighbour batch[PK_BATCH];
   uint32_t count = 0;
   float radius = likely_radius(grid, query, most);
-  for (bool whole = false; !whole && count < most; radius *= 1.7f) {
+  for (bool whole = false; !whole && count<most; radius *= 2 * count> most ? 1.3f : 1.7f) {
     whole = !(radius * 1.15f < query->radius);
     count = nearest_within(grid, query, whole ? query->radius : radius, batch, most);
   }

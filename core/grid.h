@@ -71,8 +71,9 @@ static inline bool pk_scan_over(const pk_scan *scan) {
   return !scan->row || scan->row > scan->last;
 }
 
-// Leaves the `most` nearest of a batch at its start, in order, and gives how many that is.
-uint32_t pk_keep_nearest(pk_neighbour found[PK_BATCH], uint32_t count, uint32_t most);
+// Leaves the `most` nearest of a batch at its start, in order, and gives how many that is. No
+// distance2 may be above `limit`.
+uint32_t pk_keep_nearest(pk_neighbour found[PK_BATCH], uint32_t count, uint32_t most, float limit);
 
 static inline bool pk_in_cone(vec2s offset, vec2s forward, float cosine) {
   float ahead = glms_vec2_dot(offset, forward);

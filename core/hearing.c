@@ -88,7 +88,7 @@ static uint32_t find_strongest(const pk_kernel *kernel, uint32_t slot, uint32_t 
       count += audible;
       *in_all += audible;
     }
-    count = pk_keep_nearest(found, count, CANDIDATES);
+    count = pk_keep_nearest(found, count, CANDIDATES, limit);
   } while (!pk_scan_over(&scan));
   return count;
 }

@@ -43,6 +43,8 @@ static void agrees_with_brute_force(void **state) {
     for (uint32_t i = 0; i < count; i++) {
       points[i].position = v3(uniform(scene, -width, width), uniform(scene, 0, depth),
                               i % 5 ? 0 : uniform(scene, 0, 9));
+      // On a lattice many distances are equal.
+      if (seed % 7 == 0) points[i].position = v3((float)(i % 25), floorf((float)i / 25), 0);
       points[i].teams = i % 17 ? 1u << i % 3 : 0;
     }
     pk_grid grid = {0};
@@ -54,6 +56,7 @@ static void agrees_with_brute_force(void **state) {
                         .teams = 1 + i % 7,
                         .skip = i % 2 ? i : PK_NONE};
       if (i % 3 == 0) query.center.x += uniform(scene, -30, 30);
+      if (i % 50 == 49) query.radius = i % 100 == 49 ? 0 : INFINITY;
       if (i % 5 < 2) {
         query.forward = pk_heading(uniform(scene, 0, 360));
         query.cosine = cosf(glm_rad(uniform(scene, 2, 178)));

@@ -1,5 +1,6 @@
 // The neighbour grid against nanoflann. In each round the points move, both sides rebuild, and
 // every point asks who is near.
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/grid.h"
@@ -70,7 +71,7 @@ static void run(const char *work, float radius) {
   cloud.radius = radius;
   for (uint32_t i = 0; i < POINTS; i++)
     for (int axis = 0; axis < 2; axis++) cloud.flat[i].raw[axis] = SIDE * draw(&cloud);
-  if (!pk_grid_reserve(&cloud.grid, &heap, POINTS)) return;
+  if (!pk_grid_reserve(&cloud.grid, &heap, POINTS)) abort();
   timing times =
       race((racer){ask_grid, &cloud, next_round}, (racer){.run = ask_tree, &cloud}, ROUNDS);
   compare(&cloud);
