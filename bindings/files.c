@@ -162,9 +162,9 @@ static int write_log(lua_State *state) {
   pk_world *world = pk_world_of(state);
   const char *message = luaL_checkstring(state, 1);
   pk_charge(state, 2000 + (int64_t)lua_rawlen(state, 1));
-  double paused = pk_pause_watchdog(&world->vm);
+  double entered = pk_enter_host(world);
   if (world->log && !lua_toboolean(state, 2)) world->log(world->log_user, message);
-  pk_resume_watchdog(&world->vm, paused);
+  pk_leave_host(world, entered);
   return 0;
 }
 

@@ -10,12 +10,12 @@
 #define SEARCH_WORK 60
 #define POINT_WORK 10
 
-// Runs a statement that calls the host, whose time is not a script's fault.
+// Runs a statement that calls the host.
 #define ASK(terrains, statement)                                                                   \
   do {                                                                                             \
-    double paused = pk_pause_watchdog((terrains)->vm);                                             \
+    double entered = pk_enter_host((terrains)->world);                                             \
     statement;                                                                                     \
-    pk_resume_watchdog((terrains)->vm, paused);                                                    \
+    pk_leave_host((terrains)->world, entered);                                                     \
   } while (0)
 
 static void rays(void *self, const pk_ray *list, uint32_t count, bool nearest, pk_hit *hits) {

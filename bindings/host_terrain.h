@@ -5,14 +5,13 @@
 
 #include "core/terrain.h"
 #include "picket.h"
-#include "vm.h"
 
 #define PK_HOST_PATH 256 // points
 
 typedef struct {
   pk_host_terrain host;
   pk_terrain ground;
-  pk_vm *vm;
+  pk_world *world;
   uint32_t revision; // counts the host's changes
   vec3s points[PK_HOST_PATH + 1];
 } pk_terrains;

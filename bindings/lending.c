@@ -13,7 +13,7 @@ struct pk_call {
   lua_State *state;
   int answer; // on the stack
   bool failed, starved;
-  double paused;
+  double entered;
 };
 
 static int push_answer(lua_State *state) {
@@ -40,12 +40,12 @@ void pk_call_fail(pk_call *call, const char *message) {
 static pk_call begin_call(lua_State *state) {
   lua_settop(state, 0);
   lua_pushnil(state);
-  return (pk_call){state, .answer = 1, .paused = pk_pause_watchdog(pk_vm_of(state))};
+  return (pk_call){state, .answer = 1, .entered = pk_enter_host(pk_world_of(state))};
 }
 
-// Gives whether the host answered, and its answer or why not. Its time is not the script's fault.
+// Gives whether the host answered, and its answer or why not.
 static int end_call(const pk_call *call) {
-  pk_resume_watchdog(pk_vm_of(call->state), call->paused);
+  pk_leave_host(pk_world_of(call->state), call->entered);
   pk_charge(call->state, CALL_COST);
   if (call->starved) pk_check_status(call->state, PK_NO_MEMORY);
   lua_pushboolean(call->state, !call->failed);
@@ -106,41 +106,41 @@ static int host_update(lua_State *state) {
   open->entered = true;
   pk_progress progress = PK_SUCCEEDED;
   if (!call.failed && action->update) progress = action->update(action->user, &open->run, &call);
-  if (!call.failed) {
-    lua_pushstring(state, progress == PK_RUNNING     ? "running"
-                          : progress == PK_SUCCEEDED ? "success"
-                                                     : "failure");
-    lua_replace(state, call.answer);
-  }
-  return end_call(&call);
+  int results = end_call(&call);
+  if (call.failed) return results;
+  lua_pop(state, 1);
+  lua_pushstring(state, progress == PK_RUNNING     ? "running"
+                        : progress == PK_SUCCEEDED ? "success"
+                                                   : "failure");
+  return results;
 }
 
-static void end_run(pk_lending *lending, uint32_t number, const char *reason) {
+static void end_run(pk_world *world, uint32_t number, const char *reason) {
+  pk_lending *lending = &world->lending;
   pk_open_run *open = &lending->runs.items[number - 1];
   if (!open->action) return;
+  double entered = pk_enter_host(world);
   if (open->entered && open->action->exit)
     open->action->exit(open->action->user, &open->run, reason);
+  pk_leave_host(world, entered);
   pk_value_free(open->params);
   *open = (pk_open_run){.next_free = lending->first_free};
   lending->first_free = number;
 }
 
-static void end_runs(pk_lending *lending, const char *reason) {
-  for (uint32_t number = 1; number <= lending->runs.count; number++)
-    end_run(lending, number, reason);
+static void end_runs(pk_world *world, const char *reason) {
+  for (uint32_t number = 1; number <= world->lending.runs.count; number++)
+    end_run(world, number, reason);
 }
 
 static int host_exit(lua_State *state) {
   pk_world *world = pk_world_of(state);
-  double paused = pk_pause_watchdog(&world->vm);
-  end_run(&world->lending, check_number(state, world->lending.runs.count),
-          luaL_checkstring(state, 2));
-  pk_resume_watchdog(&world->vm, paused);
+  end_run(world, check_number(state, world->lending.runs.count), luaL_checkstring(state, 2));
   return 0;
 }
 
 static int host_exit_all(lua_State *state) {
-  end_runs(&pk_world_of(state)->lending, luaL_checkstring(state, 1));
+  end_runs(pk_world_of(state), luaL_checkstring(state, 1));
   return 0;
 }
 
@@ -197,7 +197,7 @@ void pk_lend(lua_State *state, const pk_config *config) {
 }
 
 void pk_lending_release(pk_world *world) {
-  end_runs(&world->lending, "closed");
+  end_runs(world, "closed");
   pk_free(&world->heap, world->lending.functions.items);
   pk_free(&world->heap, world->lending.actions.items);
   pk_free(&world->heap, world->lending.runs.items);

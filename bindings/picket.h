@@ -4,7 +4,7 @@
 // is +X and positive turns left. Text is UTF-8.
 //
 // Worlds share nothing, so each may live on its own thread, but one world takes one call at a time
-// (pk_world_pose is the exception).
+// (pk_world_pose is the exception). Give that thread 2 MB of stack.
 // The host's callbacks run on the calling thread, but for a terrain's, and must not throw. A lent
 // function or action, or the log, may call pk_world_ticks, pk_world_tick_rate, pk_world_pose,
 // pk_world_next_agent, pk_world_movements and pk_world_ray on its world. Calls that give a
@@ -162,7 +162,8 @@ typedef struct {
   // passed over, so it may simply list them all.
   void (*list)(void *user, const char *folder, void (*found)(void *context, const char *path),
                void *context);
-  // A file's bytes, or null if there is no such file. They must last until the next callback.
+  // A file's bytes, or null if there is no such file. They must last until the next call of these.
+  // An empty file is a size of 0 and any pointer but null.
   const void *(*read)(void *user, const char *path, size_t *size);
   // Optional: a number that changes when a file does. A world with `watch` asks at each step.
   uint64_t (*revision)(void *user);
@@ -320,8 +321,9 @@ PK_API pk_result pk_world_reset_agent(pk_world *world, const pk_value *which, pk
 // `levels` lists the full name of every level that the packs have.
 PK_API pk_result pk_world_overview(pk_world *world, pk_value **overview);
 
-// For an engine that runs the game itself. An agent is its id, and 0 is nobody. What changes the
-// run is journaled, like spawns.
+// For an engine that runs the game itself. An agent is its id, and 0 is nobody. A run never uses an
+// id twice, but after a restart, a restore or a seek the ids are those of that state. What changes
+// the run is journaled, like spawns.
 
 // Starts the run again in a level that has no file, "host:level". It takes the fields of a Lua
 // level, and lasts through reloads and restarts. If refused, the world is as it was. Saves and

@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,6 +48,13 @@ void pk_condition_wait(pk_condition *condition, pk_lock *lock) {
 
 bool pk_thread_start(pk_thread *thread, void *(*run)(void *user), void *user) {
   return pthread_create(thread, NULL, run, user) == 0;
+}
+
+pk_locale pk_locale_create(void) { return newlocale(LC_ALL_MASK, "C", NULL); }
+pk_locale pk_locale_swap(pk_locale locale) { return uselocale(locale); }
+
+void pk_locale_destroy(pk_locale locale) {
+  if (locale) freelocale(locale);
 }
 
 bool pk_load_functions(const char *name, const char *version, const char *const *names,

@@ -1,5 +1,5 @@
 // Everything that the library asks of the operating system. A port rewrites platform.c, and the
-// three types of threads here.
+// types of threads and locales here.
 #ifndef PK_PLATFORM_H
 #define PK_PLATFORM_H
 
@@ -28,6 +28,13 @@ void pk_condition_wait(pk_condition *condition, pk_lock *lock);
 void pk_condition_wake_all(pk_condition *condition);
 bool pk_thread_start(pk_thread *thread, void *(*run)(void *user), void *user);
 void pk_thread_join(pk_thread thread);
+
+// The "C" locale, or null if there is no memory for it.
+typedef void *pk_locale;
+pk_locale pk_locale_create(void);
+void pk_locale_destroy(pk_locale locale);
+// Sets this thread's locale, and gives the one that it had. That is never null.
+pk_locale pk_locale_swap(pk_locale locale);
 
 // Fills `pointers` with a shared library's functions, by `names`, which ends with null. They last
 // as long as the process. `name` and `version` are as "z" and "1" are for libz.so.1.

@@ -82,6 +82,14 @@ static void drop_torn_kernel(pk_world *world) {
   world->shaken = true;
 }
 
+static int call_in_own_locale(pk_world *world, int arguments, int results) {
+  world->hosts_locale = pk_locale_swap(world->locale);
+  int status = lua_pcall(world->vm.state, arguments, results, 0);
+  pk_locale_swap(world->hosts_locale);
+  world->hosts_locale = NULL;
+  return status;
+}
+
 static pk_result run(pk_world *world, request request) {
   lua_State *state = world->vm.state;
   if (lua_gettop(state) != HOST)
@@ -90,7 +98,7 @@ static pk_result run(pk_world *world, request request) {
   lua_pushcfunction(state, serve);
   lua_pushlightuserdata(state, &request);
   lua_pushvalue(state, HOST);
-  int status = lua_pcall(state, 2, 0, 0);
+  int status = call_in_own_locale(world, 2, 0);
   if (status)
     request.outcome =
         fail(world, status == LUA_ERRMEM ? PK_ERROR_MEMORY : PK_ERROR_REFUSED, error_text(state));
@@ -246,9 +254,10 @@ static pk_result start(pk_world *world, const pk_config *config) {
     made = made && add_folder(world, config->packs[i]);
   if (config->threads > 1 && !config->parallel_for)
     world->pool = pk_pool_create(&world->heap, config->threads);
-  if (!made) return PK_ERROR_MEMORY;
+  world->locale = pk_locale_create();
+  if (!made || !world->locale) return PK_ERROR_MEMORY;
   world->terrains.host = config->terrain;
-  world->terrains.vm = &world->vm;
+  world->terrains.world = world;
   world->no_sense_events = config->no_sense_events;
   world->watching = config->watch;
   world->shelf = (pk_shelf){&world->heap, config->files, .largest_file = config->max_file_bytes};
@@ -269,7 +278,7 @@ static pk_result start(pk_world *world, const pk_config *config) {
   lua_State *state = world->vm.state;
   lua_pushcfunction(state, configure);
   lua_pushlightuserdata(state, (void *)config);
-  int status = lua_pcall(state, 1, 1, 0);
+  int status = call_in_own_locale(world, 1, 1);
   if (status == LUA_OK) return pk_world_reload(world);
   fail(world, PK_ERROR_REFUSED, error_text(state));
   lua_settop(state, 0);
@@ -312,6 +321,7 @@ void pk_world_destroy(pk_world *world) {
   world->busy = true;
   pk_lending_release(world);
   pk_vm_close(&world->vm);
+  pk_locale_destroy(world->locale);
   pk_pool_destroy(world->pool);
   pk_poses_release(&world->poses);
   pk_free(&world->heap, world->reports.items);

@@ -61,6 +61,9 @@ struct pk_world {
   void *log_user;
 
   pk_lending lending;
+  // Lua writes numbers and compares texts by the locale, so it runs in "C". The host's is kept
+  // meanwhile, and is null at other times.
+  pk_locale locale, hosts_locale;
 
   char failure[1024];
   pk_agent_view view;
@@ -93,14 +96,17 @@ static inline int pk_refuse(lua_State *state, const char *reason) {
   return 2;
 }
 
-// The time between these two is not held against the script that is running, if one is. If none is
-// they write nothing, and so any thread may use them.
-static inline double pk_pause_watchdog(const pk_vm *vm) {
-  return vm->budget.slice_start > 0 ? pk_clock() : 0;
+// Between these two a callback of the host's runs: in its own locale, and with its time not held
+// against a script. Outside Lua they write nothing, and so any thread may use them.
+static inline double pk_enter_host(const pk_world *world) {
+  if (world->hosts_locale) pk_locale_swap(world->hosts_locale);
+  return world->vm.budget.slice_start > 0 ? pk_clock() : 0;
 }
 
-static inline void pk_resume_watchdog(pk_vm *vm, double paused) {
-  if (paused > 0 && vm->budget.slice_start > 0) vm->budget.slice_start += pk_clock() - paused;
+static inline void pk_leave_host(pk_world *world, double entered) {
+  if (world->hosts_locale) pk_locale_swap(world->locale);
+  if (entered > 0 && world->vm.budget.slice_start > 0)
+    world->vm.budget.slice_start += pk_clock() - entered;
 }
 
 // Between these two the kernel may build path tiles. Doing so for the first time is no fault of the

@@ -252,3 +252,23 @@ it("gives a spec's worlds what the program lends, but for the names that the spe
   assert.equal(0, status, output .. errors)
   assert.matches("1 success", output)
 end)
+
+it("keeps the host's locale from scripts, and gives it to callbacks", function()
+  finally(helper.clean)
+  local folder = helper.pack {
+    source = 'LC_NUMERIC\ndecimal_point ","\nthousands_sep ""\ngrouping -1\nEND LC_NUMERIC\n',
+    ["host.lua"] = [[
+      if not os.setlocale("comma", "numeric") then return print "no locale" end
+      local world = require("picket").world { functions = { show = tostring } }
+      print(world:eval "return tostring(1.5), ai.host.show(2.5), ('%.1f'):format(3.5)")
+      print(4.5)]],
+  }
+  helper.run("cd " .. helper.quote(folder) .. " && localedef -c -i source ./comma")
+  local command = "LOCPATH=%s %s %s/host.lua"
+  local _, output, errors = helper.run(
+    command:format(helper.quote(folder), os.getenv "LUA" or "lua5.4", helper.quote(folder)),
+    true
+  )
+  if output == "no locale\n" then return pending "localedef cannot make a locale here" end
+  assert.equal("1.5\t2,5\t3.5\n4,5\n", output, errors)
+end)

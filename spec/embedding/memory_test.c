@@ -287,12 +287,12 @@ static void every_call_succeeds_or_says_so_and_nothing_leaks(void **state) {
   const char *stride = getenv("STRIDE");
   for (int stock = 0; stock < 2; stock++) {
     host unhindered = {.stock = stock}, hindered = {.stock = stock, .seen = seen};
-    hindered.stride = stride ? strtol(stride, NULL, 10) : stock ? 29989 : 997;
+    hindered.stride = stride ? strtol(stride, NULL, 10) : stock ? 9973 : 997;
     live(&unhindered, &expected);
     live(&hindered, &expected);
     print_message("%d runs, over %ld allocations\n", hindered.tried, hindered.count);
     assert_int_equal(hindered.failed, 0);
-    assert_true(hindered.tried > 30);
+    assert_true(hindered.tried > (stock ? 20 : 100));
   }
 }
 
