@@ -50,11 +50,7 @@ end
 local function describe_profile()
   local parts = { ai.memory.profile.diamonds .. " diamonds" }
   for _, upgrade in ipairs(rules.upgrades) do
-    parts[#parts + 1] = ("%s %d/%d"):format(
-      upgrade.id,
-      ai.memory.profile[upgrade.id],
-      upgrade.levels
-    )
+    parts[#parts + 1] = ("%s %d/%d"):format(upgrade.id, profile.level(upgrade), upgrade.levels)
   end
   return table.concat(parts, ", ")
 end
@@ -138,7 +134,7 @@ ai.command "history" {
       lines[index] = ("%s  %s  %s  %s rooms  %s s  %s diamonds"):format(
         run.id,
         run.time,
-        run.won == 1 and "won" or "died",
+        run.won == 1 and "won" or "lost",
         run.rooms,
         run.seconds,
         run.diamonds

@@ -29,18 +29,12 @@ ai.hook "open" {
   end,
 }
 
--- A locked profile may come free. A fight is never held up for it.
+-- A locked profile may come free, and another window may change it. A fight is never held up for it.
 ai.hook "retry" {
   on = "dungeon.retry",
   run = function()
-    local memory = ai.memory
     ai.after(RETRY_SECONDS, "dungeon.retry", {})
-    if memory.screen == "run" then return end
-    if memory.unpaid[1] then
-      profile.settle()
-    elseif memory.problem then
-      profile.read()
-    end
+    if ai.memory.screen ~= "run" then profile.refresh() end
   end,
 }
 

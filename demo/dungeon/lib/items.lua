@@ -10,10 +10,17 @@ for _, item in ipairs(rules.items) do
   items.by_id[item.id] = item
 end
 
+-- What has been taken out of the rules gives nothing.
+local NOTHING = {
+  __index = function()
+    return 0
+  end,
+}
+
 ---@param run DungeonRun
 ---@return Stats
 function items.stats(run)
-  local held, bought = {}, {}
+  local held, bought = setmetatable({}, NOTHING), setmetatable({}, NOTHING)
   for _, item in ipairs(rules.items) do
     held[item.id] = (run.items[item.id] or 0) * item.gain
   end

@@ -65,6 +65,7 @@ local function remember(row)
     copy[upgrade.id] = math.min(row[upgrade.id] or 0, upgrade.levels)
   end
   ai.memory.profile = copy
+  if ai.memory.volume_unkept then return end
   ai.memory.volume = math.max(0, math.min(tonumber(row.volume) or ai.memory.volume or VOLUME, 1))
 end
 
@@ -109,6 +110,24 @@ function profile.settle()
   end
 end
 
+---Pays what waits, or else reads what another window or a loaded save has left out of date.
+function profile.refresh()
+  if ai.memory.unpaid[1] then
+    profile.settle()
+  else
+    profile.read()
+  end
+end
+
+---@return integer diamonds that would be lost if the window closed
+function profile.waiting()
+  local sum = 0
+  for _, run in ipairs(ai.memory.unpaid) do
+    sum = sum + run.diamonds
+  end
+  return sum
+end
+
 ---@param run Payout
 function profile.pay(run)
   run.status = "unpaid"
@@ -117,9 +136,15 @@ function profile.pay(run)
 end
 
 ---@param upgrade Upgrade
+---@return integer level 0 for one that a reload has just added
+function profile.level(upgrade)
+  return ai.memory.profile[upgrade.id] or 0
+end
+
+---@param upgrade Upgrade
 ---@return integer? price of the next level, if there is one
 function profile.price(upgrade)
-  local level = ai.memory.profile[upgrade.id]
+  local level = profile.level(upgrade)
   return level < upgrade.levels and math.floor(upgrade.price * upgrade.growth ^ level + 1e-9) or nil
 end
 
@@ -128,12 +153,12 @@ end
 ---@return boolean bought
 ---@return string? reason
 function profile.buy(upgrade)
-  local level, price = ai.memory.profile[upgrade.id], profile.price(upgrade)
+  local level, price = profile.level(upgrade), profile.price(upgrade)
   if not price then return false, upgrade.label .. " is at its highest level." end
   local answer = transact { { BUY, upgrade.id, level, price } }
   if not answer then return false, ai.memory.problem end
   if answer[1].changes == 1 then return true end
-  if ai.memory.profile[upgrade.id] ~= level then return false, "That level was bought already." end
+  if profile.level(upgrade) ~= level then return false, "That level was bought already." end
   return false, ("%s costs %d diamonds."):format(upgrade.label, price)
 end
 
@@ -152,8 +177,8 @@ end
 
 ---@param volume number
 function profile.set_volume(volume)
-  transact { { "INSERT OR REPLACE INTO settings VALUES ('volume', ?1)", volume } }
-  ai.memory.volume = volume
+  local kept = transact { { "INSERT OR REPLACE INTO settings VALUES ('volume', ?1)", volume } }
+  ai.memory.volume, ai.memory.volume_unkept = volume, not kept or nil
 end
 
 ---@param count integer

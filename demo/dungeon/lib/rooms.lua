@@ -88,6 +88,7 @@ end
 local function update_fight(run, fight)
   effects.sift(fight.arrivals, function(arrival)
     if ai.now() < arrival.due then return true end
+    if not ai.definition("npc", arrival.npc) then return false end -- a reload has taken it away
     table.insert(run.foes, ai.spawn { npc = arrival.npc, at = arrival.at })
     effects.add(run, "ring", arrival.at, { color = 0xb07cff, reach = 1.4 })
     return false

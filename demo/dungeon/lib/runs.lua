@@ -45,6 +45,8 @@ end
 function runs.begin(seed)
   local memory, host = ai.memory, ai.host
   runs.leave()
+  memory.notice = nil
+  profile.settle()
   profile.read()
   local map = generator.dungeon(seed or ai.random(1 << 40) ~ (host.luck and host.luck() or 0))
   local start = tiles.heart(map, 1)
@@ -73,7 +75,7 @@ function runs.begin(seed)
   for index, room in ipairs(map.rooms) do
     if room.kind == "vault" then table.insert(run.chests, { at = tiles.heart(map, index) }) end
   end
-  memory.run, memory.screen, memory.notice = run, "run", nil
+  memory.run, memory.screen = run, "run"
   return run
 end
 

@@ -5,7 +5,7 @@ local profile = require "profile"
 local rules = require "rules"
 local runs = require "runs"
 
-local screens = {}
+local screens = { HUB_ANCHOR = { 0.72, 0.56 } }
 
 local MOURNING_SECONDS = 1.2 -- so that a last click of the fight chooses nothing
 
@@ -14,8 +14,7 @@ function screens.go(name)
   local memory = ai.memory
   if name == "title" or name == "hub" then
     runs.leave()
-    profile.settle()
-    profile.read()
+    profile.refresh()
   end
   memory.history = name == "history" and profile.history(10) or nil
   memory.screen = name
@@ -29,7 +28,7 @@ end
 ---@param upgrade Upgrade
 ---@return MenuItem
 local function upgrade_item(upgrade)
-  local level, price = ai.memory.profile[upgrade.id], profile.price(upgrade)
+  local level, price = profile.level(upgrade), profile.price(upgrade)
   return {
     id = upgrade.id,
     label = ("%s  %d/%d"):format(upgrade.label, level, upgrade.levels),
@@ -43,18 +42,19 @@ end
 local MENUS = {}
 
 function MENUS.title()
+  local waiting = profile.waiting()
   return {
     anchor = { 0.5, 0.68 },
     { id = "hub", label = "Play" },
     volume_item(),
-    { id = "quit", label = "Quit" },
+    { id = "quit", label = waiting > 0 and ("Quit, and lose %d ◆"):format(waiting) or "Quit" },
   }
 end
 
 function MENUS.hub()
   local menu = {
     title = "Camp",
-    anchor = { 0.72, 0.56 },
+    anchor = screens.HUB_ANCHOR,
     width = 420,
     {
       id = "descend",
@@ -110,6 +110,7 @@ local function act(id, level)
   elseif id == "give_up" then
     runs.finish(memory.run, false)
   elseif id == "quit" then
+    profile.settle()
     memory.quit_at = ai.now()
   else
     screens.go(id)

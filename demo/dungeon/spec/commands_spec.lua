@@ -53,7 +53,7 @@ it("dumps the history, the newest first", function()
     world:step(1.5)
   end
   assert.matches(
-    "^2  .*  died  0 rooms .* 15 diamonds\n1  .* 5 diamonds$",
+    "^2  .*  lost  0 rooms .* 15 diamonds\n1  .* 5 diamonds$",
     world:command "/history"
   )
   assert.equal("no runs", world:command "/history 2")

@@ -11,7 +11,7 @@ game.UNDRAWN = { "hook.draw.on=never" }
 
 local Game = {}
 
-local worlds, folders = {}, {}
+local worlds, folders, shared = {}, {}, nil
 
 -- A world at the title, with the methods below beside its own.
 function game.open(options)
@@ -37,6 +37,19 @@ function game.begin(options)
   return game.open(options):choose("hub"):choose "descend"
 end
 
+-- As `begin` with no options, but from a save, in one world that all share. So its profile may have
+-- been written to.
+function game.resume()
+  if not shared then
+    local world = game.begin()
+    shared = { world = world, save = world:save() }
+    table.remove(worlds)
+  end
+  assert(shared.world:restore(shared.save))
+  shared.world:events()
+  return shared.world
+end
+
 function game.data()
   folders[#folders + 1] = os.tmpname()
   os.remove(folders[#folders])
@@ -45,7 +58,7 @@ end
 
 -- For after_each. It fails if a script has.
 function game.clean()
-  local fault
+  local fault = shared and shared.world:errors()[1]
   for _, world in ipairs(worlds) do
     local open, errors = pcall(world.errors, world)
     fault = fault or open and errors[1]
@@ -85,6 +98,22 @@ function Game:run(code)
   return self:eval(
     "local memory = ai.memory; local run = memory.run; local hero = run and run.hero\n" .. code
   )
+end
+
+-- What would be shown.
+function Game:scene()
+  return self:get "require('art.picture')()"
+end
+
+-- The texts on the screen and in the menu, a line each.
+function Game:words()
+  local scene, lines = self:scene(), {}
+  for _, list in ipairs { scene.screen, scene.menu } do
+    for _, each in ipairs(list) do
+      lines[#lines + 1] = each.text or each.label
+    end
+  end
+  return table.concat(lines, "\n")
 end
 
 -- What a command answers. It must succeed.

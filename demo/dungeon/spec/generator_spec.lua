@@ -6,57 +6,68 @@ after_each(game.clean)
 package.path = game.folder .. "/lib/?.lua;" .. package.path
 local generator = require "generator"
 
-local FLOOR, VOID = (". "):byte(1, 2)
+local FLOOR = ("."):byte()
 
--- Floods the floor, from the tiles alone. Gives each floor tile's room, and the count of rooms.
+-- Sets that can be joined. `join` tells whether they were two.
+local function sets()
+  local parents = {}
+  local function find(each)
+    return parents[each] and find(parents[each]) or each
+  end
+  local function join(first, second)
+    first, second = find(first), find(second)
+    if first ~= second then parents[first] = second end
+    return first ~= second
+  end
+  return find, join
+end
+
+-- Joins the stretches of floor that touch, from the tiles alone. Gives a function from a tile to
+-- its room, and the count of rooms; or nothing if a stretch lies next to the void.
 local function find_rooms(text, width)
-  local bytes, room, count = { text:byte(1, -1) }, {}, 0
-  local function flood(at)
-    if room[at] or bytes[at] ~= FLOOR then return end
-    room[at] = count
-    flood(at - 1)
-    flood(at + 1)
-    flood(at - width)
-    flood(at + width)
+  local find, join = sets()
+  local starts, ends, count, below = {}, {}, 0, 1
+  for start, past in text:gmatch "()%.+()" do
+    local around = text:sub(start - width, past - 1 - width)
+      .. text:sub(start - 1, past)
+      .. text:sub(start + width, past - 1 + width)
+    if start <= width or past + width > #text or around:find(" ", 1, true) then return nil end
+    starts[#starts + 1], ends[#ends + 1], count = start, past, count + 1
+    while ends[below] <= start - width do
+      below = below + 1
+    end
+    for other = below, #starts do
+      if starts[other] >= past - width then break end
+      if join(start, starts[other]) then count = count - 1 end
+    end
   end
-  for start in text:gmatch "()%.+" do
-    if not room[start] then count = count + 1 end
-    flood(start)
+  local function room_at(at)
+    if text:byte(at) ~= FLOOR then return nil end
+    return text:byte(at - 1) == FLOOR and room_at(at - 1) or find(at)
   end
-  return room, count
+  return room_at, count
 end
 
 local function problem_of(map)
   local text, width = table.concat(map.rows), #map.rows[1]
   local room, count = find_rooms(text, width)
-  local groups, joins = {}, 0
-  local function group_of(each)
-    return groups[each] and group_of(groups[each]) or each
-  end
+  local join, joins = select(2, sets()), 0
+  if not room then return "a wall is missing" end
   if count ~= #map.rooms then return "a passage with no door is open, or a room is cut in two" end
   if select(2, text:gsub("%+", "")) ~= #map.doors then return "a door is missing" end
   for at in text:gmatch "()%+" do
-    local way = room[at - 1] and 1 or width
+    local way = room(at - 1) and 1 or width
     local side = width + 1 - way
     for step = 1, 2 do
-      local before, after = room[at - step * way], room[at + step * way]
+      local before, after = room(at - step * way), room(at + step * way)
       if not (before and after and before ~= after) then return "a door is blocked" end
     end
     if text:sub(at - side, at - side) .. text:sub(at + side, at + side) ~= "##" then
       return "a door has no frame"
     end
-    local first, second = group_of(room[at - way]), group_of(room[at + way])
-    if first ~= second then
-      groups[first], joins = second, joins + 1
-    end
+    if join(room(at - way), room(at + way)) then joins = joins + 1 end
   end
   if joins ~= count - 1 then return "it is not all connected" end
-  for at in pairs(room) do
-    local gap = text:byte(at - 1) == VOID or text:byte(at + 1) == VOID
-    if gap or at <= width or text:byte(at - width) == VOID or text:byte(at + width) == VOID then
-      return "a wall is missing"
-    end
-  end
   for _, each in ipairs(map.rooms) do
     for _, torch in ipairs(each.torches) do
       local at = torch.y * width + torch.x + 1
@@ -67,7 +78,10 @@ local function problem_of(map)
 end
 
 it("makes 1,000 dungeons that are connected, with every shape and no blocked door", function()
-  local seen, lit, tops = {}, 0, 0
+  local seen, lit, tops, pause = {}, 0, 0, collectgarbage("setpause", 1000)
+  finally(function()
+    collectgarbage("setpause", pause)
+  end)
   for seed = 1, 1000 do
     local map, shapes, kinds = generator.dungeon(seed), {}, {}
     local problem = problem_of(map)
@@ -90,9 +104,9 @@ it("makes 1,000 dungeons that are connected, with every shape and no blocked doo
   assert.is_near(0.5, lit / tops, 0.02)
 end)
 
-it("is held to that by a check which sees a blocked door and a lost room", function()
-  local function spoilt(x, y, map)
-    map.rows[y + 1] = map.rows[y + 1]:sub(1, x) .. "#" .. map.rows[y + 1]:sub(x + 2)
+it("is held to that by a check which sees a blocked door, a lost room and a hole", function()
+  local function spoilt(x, y, map, tile)
+    map.rows[y + 1] = map.rows[y + 1]:sub(1, x) .. (tile or "#") .. map.rows[y + 1]:sub(x + 2)
     return problem_of(map)
   end
   local map = generator.dungeon(1)
@@ -101,6 +115,8 @@ it("is held to that by a check which sees a blocked door and a lost room", funct
   map = generator.dungeon(1)
   local north = door.y % 6 == 0 and 1 or 0
   assert.equal("a door is blocked", spoilt(door.x + 1 - north, door.y + north, map))
+  assert.equal("a wall is missing", spoilt(door.x, door.y, generator.dungeon(1), " "))
+  assert.matches("^a passage with no door", spoilt(door.x, door.y, generator.dungeon(1), "."))
 end)
 
 it("lets the pathfinder through every door, and nowhere once they are shut", function()

@@ -3,19 +3,6 @@ local game = require "spec.game"
 
 after_each(game.clean)
 
--- A world that draws, and a function that gives its last scene.
-local function watched()
-  local scene
-  local show = {
-    output = function(given)
-      scene = given
-    end,
-  }
-  return game.open { settings = {}, functions = { show = show } }, function()
-    return scene
-  end
-end
-
 local function locked_gates(world)
   return world:run [[
     local count = 0
@@ -59,11 +46,11 @@ it("runs the same drawn and undrawn, and after a save and a reload", function()
   local plain, drawn = game.begin(), game.begin { settings = {} }
   for _, world in ipairs { plain, drawn } do
     world:enter "fight"
-    bot.play(world, 3)
+    bot.play(world, 2)
   end
   assert.equal(plain:hash(), drawn:hash())
   assert.is_true(plain:get "#run.foes > 0")
-  local restored = game.open()
+  local restored = game.resume()
   assert(restored:restore(plain:save()))
   assert(restored:reload())
   bot.play(plain, 3)
@@ -72,22 +59,25 @@ it("runs the same drawn and undrawn, and after a save and a reload", function()
 end)
 
 it("locks a room until it is cleared, but never the first, and the music follows", function()
-  local world, scene = watched()
-  assert.equal("calm", scene().music)
+  local world = game.open()
+  assert.equal("calm", world:scene().music)
   world:choose("hub"):choose("descend"):step(0.2)
-  assert.same({ 0, "tension" }, { locked_gates(world), scene().music })
+  assert.same({ 0, "tension" }, { locked_gates(world), world:scene().music })
   world:enter "fight"
-  assert.equal("combat", scene().music)
+  assert.equal("combat", world:scene().music)
   assert.equal(world:get "#require('tiles').doors(run.map, run.room)", locked_gates(world))
   world:kill_all()
-  assert.same({ 0, "tension", 1 }, { locked_gates(world), scene().music, world:get "run.cleared" })
+  assert.same(
+    { 0, "tension", 1 },
+    { locked_gates(world), world:scene().music, world:get "run.cleared" }
+  )
   assert.is_true(world:get "#run.effects > 0")
   world:step(2)
   assert.is_true(world:get "run.diamonds > 0 and not run.fight")
 end)
 
 it("has a boss with three phases, whose death opens the exit", function()
-  local world, weapons = game.begin(), {}
+  local world, weapons = game.resume(), {}
   world:command "/god"
   world:enter "boss"
   world:step(2)
@@ -114,7 +104,7 @@ end)
 
 for _, npc in ipairs { "bat", "skeleton", "archer", "brute", "shade" } do
   it("has a " .. npc .. " that finds the hero and hurts him", function()
-    local world = game.begin()
+    local world = game.resume()
     world:run(("ai.spawn { npc = %q, name = 'foe', at = hero.position + { 5, 2 } }"):format(npc))
     world:step(5)
     assert.is_true(world:agent("hero").health < 100)
@@ -123,7 +113,7 @@ for _, npc in ipairs { "bat", "skeleton", "archer", "brute", "shade" } do
 end
 
 it("has a shade flank a hero who only shoots", function()
-  local world = game.begin()
+  local world = game.resume()
   world:run "ai.spawn { npc = 'shade', name = 'foe', at = hero.position + { 6, 3 } }"
   world:tap "key_2"
   world:input("fire", true)
@@ -134,7 +124,7 @@ it("has a shade flank a hero who only shoots", function()
 end)
 
 it("dashes through harm, and not again at once", function()
-  local world = game.begin()
+  local world = game.resume()
   local from = world:agent("hero").position.x
   world:tap "key_space"
   world:run "require('arms').wound(run, hero, hero, 30)"
@@ -147,7 +137,7 @@ it("dashes through harm, and not again at once", function()
 end)
 
 it("drinks a potion only when hurt, and up to full health", function()
-  local world = game.begin()
+  local world = game.resume()
   world:run "run.potions = 2"
   for _, case in ipairs { { 100, 100, 2 }, { 30, 70, 1 }, { 90, 100, 0 }, { 30, 30, 0 } } do
     world:run("hero.health = " .. case[1])
@@ -157,7 +147,7 @@ it("drinks a potion only when hurt, and up to full health", function()
 end)
 
 it("has chests with diamonds and potions, and an item seven times in ten", function()
-  local world = game.begin()
+  local world = game.resume()
   local found = world:run [[
     local found = 0
     for _ = 1, 400 do
@@ -174,34 +164,81 @@ it("has chests with diamonds and potions, and an item seven times in ten", funct
 end)
 
 it("pauses on Escape, keeps the volume, and banks half on giving up", function()
-  local world, scene = watched()
+  local world = game.open()
   world:choose("hub"):choose "descend"
   world:command "/diamonds 51"
   world:choose "give_up"
-  assert.is_nil(scene().menu)
+  assert.is_nil(world:scene().menu)
   world:tap "key_escape"
-  assert.is_true(scene().hold)
+  assert.is_true(world:scene().hold)
   world:choose("volume", 0.3)
   world:choose "give_up"
-  assert.same({ false, 25 }, { scene().hold, world:get "memory.profile.diamonds" })
+  assert.matches("You gave up", world:words())
+  assert.same({ false, 25 }, { world:scene().hold, world:get "memory.profile.diamonds" })
   world:restart()
   world:step()
-  assert.same({ "title", 0.3 }, { scene().menu.id, scene().volume })
-  assert.is_true(world:choose "quit" and scene().quit)
+  assert.same({ "title", 0.3 }, { world:scene().menu.id, world:scene().volume })
+  assert.is_true(
+    world:run "require('screens').choose { item = 'quit' } return require('art.picture')().quit"
+  )
 end)
 
 it("draws every screen in shapes that the program takes", function()
-  local world = game.begin { settings = {} }
+  local world = game.open()
+  local function play(seconds)
+    for _ = 1, seconds / 0.05 do
+      world:step(0.05)
+      world:run "ai.host.show(require('art.picture')())"
+    end
+  end
+  for _, item in ipairs { "volume", "hub", "descend" } do
+    world:choose(item)
+    play(0.05)
+  end
   for name in ("rico pierce reach double damage health speed multi"):gmatch "%S+" do
     world:command("/give " .. name)
   end
   world:enter "vault"
+  play(0.2)
   world:enter "boss"
   world:input("fire", true)
-  world:step(2.5)
+  play(2.5)
   world:kill_all()
+  play(0.1)
   world:die()
   world:step(1.3)
-  assert.equal("history", world:choose("hub"):choose("history"):get "memory.screen")
-  assert.same({}, world:errors())
+  assert.matches("You died", world:words())
+  play(0.05)
+  assert.matches("Defeat", world:choose("hub"):choose("history"):words())
+  play(0.05)
+end)
+
+it("plays on when a reload takes away an item, an upgrade and a monster", function()
+  local copy = game.data()
+  assert(os.execute(("cp -R '%s' %s"):format(game.folder:gsub("'", "'\\''"), copy)))
+  finally(function()
+    os.execute("rm -r " .. copy)
+  end)
+  local function edit(path, pattern, replacement)
+    local file = assert(io.open(copy .. path))
+    local text, count = file:read("a"):gsub(pattern, replacement)
+    file:close()
+    assert(count == 1 and assert(io.open(copy .. path, "w")):write(text):close())
+  end
+  local world = game.begin { packs = { copy } }
+  world:command "/give pierce"
+  world:enter "fight"
+  world:run [[
+    run.drops[1] = { kind = "item", item = "pierce", at = hero.position, time = -1 }
+    run.fight.arrivals = { { npc = "archer", at = hero.position + { 0, 4 }, due = ai.now() } }]]
+  edit("/lib/rules.lua", '{ id = "pierce".-},', "")
+  edit("/lib/rules.lua", 'id = "range"', 'id = "luck"')
+  edit("/behaviors/monsters.lua", 'ai.npc "archer" %b{}', "")
+  assert(world:reload())
+  world:input("fire", true)
+  world:step(0.5)
+  assert.matches("100 / 100", world:words())
+  assert.matches("luck 0/5", world:command "/profile")
+  world:kill_all()
+  assert.equal(1, world:get "run.cleared")
 end)

@@ -10,7 +10,7 @@ end
 
 local function write(data, bytes)
   lfs.mkdir(data)
-  local path = data .. "/" .. game.folder:match "[^/]*$" .. ".sqlite"
+  local path = data .. "/dungeon.sqlite"
   local file <close> = assert(io.open(path, "wb"))
   file:write(bytes)
   return path
@@ -18,6 +18,8 @@ end
 
 -- Players have databases like this one. Never make it anew.
 local VERSION_1 = read(game.folder .. "/spec/fixtures/profile-1.sqlite")
+-- The header's byte 18 says who may write.
+local READ_ONLY = VERSION_1:sub(1, 18) .. "\3" .. VERSION_1:sub(20)
 
 -- Diamonds and runs, as the database has them.
 local function books(world)
@@ -40,7 +42,7 @@ it("opens a profile of version 1", function()
   )
   assert.equal(0.4, world:get "memory.volume")
   assert.matches(
-    "^2  .*  died .* 20 diamonds\n1  .*  won  1 rooms .* 80 diamonds$",
+    "^2  .*  lost .* 20 diamonds\n1  .*  won  1 rooms .* 80 diamonds$",
     world:command "/history"
   )
   lose(world, 20)
@@ -99,6 +101,10 @@ it("neither pays nor buys twice from a save, in this launch or another", functio
   end
   lose(world:choose "descend", 100)
   assert.same({ 550, 2 }, books(world))
+  world:command "/reset_profile"
+  assert(world:restore(in_run))
+  lose(world, 100)
+  assert.same({ 0, 2 }, books(world))
 end)
 
 it("pays nothing for a replay of a recording", function()
@@ -114,15 +120,57 @@ end)
 it("keeps a payout until the profile can take it", function()
   local data = game.data()
   local world = game.begin { data = data }
-  -- The header's byte 18 says who may write.
-  write(data, VERSION_1:sub(1, 18) .. "\3" .. VERSION_1:sub(20))
+  write(data, READ_ONLY)
   lose(world, 100)
   assert.equal("unpaid", world:get "run.result.status")
-  assert.matches("read%-only", world:get "memory.problem")
+  world:step(1.5)
+  assert.matches("read%-only.*\n50 ◆ will be lost", world:choose("hub"):words())
+  assert.matches("Quit, and lose 50", world:choose("title"):words())
   write(data, VERSION_1)
   world:step(7)
   assert.same({ 740, 3 }, books(world))
   assert.is_nil(world:get "memory.problem")
+end)
+
+it("tries a waiting payout once more before a run and before quitting", function()
+  for _, way in ipairs { { "hub", "descend" }, { "hub", "title", "quit" } } do
+    local data = game.data()
+    write(data, READ_ONLY)
+    local world = game.begin { data = data }
+    lose(world, 100)
+    world:step(1.5)
+    for index, item in ipairs(way) do
+      if index == #way then write(data, VERSION_1) end
+      world:choose(item)
+    end
+    assert.same({ 740, 3 }, books(world))
+  end
+end)
+
+it("keeps to a volume that a read-only profile cannot take", function()
+  local data = game.data()
+  write(data, READ_ONLY)
+  local world = game.open { data = data }
+  world:choose("volume", 0.1):choose("hub"):step(4)
+  assert.equal(0.1, world:scene().volume)
+end)
+
+it("shows in one window what another has banked and bought", function()
+  local data = game.data()
+  local first, second = game.open { data = data }, game.begin { data = data }
+  first:choose "hub"
+  lose(second, 300)
+  second:command "/buy health"
+  first:step(3.1)
+  assert.matches("^100\n.*Health  1/5", first:words())
+end)
+
+it("tells of a profile that is found damaged as a run begins", function()
+  local data = game.data()
+  local world = game.open({ data = data }):choose "hub"
+  write(data, "rubbish")
+  world:choose("descend"):die()
+  assert.matches("kept as dungeon.sqlite.damaged%-1", world:words())
 end)
 
 it("tells of a damaged profile, keeps it, and starts a new one", function()

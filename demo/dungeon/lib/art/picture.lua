@@ -5,6 +5,7 @@ local figures = require "art.figures"
 local generator = require "generator"
 local hud = require "art.hud"
 local particles = require "art.particles"
+local profile = require "profile"
 local scenery = require "art.scenery"
 local screens = require "screens"
 local sprites = require "art.sprites"
@@ -92,10 +93,11 @@ function PANELS.title(pen)
 end
 
 function PANELS.hub(pen, memory)
-  pen:box(72, -250, 420, 70)
-  pen:icon(116, -215, "diamond", 7)
-  pen:text(152, -216, tostring(memory.profile.diamonds), "headline", hud.GEM, 0)
-  pen:text(470, -214, "banked", "title", hud.MUTED, 1)
+  pen.anchor = screens.HUB_ANCHOR
+  pen:box(-210, -293, 420, 70)
+  pen:icon(-166, -258, "diamond", 7)
+  pen:text(-130, -259, tostring(memory.profile.diamonds), "headline", hud.GEM, 0)
+  pen:text(188, -257, "banked", "title", hud.MUTED, 1)
 end
 
 function PANELS.history(pen, memory)
@@ -113,7 +115,7 @@ function PANELS.history(pen, memory)
       index * 40 - 230,
       won and hud.GOLD or nil,
       tostring(run.time):sub(1, 16),
-      won and "Victory" or "Death",
+      won and "Victory" or "Defeat",
       run.rooms,
       time,
       run.diamonds
@@ -140,7 +142,7 @@ function PANELS.ended(pen, memory)
   pen:text(
     0,
     -84,
-    result.won and "Victory" or "You died",
+    result.won and "Victory" or memory.run.hero.alive and "You gave up" or "You died",
     "headline",
     result.won and hud.GOLD or hud.RED
   )
@@ -152,6 +154,22 @@ function PANELS.ended(pen, memory)
   )
   pen:text(0, 10, ("Diamonds found: %d"):format(memory.run.diamonds), "title")
   pen:text(0, 56, PAYMENTS[result.status]:format(result.diamonds), "title", hud.GEM)
+end
+
+---@param pen Pen
+---@param memory table
+local function add_troubles(pen, memory)
+  local lines, waiting = { memory.problem or memory.notice }, profile.waiting()
+  if waiting > 0 then
+    table.insert(
+      lines,
+      ("%d ◆ will be lost if you leave before it can be written."):format(waiting)
+    )
+  end
+  if lines[1] then pen:box(-440, 16, 880, 12 + 30 * #lines).alpha = 0.94 end
+  for index, line in ipairs(lines) do
+    pen:text(0, 7 + 30 * index, line, "title", hud.RED)
+  end
 end
 
 ---@param run? DungeonRun
@@ -178,8 +196,7 @@ return function()
     add_camp(world)
   end
   if PANELS[memory.screen] then PANELS[memory.screen](hud.pen(screen, MIDDLE), memory) end
-  local trouble = memory.screen ~= "run" and (memory.problem or memory.notice)
-  if trouble then hud.pen(screen, { 0.5, 1 }):text(0, -28, trouble, "title", hud.RED) end
+  if memory.screen ~= "run" then add_troubles(hud.pen(screen, { 0.5, 0 }), memory) end
   return {
     exclusive = true,
     background = NIGHT,
