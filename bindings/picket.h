@@ -365,10 +365,8 @@ static inline pk_result pk_world_report(pk_world *world, const pk_body_report *b
 typedef struct {
   int64_t id;
   pk_vector position, velocity;
-  // The velocity that the last tick chose, for the host to give a hosted body. No save holds it, so
-  // save between a report and the step.
-  pk_vector wanted;
-  double facing; // the one that it has turned to
+  pk_vector wanted; // the velocity that the last tick chose, for the host to give a hosted body
+  double facing;    // the one that it has turned to
   bool crouched, dead, hosted;
 } pk_movement;
 

@@ -177,13 +177,12 @@ describe("an engine", function()
     assert.same({ "host:level", 7 }, { world:level().name, world:level().size.x })
   end)
 
-  it("goes on exactly from a save made between a report and the step", function()
+  it("goes on exactly from a save, with the velocity that was wanted", function()
     local worlds = { scene { hosted = true }, (scene { hosted = true }) }
     worlds[1]:spawn { npc = "walker", at = { 5, 5 } }
     drive(worlds[1], 30)
     assert(worlds[2]:restore(worlds[1]:save()))
     for _, world in ipairs(worlds) do
-      world:step()
       drive(world, 30)
     end
     assert.equal(worlds[1]:hash(), worlds[2]:hash())
