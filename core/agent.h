@@ -58,8 +58,9 @@ typedef struct {
 typedef struct {
   uint32_t generation;
   uint32_t used, dead, crouched;
-  uint32_t woken;
-  uint32_t alarm; // a tick at which to think, or 0
+  uint32_t woken;  // it thinks at the next chance
+  uint32_t roused; // by its senses: the same, unless too many are; see pk_kernel_due
+  uint32_t alarm;  // a tick at which to think, or 0
   uint32_t last_think;
   uint32_t period; // derived
   uint64_t random;

@@ -13,7 +13,7 @@ void pk_mind_tell(pk_kernel *kernel, uint32_t slot, pk_event_kind kind, const pk
                                                   .agent = pk_agent_id(kernel, slot),
                                                   .subject = contact->subject,
                                                   .position = contact->position};
-  kernel->entities[slot].woken = true;
+  kernel->entities[slot].roused = true;
 }
 
 void pk_mind_drop(pk_kernel *kernel, uint32_t slot, pk_contact *contact, pk_news *news) {

@@ -54,7 +54,7 @@ static void remember_noise(pk_kernel *kernel, uint32_t slot, vec3s position, flo
 void pk_sense_unseen(pk_kernel *kernel, uint32_t slot, pk_id source, vec3s position, float strength,
                      pk_news *news) {
   const pk_body *subject = pk_body_of(kernel, source);
-  kernel->entities[slot].woken = true;
+  kernel->entities[slot].roused = true;
   if (!subject || !(subject->point.teams & pk_foes(kernel, slot))) {
     remember_noise(kernel, slot, position, strength);
     return;

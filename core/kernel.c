@@ -39,18 +39,30 @@ static bool grow_column(const pk_kernel *kernel, void *items, size_t size, uint3
   return true;
 }
 
+// With none to spare, unlike PK_RESERVE.
+static bool reserve_events(pk_kernel *kernel, uint32_t count) {
+  if (count <= kernel->events.capacity) return true;
+  pk_kernel_event *items = pk_resize(kernel->def.heap, kernel->events.items, count * sizeof *items);
+  if (!items) return false;
+  kernel->events.items = items;
+  kernel->events.capacity = count;
+  return true;
+}
+
 // The arrays are most of what a crowd weighs, so they grow by an eighth at a time.
 bool pk_kernel_reserve(pk_kernel *kernel, uint32_t slots) {
   if (slots <= kernel->capacity) return true;
   const pk_heap *heap = kernel->def.heap;
   uint32_t capacity = slots + slots / 8 + 8;
+  if (capacity > kernel->def.max_agents && slots <= kernel->def.max_agents)
+    capacity = kernel->def.max_agents;
   uint32_t volley = capacity < VOLLEY ? capacity : VOLLEY;
   kernel->indexed = false;
 #define GROW(name) grow_column(kernel, &kernel->name, sizeof *kernel->name, capacity)
   bool grown = GROW(entities) && GROW(defs) && GROW(bodies) && GROW(movers) && GROW(corridors) &&
                GROW(minds) && GROW(gazes) && GROW(plans) && GROW(turns) && GROW(picked) &&
                GROW(found) && GROW(claims) && pk_grid_reserve(&kernel->grid, heap, capacity) &&
-               PK_RESERVE(heap, kernel->events, 2 * (capacity + volley) + 64) &&
+               reserve_events(kernel, capacity + 3 * volley + 64) &&
                pk_kernel_reserve_noises(kernel, capacity / 4 + volley + 64);
 #undef GROW
   if (grown) kernel->capacity = capacity;

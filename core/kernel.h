@@ -13,6 +13,7 @@
 #define PK_MAX_QUERY_DEBT 1000000
 #define PK_MAX_FOCUS 16
 #define PK_MAX_SLOWDOWN 100
+#define PK_RUSH 128
 
 typedef void (*pk_task)(void *context, uint32_t begin, uint32_t end);
 
@@ -47,12 +48,12 @@ typedef enum {
 } pk_event_kind;
 
 typedef struct {
-  pk_event_kind kind;
+  uint8_t kind; // a pk_event_kind
+  bool alarm;
   uint32_t tag; // of the gate
   pk_id agent, subject;
   vec3s position;
   float strength; // of what was heard
-  bool alarm;
 } pk_kernel_event;
 
 typedef struct {
@@ -143,7 +144,9 @@ pk_status pk_kernel_set_detail(pk_kernel *kernel, const pk_detail *detail);
 // Brings the neighbour grid up to date, if it is not.
 const pk_grid *pk_kernel_index(pk_kernel *kernel);
 pk_status pk_kernel_sense(pk_kernel *kernel);
-// Lists in `picked` the slots of the agents that think this tick, and returns how many.
+// Lists in `picked` the slots of the agents that think this tick, and returns how many. Of those
+// that are only roused it takes PK_RUSH and a 32nd of the population. The rest wait for a later
+// tick, at most until their own turn.
 uint32_t pk_kernel_due(pk_kernel *kernel);
 pk_status pk_kernel_search(pk_kernel *kernel);
 // Steers, moves and turns every agent, and counts the tick.

@@ -2,7 +2,7 @@
 //
 // An agent keeps a few contacts of any team: hostiles first, then those in sight, then the nearest.
 // A hostile in view is only glimpsed until enough awareness of it has built up.
-// Only hostiles raise events, and every event wakes the agent.
+// Only hostiles raise events, and every event rouses the agent.
 #ifndef PK_SENSES_H
 #define PK_SENSES_H
 

@@ -131,6 +131,7 @@ static const column columns[] = {
     {"detail_focus", OF_KERNEL(detail.focus), REAL, 3 * PK_MAX_FOCUS, PK_FAR},
     {"wanted", ROW(AGENTS, plans, pk_plan, velocity), REAL, 2, 20 * PK_MAX_SPEED},
     {"push", ROW(AGENTS, plans, pk_plan, push), REAL, 2, PK_MAX_SPEED},
+    {"roused", ENTITY(roused), FLAG},
 };
 
 // Exactly one of the two is set.

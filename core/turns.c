@@ -77,15 +77,34 @@ uint32_t pk_take_turns(pk_kernel *kernel, bool all) {
   return count;
 }
 
+static bool has_rung(const pk_kernel *kernel, const pk_entity *entity) {
+  return entity->alarm && entity->alarm <= kernel->tick;
+}
+
+// It starts somewhere else on each tick, or whoever was spawned first would always react first.
+static void wake_roused(pk_kernel *kernel) {
+  uint32_t room = PK_RUSH + kernel->population / 32;
+  uint32_t slot = (uint32_t)(pk_mix(kernel->tick) % kernel->slots);
+  for (uint32_t left = kernel->slots; left && room; left--) {
+    if (++slot == kernel->slots) slot = 0;
+    pk_entity *entity = &kernel->entities[slot];
+    if (!entity->roused || entity->dead) continue;
+    room -= !entity->woken && !kernel->turns[slot] && !has_rung(kernel, entity);
+    entity->woken = true;
+  }
+}
+
 uint32_t pk_kernel_due(pk_kernel *kernel) {
+  if (kernel->slots) wake_roused(kernel);
   uint32_t count = 0;
   for (uint32_t slot = 0; slot < kernel->slots; slot++) {
     pk_entity *entity = &kernel->entities[slot];
     if (!pk_agent_active(kernel, slot)) continue;
-    bool rung = entity->alarm && entity->alarm <= kernel->tick;
+    bool rung = has_rung(kernel, entity);
     if (rung) entity->alarm = 0;
-    if (rung || entity->woken || kernel->turns[slot]) kernel->picked[count++] = slot;
-    entity->woken = false;
+    if (!rung && !entity->woken && !kernel->turns[slot]) continue;
+    kernel->picked[count++] = slot;
+    entity->woken = entity->roused = false;
   }
   return count;
 }

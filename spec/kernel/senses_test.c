@@ -195,12 +195,51 @@ static void a_hostile_is_placed_at_its_last_noise(void **state) {
   scene_free(scene);
 }
 
+// A tick of sensing, after a noise that all hear or in silence. It counts each agent's thinks, and
+// gives how many were out of turn.
+static uint32_t think_tick(scene *scene, bool noisy, uint32_t *thinks) {
+  pk_kernel *kernel = &scene->kernel;
+  if (noisy)
+    assert_int_equal(pk_kernel_noise(kernel, (pk_noise){v3(20, 20, 0), .loudness = 9}), PK_OK);
+  sense_only(scene, 1);
+  uint32_t early = 0;
+  for (uint32_t i = 0, count = pk_kernel_due(kernel); i < count; i++) {
+    thinks[kernel->picked[i]]++;
+    early += !kernel->turns[kernel->picked[i]];
+  }
+  return early;
+}
+
+static void in_a_rush_some_think_later_and_none_is_favoured(void **state) {
+  (void)state;
+  enum { MANY = 960, ROOM = PK_RUSH + MANY / 32 };
+  scene *scene = scene_new(40, 40, 1);
+  for (uint32_t i = 0; i < MANY; i++)
+    add_agent(scene, (float)(i % 32 + 1), floorf((float)i / 32) + 1, 0);
+  uint32_t spawned[MANY] = {0}, once[MANY] = {0}, often[MANY] = {0};
+  assert_int_equal(think_tick(scene, true, spawned), MANY - MANY / soldier.period);
+  assert_int_equal(think_tick(scene, false, spawned), 0);
+
+  assert_int_equal(think_tick(scene, true, once), ROOM);
+  assert_int_equal(think_tick(scene, false, once), ROOM);
+  for (int tick = 0; tick < 3; tick++) assert_true(think_tick(scene, false, once) <= ROOM);
+  for (uint32_t slot = 0; slot < MANY; slot++) assert_true(once[slot] > 0);
+  assert_int_equal(think_tick(scene, false, once), 0);
+
+  for (int tick = 0; tick < 120; tick++) assert_int_equal(think_tick(scene, true, often), ROOM);
+  uint32_t halves[2] = {0};
+  for (uint32_t slot = 0; slot < MANY; slot++) halves[slot / (MANY / 2)] += often[slot];
+  assert_in_range(halves[0], halves[1] * 4 / 5, halves[1] * 5 / 4);
+  scene_free(scene);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(nobody_nearer_is_overlooked),
       cmocka_unit_test(each_listener_is_told_of_the_strongest_noise),
       cmocka_unit_test(a_look_tells_of_the_lost_and_then_of_the_seen_nearest_first),
       cmocka_unit_test(a_hostile_is_placed_at_its_last_noise),
+      cmocka_unit_test(in_a_rush_some_think_later_and_none_is_favoured),
       cmocka_unit_test(in_a_din_an_agent_listens_only_when_it_looks)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
