@@ -11,6 +11,7 @@
 #include "bindings/module.h"
 #include "commands.h"
 #include "common.h"
+#include "pack_flags.h"
 #include "paths.h"
 
 #define LENDER "picket.lender"
@@ -39,6 +40,16 @@ static int lend(lua_State *state) {
   lender_open(&made->lender, &asked, &made->config);
   pk_module_lend(state, &made->config);
   return 1;
+}
+
+// Takes a game's folder. Gives whether its picket.flags is sound, and the tick rate if it sets one.
+static int read_flags(lua_State *state) {
+  const char *game = luaL_checkstring(state, 1);
+  options asked = {.command = COMMAND_SIM, .packs = &game, .pack_count = 1};
+  lua_pushboolean(state, pack_flags_load(&asked));
+  if (!asked.tick_rate) return 1;
+  lua_pushinteger(state, asked.tick_rate);
+  return 2;
 }
 
 static void require_module(lua_State *state, const char *name) {
@@ -72,7 +83,8 @@ static int run_specs(lua_State *state) {
   lua_pushstring(state, realpath(options->packs[0], real) ? real : options->packs[0]);
   push_texts(state, options->packs, options->pack_count);
   push_texts(state, options->settings, options->setting_count);
-  lua_call(state, 3, 1);
+  lua_pushcfunction(state, read_flags);
+  lua_call(state, 4, 1);
   return 1;
 }
 

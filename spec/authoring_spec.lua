@@ -105,6 +105,29 @@ describe("picket", function()
       has(fine("test", helper.pack { ["spec/guard_spec.lua"] = example }), "1 success ")
     end)
 
+    it("runs a game's specs, and its mods', at the game's tick rate", function()
+      local spec = [[local start = require("picket.scenario").start
+        it("has the rate", function()
+          local world = start()
+          world:run(2)
+          assert.same({ 20, 2 }, { world:eval "return ai.settings.tick_rate, ai.now()" })
+          assert.equal(45, start { tick_rate = 45 }:eval "return ai.settings.tick_rate")
+        end)]]
+      local game = helper.pack {
+        ["picket.flags"] = "--tick-rate 20",
+        ["levels/a.lua"] = "return {}",
+        ["spec/a_spec.lua"] = spec,
+        ["mods/m/pack.lua"] = "return {}",
+        ["mods/m/spec/a_spec.lua"] = spec,
+      }
+      has(fine("test", game), "1 success ")
+      has(fine("test", game .. "/mods/m"), "1 success ")
+      helper.write(game .. "/picket.flags", "--tick-rate 0")
+      local status, _, errors = picket("test", game)
+      assert.equal(1, status)
+      has(errors, "picket.flags:1:")
+    end)
+
     it("has helpers that run for as long as they say", function()
       local status, output = test [[it("runs", function()
         local first = world:expect("animation", { agent = "w", seconds = function(s) return s == 1 end })

@@ -43,8 +43,9 @@ end
 ---@param real_folder string
 ---@param folders string[]
 ---@param settings string[]
+---@param read_flags fun(game: string): boolean, integer?
 ---@return boolean passed
-return function(real_folder, folders, settings)
+return function(real_folder, folders, settings, read_flags)
   local found, busted = pcall(require, "busted.runner")
   if not found then
     return refuse(
@@ -61,6 +62,9 @@ return function(real_folder, folders, settings)
   end
   local subject = require "picket.subject"
   subject.real_folder, subject.folders, subject.settings = real_folder, folders, settings
+  local sound, tick_rate = read_flags(subject.packs()[1])
+  if not sound then return false end
+  subject.tick_rate = tick_rate
   require "picket.scenario" -- now, since busted unloads what each file loads
   package.preload["busted.outputHandlers.picket"] = function()
     return output

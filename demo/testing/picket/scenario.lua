@@ -11,7 +11,7 @@ local scenario = {}
 local PATIENCE = 10 -- seconds, where a spec gives none
 local MOST_SHOWN = 3 -- of the events that nearly matched
 
----It also has the other methods of a world, which docs/hosts.md lists.
+---It also has the other methods of a world, which docs/reference.md lists.
 ---@class Scenario
 ---@field world any
 ---@field named table<any, integer> the agents that the spec has asked about, with their ids or 0
@@ -115,12 +115,14 @@ local function searcher(self, name, fields, seen)
   end
 end
 
----@return number seconds of game time
+---Seconds of game time.
+---@return number
 function Scenario:now()
   return self.world:timeline().now / self.rate
 end
 
----@param seconds? number without it, one tick
+---Runs that long, or with nothing for one tick. `step` is the same.
+---@param seconds? number
 function Scenario:run(seconds)
   advance(self, seconds or (1 / self.rate), function() end)
 end
@@ -139,6 +141,7 @@ function Scenario:run_until(holds, seconds)
 end
 
 ---Gives the first such event after the one that was last expected, running until there is one.
+---It fails if the time runs out.
 ---@param name string
 ---@param fields? table that it must have
 ---@param seconds? number 10 by default
@@ -171,7 +174,8 @@ function Scenario:expect_none(name, fields, seconds)
   end
 end
 
----@return table[] events since the last call, or the one that was last expected
+---The events since the last call, or since the one that was last expected.
+---@return table[]
 function Scenario:events()
   local log = self.log
   self.log = {}
@@ -202,11 +206,13 @@ local METATABLE = {
   end,
 }
 
+---It also takes the other options of a world.
 ---@class ScenarioOptions
 ---@field level? string|LevelInput a name or a table; without it, the game's first
----@field seed? integer
+---@field seed? integer by default 0
 ---@field data? string a folder for the game's database; without it, one in memory
 ---@field settings? string[] each "[KIND.]NAME.FIELD=VALUE"
+---@field tick_rate? integer by default the one in the game's picket.flags, or else 60
 ---@field [string] any the other options of `picket.world`
 
 ---A world of the pack under test. It is closed once nothing refers to it.
@@ -220,7 +226,7 @@ function scenario.start(options)
   end
   local own, inline =
     all.settings or {}, type(all.level) == "table" and inline_level(all.level) or nil
-  all.packs, all.inspect = subject.packs(), true
+  all.packs, all.inspect, all.tick_rate = subject.packs(), true, all.tick_rate or subject.tick_rate
   all.settings = table.move(own, 1, #own, #subject.settings + 1, { table.unpack(subject.settings) })
   if inline then
     all.packs[#all.packs + 1], all.level = inline.folder, inline.name

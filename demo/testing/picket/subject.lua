@@ -10,6 +10,8 @@ subject.folders = {}
 subject.real_folder = ""
 ---@type string[] those given with --set
 subject.settings = {}
+---@type integer? from the game's picket.flags
+subject.tick_rate = nil
 
 ---@param folder string
 ---@return boolean
