@@ -15,6 +15,7 @@ local function wait_out(agent, run)
   agent:wake(left)
 end
 
+-- Does nothing for `seconds`.
 ai.action "wait" {
   params = { seconds = 1 },
   enter = start_clock,
@@ -32,6 +33,7 @@ ai.action "play" {
   update = wait_out,
 }
 
+-- Says a line of the callout, and succeeds at once, even if the line is refused.
 ai.action "say" {
   params = { callout = "" },
   required = { "callout" },
@@ -40,7 +42,7 @@ ai.action "say" {
   end,
 }
 
--- `to` is a position or a marker's name.
+-- Walks to `to`, a position or a marker's name, and ends as the move does.
 ai.action "move_to" {
   params = { to = false, speed = false, within = 0.25 },
   required = { "to" },

@@ -28,6 +28,7 @@ ai.prefab "alarm_panel" {
   end,
 }
 
+-- Runs to the nearest alarm panel and uses it. It fails if none is in range.
 ai.action "raise_alarm" {
   params = { speed = 4.5, within = 1.2 },
   enter = function(agent, run)
@@ -75,6 +76,7 @@ ai.behavior "sweep" {
   act.scan { id = "scan", width = 100, seconds = 10 },
 }
 
+-- Looks at whoever it has glimpsed, or else at its target, until it is interrupted.
 ai.action "stare" {
   update = function(agent)
     agent:look_at(agent.suspect or agent.target)

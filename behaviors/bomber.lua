@@ -46,6 +46,8 @@ local function target_of(agent)
   return agent.target and agent.target.position
 end
 
+-- Throws one of `memory.grenades` at `at`, after `windup` seconds. It fails if it has none, or the
+-- place is too near, too far, behind something high or near its own side.
 ai.action "throw_grenade" {
   params = { at = false, windup = 0.6 },
   required = { "at" },

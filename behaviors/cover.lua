@@ -156,8 +156,10 @@ local function is_under_fire(agent)
   return math.max(agent.memory.shaken_until or 0, agent.hurt_at or 0) > ai.now() - QUIET_SECONDS
 end
 
--- `exposure` is the share of known hostiles that may see into its cover; never the target. It moves
--- on after `stay` seconds if the target is far, or has been out of sight for `patience`.
+-- Keeps `agent.place` a good place to fight from, for `reach_cover`, `duck` and `peek`, and fails
+-- with no target. `exposure` is the share of known hostiles that may see into its cover; never the
+-- target. It moves on after `stay` seconds if the target is far, or has been out of sight for
+-- `patience`.
 ai.action "keep_cover" {
   params = {
     radius = 9,

@@ -47,7 +47,8 @@ end
 
 ai.behavior "dodge" { ai.bt.when(must_dodge, ai.act.dodge {}, { abort = "lower" }) }
 
--- It stays away until the grenade has gone off.
+-- Runs from the grenade in `memory.live_grenade`, and stays away until it has gone off. It fails
+-- with no grenade or nowhere to go.
 ai.action "dodge" {
   params = { speed = 5 },
   enter = function(agent, run)

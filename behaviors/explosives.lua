@@ -109,7 +109,7 @@ ai.behavior "defuse" {
   bt.sequence { act.go_to_request { speed = 4.5, within = 0.6 }, act.defuse {} },
 }
 
--- Being hurt breaks it off.
+-- Defuses the charge on its request's `data.prop` in `seconds`. Being hurt breaks it off.
 ai.action "defuse" {
   params = { seconds = 6 },
   enter = function(agent, run)

@@ -86,7 +86,8 @@ local function stand(agent)
   agent.stance = "standing"
 end
 
--- It succeeds when the target gets out of range or sight.
+-- As `attack`, but it need not aim again at a target near its last shot. It succeeds when the
+-- target gets out of range or sight.
 ai.action "shoot" {
   params = { aim = 0.5, when_empty = "knife" },
   update = function(agent, run)
@@ -97,6 +98,8 @@ ai.action "shoot" {
   end,
 }
 
+-- Runs to `agent.place`, shooting on the way. It fails with no place, or gives up one that it
+-- cannot reach.
 ai.action "reach_cover" {
   params = { speed = 5, within = 0.1, aim = 0.5, when_empty = "knife" },
   update = function(agent, run)
@@ -111,8 +114,8 @@ ai.action "reach_cover" {
   end,
 }
 
--- It stays down for about `seconds`, and for as long as it is reloading or pinned. Whoever it can
--- see from there can see it, so it shoots back.
+-- Crouches at `agent.place` for about `seconds`, and for as long as it is reloading or pinned.
+-- Whoever it can see from there can see it, so it shoots back.
 ai.action "duck" {
   params = { seconds = 0.15, aim = 0.5, when_empty = "knife" },
   enter = function(agent, run)
@@ -135,7 +138,8 @@ ai.action "duck" {
   exit = stand,
 }
 
--- With nothing to shoot at, it looks out for `seconds`. To cover a mate it shoots all the same.
+-- Steps out from `agent.place` and shoots, until it is pinned or must reload. With nothing to shoot
+-- at, it looks out for `seconds`. To cover a mate it shoots all the same.
 ai.action "peek" {
   params = { seconds = 2, aim = 0.5, when_empty = "knife" },
   enter = note_place,

@@ -110,7 +110,8 @@ local function find_refuge(agent, choice, distance)
   end
 end
 
--- It picks a new refuge on arriving, or when the danger has moved. With none, it cowers.
+-- Runs to a refuge about `distance` from the danger, until it is interrupted. It picks a new one on
+-- arriving, or when the danger has moved. With none, it cowers.
 ai.action "flee" {
   params = { distance = 14, within = 1.5, speed = false, rethink = 1 },
   update = function(agent, run)

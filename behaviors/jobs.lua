@@ -2,7 +2,7 @@
 
 local bt, act = ai.bt, ai.act
 
--- It follows the request as that moves.
+-- Walks to the place of its request, following it as it moves, and ends as the move does.
 ai.action "go_to_request" {
   params = { speed = false, within = 1 },
   update = function(agent, run)

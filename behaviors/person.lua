@@ -106,8 +106,8 @@ ai.action "watch" {
   end,
 }
 
--- It looks before it walks, and scans when it gets there or can get no nearer. With `sent`, the
--- place of its request is a lead too.
+-- Goes to its newest lead, after looking that way for `look` seconds. There, or where it can get no
+-- nearer, it scans for `seconds`. With `sent`, the place of its request is a lead too.
 ai.action "investigate" {
   params = { look = 0.5, seconds = 4, width = 220, within = 1, speed = false, sent = false },
   enter = function(_, run)

@@ -24,7 +24,7 @@ local function look_about(agent, run)
   end
 end
 
--- It succeeds at each stop.
+-- Follows a route. It succeeds at each stop, and fails if there is no route.
 ai.action "patrol" {
   params = { route = false, speed = false },
   update = function(agent, run)
@@ -61,7 +61,8 @@ ai.action "pause" {
   end,
 }
 
--- It ends now and then, so that a route drawn meanwhile is found.
+-- Goes to its post and stands there for `seconds`. It ends so that a route drawn meanwhile is
+-- found.
 ai.action "stand_guard" {
   params = { seconds = 4 },
   update = function(agent, run)

@@ -125,8 +125,9 @@ local function follows_lead(agent, run)
   return true
 end
 
--- `pace` is how fast the target is taken to go, and `apart` and `inward` weigh each metre from
--- others' goals and from the start against a metre of walking.
+-- Sweeps the spots round its request with the others who hold it, until none is left. `pace` is how
+-- fast the target is taken to go, and `apart` and `inward` weigh each metre from others' goals and
+-- from the start against a metre of walking.
 ai.action "search" {
   params = {
     radius = 18,

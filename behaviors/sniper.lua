@@ -69,7 +69,9 @@ ai.action "find_vantage" {
   end,
 }
 
--- Each shot goes to where the target was `lag` seconds before, so one who keeps moving is missed.
+-- Aims for `aim` seconds at where the target was `lag` seconds before the shot, so one who keeps
+-- moving is missed. It succeeds after `shots`, when it is hurt, or after `wait` seconds with no
+-- shot to take.
 ai.action "snipe" {
   params = { aim = 1.4, lag = 0.25, shots = 2, wait = 5, when_empty = "knife" },
   enter = function(_, run)

@@ -99,6 +99,20 @@ describe("the reference", function()
     assert_listed("Options of a world", "", sources.world_options(), "seed")
   end)
 
+  it("has every method of a scenario", function()
+    local names = sources.matches("demo/testing", "^scenario%.lua$", "Scenario:([%w_]+)%(", {})
+    assert_listed("Methods of a scenario", "world.", names, "expect_none")
+    assert_listed("Scenarios", "scenario.", { start = true }, "start")
+  end)
+
+  it("gives a meaning for every name", function()
+    for _, page in ipairs { "docs/reference.md" } do
+      for row in helper.read(page):gmatch "[^\n]+" do
+        assert(not row:find "|  |$" and not row:find "| In `[^`]*` |$", page .. ": " .. row)
+      end
+    end
+  end)
+
   it("has every function that the library exports", function()
     local status, symbols, errors =
       helper.run("nm -D --defined-only " .. helper.build .. "/libpicket.so")

@@ -7,7 +7,7 @@ local sources = require "spec.reference.sources"
 local INTRODUCTION = [[
 # Lua reference
 
-Every name that scripts and Lua hosts can use. `make reference` writes this page from the annotations in `scripts/types/`,
+Every name that scripts, specs and Lua hosts can use. `make reference` writes this page from the annotations in `scripts/types/`,
 the schemas and the stock pack. [Definitions](definitions.md) has the fields of what a pack defines, and the
 [C reference](reference-c.md) has `picket.h`. A `?` marks what may be nil.]]
 
@@ -24,13 +24,15 @@ local SECTIONS = {
   { "Rotations", "Rotations", "ai.rotation.", "See [Posture](posture.md#rotations-in-lua)." },
   { "Host", "What the program lends", "ai.host.", "Another host may lend others, or none." },
   { "Trees", "Tree nodes", "ai.bt.", "See [Trees](trees.md)." },
-  { "Actions", "Stock actions", "ai.act.", "Each with its defaults. [The stock pack](stock.md#actions) says when they end." },
+  { "Actions", "Stock actions", "ai.act.", "Each with its defaults. With `speed = false` an agent goes at its profile's speed for its state. See [the stock pack](stock.md#actions)." },
   { "RuntimeEvents", "Events", "", "Each also has its `name` and a `time`. The host gets an agent as its id, and a prop as its name or id." },
   { "StockEvents", "Stock events", "", "The [stock pack](stock.md) raises these." },
   { "HostEvents", "Events for the host", "", "Scripts do not hear these." },
   { "Picket", "The Lua module", "picket.", 'What `require "picket"` gives. See [Hosts](hosts.md).' },
   { "WorldOptions", "Options of a world", "", "The fields of what `picket.world` takes." },
   { "HostedWorld", "Methods of a world", "world.", "See [Hosts](hosts.md) and [Inspecting](inspecting.md)." },
+  { "Scenarios", "Scenarios", "scenario.", 'What `require "picket.scenario"` gives in `picket test`. See [Testing a pack](testing.md).' },
+  { "Scenario", "Methods of a scenario", "world.", "It also has those of [any world](#methods-of-a-world). Those that wait take 10 s by default." },
 }
 
 local function code(text)
@@ -91,7 +93,10 @@ local function read_classes(texts)
   for index, name in ipairs { "ai", "events", "picket", "program" } do
     public[index] = sources.read("scripts/types/" .. name .. ".lua")
   end
-  local classes = sources.annotations(table.concat(public))
+  local scenario = sources.read "demo/testing/picket/scenario.lua"
+  local classes = sources.annotations(table.concat(public) .. scenario)
+  classes.Scenarios = { fields = sources.functions(scenario, "scenario") }
+  classes.Scenario.fields = sources.functions(scenario, "Scenario")
   classes.Definers = sources.annotations(texts["scripts/types/definitions.lua"]).Definers
   for _, field in ipairs(classes.Definers.fields) do
     if schemas[field.name] then

@@ -117,4 +117,27 @@ function sources.annotations(text)
   return classes
 end
 
+-- The functions that a text declares in a table, as the fields of a class.
+function sources.functions(text, owner)
+  local fields = {}
+  for head, mark, name in text:gmatch("\n\n(%-%-%-.-)\nfunction " .. owner .. "([.:])([%w_]+)") do
+    head = "\n" .. head:gsub("^.*\n\n", "")
+    local parameters, doc = { mark == ":" and "self: " .. owner or nil }, {}
+    for parameter, rest in head:gmatch "\n%-%-%-@param (%S+) ([^\n]*)" do
+      parameters[#parameters + 1] = parameter .. ": " .. split_type(rest)
+    end
+    for line in head:gmatch "\n%-%-%-([^@][^\n]*)" do
+      doc[#doc + 1] = line
+    end
+    local result = head:match "\n%-%-%-@return (%S+)"
+    fields[#fields + 1] = {
+      name = name,
+      optional = "",
+      type = ("fun(%s)%s"):format(table.concat(parameters, ", "), result and ": " .. result or ""),
+      doc = table.concat(doc, " "),
+    }
+  end
+  return fields
+end
+
 return sources
