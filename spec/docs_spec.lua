@@ -33,6 +33,7 @@ describe("the docs", function()
     helper.replace(folder .. "/levels/yard.lua", 'npc = "guard"', 'npc = "lookout"')
     assert.is_true(world:reload())
     world:restart()
+    world:eval "ai.agent('first'):teleport { 24, 20 }" -- far from the barracks
     show_player()
     assert.equal("wave", helper.events(world, "animation")[1].animation)
 
