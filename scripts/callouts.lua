@@ -3,6 +3,7 @@
 local events = require "scripts.events"
 local faults = require "scripts.faults"
 local native = require "scripts.native"
+local text = require "scripts.text"
 local world = require "scripts.world"
 
 local callouts = {}
@@ -68,7 +69,7 @@ function callouts.say(record, callout)
   callout = in_force(callout)
   local reason = record.state == "dead" and "dead" or refusal(callout, record.agent, record.speech)
   if reason then return false, reason end
-  local speaker = record.name or string.match(record.npc, "[^:]*$")
+  local speaker = record.name or text.bare(record.npc)
   record.speech = speak(callout, { agent = record.agent, speaker = speaker, radio = callout.radio })
   return true
 end

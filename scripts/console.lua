@@ -85,7 +85,7 @@ end
 local function commands()
   local found = {}
   for full, command in next, world.registry.command do
-    local bare = string.match(full, "[^:]*$")
+    local bare = text.bare(full)
     found[world.registry:find("command", bare) == full and bare or full] = command
   end
   return found
@@ -175,7 +175,7 @@ function console.complete(line, agent_names)
   elseif string.find(stem, "npc%s*=%s*['\"]$") then
     names = {}
     for full in next, world.registry.npc do
-      names[string.match(full, "[^:]*$")] = true
+      names[text.bare(full)] = true
     end
   else
     names = members_of(string.match(stem, "([%w_.)]*)[.:]$") or "", agent_names)

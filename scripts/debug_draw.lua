@@ -43,12 +43,6 @@ local function label(color, at, words)
   return { shape = "text", color = color, at = at, text = words }
 end
 
----@param name string
----@return string
-local function bare(name)
-  return string.match(name, "[^:]*$")
-end
-
 ---@type table<string, fun(add: fun(...: Shape), records: Record[], chosen?: Record)>
 local LAYERS = {}
 
@@ -139,7 +133,8 @@ end
 function LAYERS.requests(add)
   for _, request in ipairs(requests.all()) do
     if request.at then
-      local words = string.format("%s %d/%d", bare(request.kind), #request.agents, request.capacity)
+      local words =
+        string.format("%s %d/%d", text.bare(request.kind), #request.agents, request.capacity)
       add(circle(WARM, request.at, 0.8), label(WARM, request.at, words))
       for _, agent in ipairs(request.agents) do
         if agent.valid then add(line(WARM, agent.position, request.at)) end

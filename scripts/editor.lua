@@ -6,6 +6,7 @@ local edits = require "scripts.edits"
 local level = require "scripts.level"
 local native = require "scripts.native"
 local reload = require "scripts.reload"
+local text = require "scripts.text"
 local timeline = require "scripts.timeline"
 local validate = require "scripts.validate"
 local world = require "scripts.world"
@@ -152,7 +153,7 @@ end
 local function names_of(kind, pack)
   local names = native.keys(world.registry[kind])
   for index, full in ipairs(names) do
-    local bare = string.match(full, "[^:]*$")
+    local bare = text.bare(full)
     names[index] = world.registry:find(kind, bare, pack) == full and bare or full
   end
   table.sort(names)

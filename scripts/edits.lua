@@ -6,6 +6,7 @@ local native = require "scripts.native"
 local sandbox = require "scripts.sandbox"
 local schemas = require "scripts.schemas"
 local specs = require "scripts.specs"
+local text = require "scripts.text"
 local validate = require "scripts.validate"
 
 local edits = {}
@@ -55,7 +56,7 @@ function edits.handles(fields, only)
   local function add(list, at, holder, key, item)
     if not at or only and list ~= only then return end
     local place = string.format("%s %.2f %.2f", list, at.x, at.y)
-    local label = item.name or string.match(item.npc or item.prefab or list, "[^:]*$")
+    local label = item.name or text.bare(item.npc or item.prefab or list)
     counts[place] = (counts[place] or 0) + 1
     handles[#handles + 1] = {
       list = list,

@@ -11,6 +11,13 @@ function text.fail(format, ...)
   error(string.format(format, ...), 0)
 end
 
+---A definition's name without its pack's.
+---@param name string
+---@return string
+function text.bare(name)
+  return string.match(name, "[^:]*$")
+end
+
 ---@param words string separated by white space
 ---@return table<string, true>
 function text.set(words)

@@ -1,6 +1,7 @@
 -- Why a node runs or does not, from what the trace saw. It asks no script anything.
 
 local native = require "scripts.native"
+local text = require "scripts.text"
 local trace = require "scripts.trace"
 local world = require "scripts.world"
 
@@ -12,7 +13,7 @@ local MOST_LINES, LONGEST_QUOTE = 6, 70 -- of a condition
 ---@param node TreeNode
 ---@return string
 function explain.name(node)
-  return node.sketch.options.id or string.match(node.name, "[^:]*$")
+  return node.sketch.options.id or text.bare(node.name)
 end
 
 ---A condition as it was written, if it is one short `return`; or else its name, if it has one.
@@ -66,11 +67,7 @@ function explain.why_not(node, record, depth)
   if node.action then
     local status = seen.status[node.key]
     return status == "failure"
-        and string.format(
-          "act.%s failed at %.1f s",
-          string.match(node.name, "[^:]*$"),
-          seen.at[node.key]
-        )
+        and string.format("act.%s failed at %.1f s", text.bare(node.name), seen.at[node.key])
       or nil
   end
   local parts = {}
@@ -125,13 +122,13 @@ end
 
 ---@param node TreeNode
 ---@param record Record
----@param text string
+---@param wording string
 ---@param passed? table[]
-local function note(node, record, text, passed)
+local function note(node, record, wording, passed)
   local source = node.sketch.source
   local more =
     { node = node.key, file = source and source.path, line = node.sketch.line, passed = passed }
-  trace.note(record, "tree", string.format(text, string.match(node.name, "[^:]*$")), more)
+  trace.note(record, "tree", string.format(wording, text.bare(node.name)), more)
 end
 
 local ENDINGS = { success = "%s succeeded", failure = "%s failed" }
@@ -163,10 +160,10 @@ function explain.watch(node)
       seen.status[key], seen.at[key] = status, native.now()
       if not was_running and status ~= "failure" then trace.entered(record, key) end
       if node.kind ~= "action" or status == "failure" and not was_running then return status end
-      local text = was_running and ENDINGS[status]
+      local wording = was_running and ENDINGS[status]
         or status == "running" and "%s started"
         or "%s was done at once"
-      note(node, record, text, not was_running and passed_for(node, record) or nil)
+      note(node, record, wording, not was_running and passed_for(node, record) or nil)
       return status
     end
 end

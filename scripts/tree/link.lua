@@ -252,7 +252,7 @@ end
 ---@param node TreeNode
 ---@param identity string
 local function set_keys(node, identity)
-  local label = string.sub(node.sketch.options.id or string.match(node.name, "[^:]*$"), 1, 20)
+  local label = string.sub(node.sketch.options.id or text.bare(node.name), 1, 20)
   node.key = string.format("%s#%016x", label, native.hash(identity))
   node.failed, node.kept, node.note = node.key .. "!", node.key .. "=", node.key .. "?"
 end

@@ -102,7 +102,7 @@ local function check_ways_out(node, level, problems)
   local function need(name, ...)
     if type(name) ~= "string" or node.states[name] then return end
     local message = "state '%s': the machine at %s:%d has no state '%s'%s"
-    local hint = text.hint(string.match(name, "[^:]*$"), node.bare)
+    local hint = text.hint(text.bare(name), node.bare)
     problems:at(
       state.entry,
       { ... },
@@ -138,7 +138,7 @@ function states.arrange(node, members, problems)
   end
   node.states, node.bare, node.watched, node.triggered = {}, {}, {}, {}
   for _, name in ipairs(members) do
-    local state, bare = levels[name], string.match(name, "[^:]*$")
+    local state, bare = levels[name], text.bare(name)
     local trigger, twin = state.action.trigger, node.bare[bare]
     local way_in = (trigger.input or trigger.on) and node.triggered or trigger.when and node.watched
     if way_in then table.insert(way_in, state) end
