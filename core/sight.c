@@ -168,15 +168,14 @@ static void review_contacts(const view *view, pk_mind *mind) {
   pk_hit hits[PK_CONTACTS];
   int zones[PK_CONTACTS];
   pk_contact noticed[PK_CONTACTS]; // told of after those that are lost
-  uint32_t count = 0, noticed_count = 0;
-  for (uint32_t i = 0; i < mind->count; i++)
-    bodies[i] = pk_body_of(kernel, mind->contacts[i].subject);
-  for (uint32_t i = 0; i < mind->count; i++) {
+  uint32_t held = mind->count, count = 0, noticed_count = 0;
+  for (uint32_t i = 0; i < held; i++) bodies[i] = pk_body_of(kernel, mind->contacts[i].subject);
+  for (uint32_t i = 0; i < held; i++) {
     zones[i] = zone_of_contact(view, &mind->contacts[i], bodies[i]);
     if (zones[i]) rays[count++] = (pk_ray){view->eye, pk_body_eye(bodies[i])};
   }
   if (count) kernel->def.terrain.rays(kernel->def.terrain.self, rays, count, false, hits);
-  for (uint32_t i = mind->count; i--;) {
+  for (uint32_t i = held; i--;) {
     pk_contact *contact = &mind->contacts[i];
     bool clear = zones[i] && !hits[--count].blocked;
     bool gone = !bodies[i] || (contact->visible && bodies[i]->point.teams == PK_THE_DEAD);

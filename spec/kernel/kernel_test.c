@@ -66,7 +66,7 @@ static void the_angle_of_a_direction_is_the_c_librarys(void **state) {
   for (int i = 0; i < 200000; i++) {
     double turn = pk_unit(pk_random(&random)) * 2 * GLM_PI, size = pow(10, i % 9 - 4);
     vec2s way = v2((float)(size * cos(turn)), (float)(size * sin(turn)));
-    assert_true(fabs(pk_degrees(way) - atan2(way.y, way.x) * 180 / GLM_PI) < 3e-5);
+    assert_true(fabs(pk_degrees(way) - atan2((double)way.y, (double)way.x) * 180 / GLM_PI) < 3e-5);
   }
   const float exact[][3] = {{0, 0, 0},    {2, 0, 0},  {0, 2, 90},    {-2, 0, 180},
                             {0, -2, -90}, {3, 3, 45}, {-3, -3, -135}};
