@@ -144,7 +144,8 @@ static void in_a_din_an_agent_listens_only_when_it_looks(void **state) {
 // The first agent's events, as a letter and the subject's slot for each, such as "L1 S2 ".
 static const char *story(scene *scene, uint32_t ticks) {
   static char text[64];
-  size_t length = text[0] = 0;
+  size_t length = 0;
+  text[0] = 0;
   while (ticks--) {
     sense_only(scene, 1);
     for (uint32_t i = 0; i < scene->kernel.events.count; i++) {
