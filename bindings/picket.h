@@ -432,7 +432,7 @@ PK_API pk_result pk_world_recording(pk_world *world, pk_value **recording);
 // Restores its start; steps then replay the rest. A `warning` event says if the packs differ, or
 // when the run diverges.
 PK_API pk_result pk_world_replay(pk_world *world, const void *recording, size_t size);
-// { packs, settings, first, last }: what it was made with, and its ticks. Any world will do.
+// { packs, settings, tick_rate, first, last }: how it was made, and its ticks. Any world will do.
 PK_API pk_result pk_recording_describe(pk_world *world, const void *recording, size_t size,
                                        pk_value **description);
 

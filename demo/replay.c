@@ -51,6 +51,7 @@ bool replay_load(options *options) {
   pk_world_destroy(reader);
   if (!*about) return false;
   put_first(&options->settings, &options->setting_count, 0, pk_value_field(*about, "settings"));
+  if (!options->tick_rate) options->tick_rate = (uint32_t)field_integer(*about, "tick_rate", 0);
   return options->packs[0] || take_packs(options, pk_value_field(*about, "packs"));
 }
 

@@ -12,6 +12,7 @@ local world = require "scripts.world"
 local recording = {}
 
 local MAGIC, FORMAT, CHECKSUM = "PICKREC\26", 1, "<i8"
+local RATE_AT = 9 -- in a save
 local MOST_NAMED = 5 -- of the files that differ
 
 local TEXT = { type = "row", required = true }
@@ -104,6 +105,14 @@ local function read(bytes)
   return fields
 end
 
+---From a save's header, as docs/saves.md lays it out. Restoring refuses one that is damaged.
+---@param save string
+---@return integer
+local function tick_rate_of(save)
+  local low, high = string.byte(save .. string.rep("\0", RATE_AT + 1), RATE_AT, RATE_AT + 1)
+  return low < 128 and low or low - 128 + high * 128
+end
+
 ---@param bytes string
 ---@return table
 function recording.describe(bytes)
@@ -113,6 +122,7 @@ function recording.describe(bytes)
     settings = fields.settings,
     first = fields.first,
     last = fields.last,
+    tick_rate = tick_rate_of(fields.save),
   }
 end
 

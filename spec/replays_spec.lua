@@ -60,6 +60,14 @@ describe("a recording", function()
     assert.equal(output, (select(2, picket("play", "--replay", file, "--seconds=0.1"))))
   end)
 
+  it("is replayed at its own tick rate", function()
+    local folder, file = pack(WALK), helper.folder() .. "/bug.rec"
+    for _, rate in ipairs { "--tick-rate=30", "--tick-rate=300" } do
+      local _, output = picket("sim", folder, rate, "--seconds=0.1", "--record", file)
+      assert.same({ 0, output, "" }, { picket("sim", "--replay", file) })
+    end
+  end)
+
   it("replays a host's inputs, from where the recording starts", function()
     local folder, file = pack "agent:drive(ai.input 'move' or { 0, 0 })", helper.folder() .. "/a"
     local world = helper.open { packs = { folder }, level = "second", record = true }
