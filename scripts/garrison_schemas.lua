@@ -86,7 +86,7 @@ garrison.request = definition("request", "A kind of job that agents bid for.", {
   }),
   walks = flag(true, "Whether distance is by path, so that those with no way there do not bid."),
   costs = record("A bid is their sum, times the npc's factor.", {
-    base = number(5, 0, LONG, ""),
+    base = number(5, 0, LONG, "To begin with."),
     distance = number(1, 0, LONG, "For each metre."),
     wounds = number(20, 0, LONG, "With all health lost."),
     ammo = number(10, 0, LONG, "With all ammunition spent."),
@@ -105,7 +105,7 @@ garrison.callout = definition("callout", "Something to say.", {
     "Variants: each a text, or a table. ",
     spec("line", "", {
       fields = {
-        text = required(spec("string", "")),
+        text = required(spec("string", "What is said.")),
         sound = spec("string", "A name for the host."),
       },
     }),

@@ -44,7 +44,7 @@ machines.state =
       "It joins every machine of this group. Its children do not inherit that."
     ),
     params = map("Read through `run`, by its parents too.", spec("any", "")),
-    enter = callback("fun(agent: Agent, run: table, previous?: string): string?", ""),
+    enter = callback("fun(agent: Agent, run: table, previous?: string): string?", "On the way in."),
     update = callback(
       "fun(agent: Agent, run: table, dt: number): Status?",
       "Success or failure leads to `next`, or else ends the machine."
@@ -52,7 +52,7 @@ machines.state =
     switch = callback("fun(agent: Agent, run: table): string?", "Asked after `update`."),
     exit = callback(
       "fun(agent: Agent, run: table, next?: string, reason: ExitReason): string?",
-      ""
+      "On the way out."
     ),
     behavior = spec("name", "A tree that it runs after `update`.", { kind = "behavior" }),
     next = spec("name", "Where it goes when `update` or its tree ends.", { kind = "state" }),
@@ -100,7 +100,7 @@ machines.tuning = definition("tuning", "How an [adaptive](adaptive.md) agent pic
   interval = number(0.3, 0.01, 100, "Seconds between decisions."),
   neighbourhood = number(15, TINY, FAR, "Metres within which allies and others count."),
   memory = record("Of what the target has done.", {
-    seconds = number(10, TINY, LONG, ""),
+    seconds = number(10, TINY, LONG, "How long an action is remembered."),
     decay = number(0, 0, 100, "Each action counts exp(-decay × age)."),
     actions = spec(
       "number",
@@ -133,8 +133,8 @@ machines.tuning = definition("tuning", "How an [adaptive](adaptive.md) agent pic
       ),
     }
   ),
-  learning = record("", {
-    rate = number(0.1, 0, 1, ""),
+  learning = record("How rewards move the factors' weights.", {
+    rate = number(0.1, 0, 1, "What a reward of 1 adds to the weights, in all."),
     dealt = number(1, -100, 100, "The reward for damage that lands."),
     taken = number(-1, -100, 100, "The reward for damage taken."),
     least = number(0.05, 0, 1, "Of a weight."),
@@ -149,7 +149,7 @@ machines.tuning = definition("tuning", "How an [adaptive](adaptive.md) agent pic
       "Utility by threat.",
       { values = { "bell", "logistic", "parabola" }, default = "bell" }
     ),
-    center = number(0.5, -10, 10, ""),
+    center = number(0.5, -10, 10, "The threat at the curve's peak, or a logistic's middle."),
     width = number(0.2, TINY, 100, "Of a bell."),
     steepness = number(1, -1000, 1000, "Of the others."),
     utility = callback("fun(agent: Agent, context: Context): number", "In place of the curve."),
@@ -162,7 +162,7 @@ machines.tuning = definition("tuning", "How an [adaptive](adaptive.md) agent pic
       }
     ),
     damping = record("Then multiplies it, at some distances.", {
-      by = number(1, 0, 100, ""),
+      by = number(1, 0, 100, "The multiplier."),
       within = spec("string", "One of `ranges`."),
       beyond = spec("string", "One of `ranges`."),
     }),
@@ -172,7 +172,7 @@ machines.tuning = definition("tuning", "How an [adaptive](adaptive.md) agent pic
   costs = map("Of a change, by the state left and then the one entered; 0 if not given.", AMOUNTS),
   inertia = record("For the current state.", {
     rate = number(0.02, 0, 100, "A second."),
-    most = number(0.1, 0, 100, ""),
+    most = number(0.1, 0, 100, "Its limit."),
   }),
   patterns = map(
     'What a run of actions, such as `"shot shot"`, adds to each state.',
@@ -183,21 +183,21 @@ machines.tuning = definition("tuning", "How an [adaptive](adaptive.md) agent pic
     number(nil, TINY, FAR, "")
   ),
   roles = record("The states that the rules of range pick.", {
-    attack = spec("string", "", { default = "attack" }),
-    chase = spec("string", "", { default = "chase" }),
-    retreat = spec("string", "", { default = "retreat" }),
+    attack = spec("string", "For a target in range.", { default = "attack" }),
+    chase = spec("string", "For one out of range.", { default = "chase" }),
+    retreat = spec("string", "For one too close.", { default = "retreat" }),
   }),
   weapons = record("The npc's own `weapon` stands in for the one of its sort.", {
-    melee = spec("name", "", { kind = "weapon", none = true }),
-    ranged = spec("name", "", { kind = "weapon", none = true }),
+    melee = spec("name", "For close quarters.", { kind = "weapon", none = true }),
+    ranged = spec("name", "For a distance.", { kind = "weapon", none = true }),
   }),
   style = spec("string", "One of `styles`.", { default = "balanced" }),
   styles = records("When it changes weapons.", {
-    ranged_beyond = required(number(nil, TINY, FAR, "")),
+    ranged_beyond = required(number(nil, TINY, FAR, "Metres past which it shoots.")),
     melee_within = required(number(nil, TINY, FAR, "Less than `ranged_beyond`.")),
   }),
   bravery = spec("string", "One of `braveries`. Without it, by its courage.", { none = true }),
-  braveries = records("", {
+  braveries = records("Grades of courage, by name.", {
     courage = required(number(nil, 0, 1, "The least that has it.")),
     shift = required(number(nil, -10, 10, "Of a curve that is `by_bravery`.")),
   }),

@@ -104,7 +104,7 @@ schemas.action = definition("action", "A leaf of a tree, used as `act.NAME { par
 
 schemas.hook = definition("hook", "Code that runs on an event.", {
   on = required(spec("string", "The event's name.")),
-  run = required(callback("fun(event: Event)", "")),
+  run = required(callback("fun(event: Event)", "Called with each such event.")),
   about = spec(
     "choice",
     "Leaves out events whose `agent` is not of this kind, or for `garrison` in no compound.",
@@ -173,7 +173,11 @@ schemas.cover_point = record("A place to take cover or hide. A prefab's are abou
     "The direction away from what shelters it. On a prefab, `at` if not given."
   ),
   height = number(nil, 0, 1000, "Of what shelters it. Without it, its prefab's, or 1.1."),
-  kind = spec("choice", "", { values = { "cover", "hiding" }, default = "cover" }),
+  kind = spec(
+    "choice",
+    "A fight ignores a hiding spot, and a search checks it.",
+    { values = { "cover", "hiding" }, default = "cover" }
+  ),
   peeks = spec(
     "list",
     "Up to 3 offsets at which to stand and look out. Without it, cover has `{ 0, 0 }`.",
@@ -188,7 +192,7 @@ schemas.prefab = definition("prefab", "A type of prop.", {
     { default = { x = 1, y = 1, z = 0 } }
   ),
   points = list("An outline about its origin, in place of `size`.", point, 3),
-  height = number(1.1, 0, 1000, ""),
+  height = number(1.1, 0, 1000, "In metres."),
   solid = flag(true, "Whether it blocks bodies and sight at first."),
   door = flag(false, "Whether paths lead through it. Using a door opens or shuts it."),
   key = spec("string", "What an agent needs among its `keys` to use it."),
@@ -204,13 +208,13 @@ schemas.prefab = definition("prefab", "A type of prop.", {
     "Makes it destructible: the slices that its box breaks in, along its length.",
     { low = 1, high = 32, whole = true, none = true }
   ),
-  piece_health = number(50, 0.001, 1e9, ""),
+  piece_health = number(50, 0.001, 1e9, "The damage that breaks one piece."),
   cover_lost_at = number(0.5, 0, 1, "The share of its pieces gone at which it is cover no more."),
   on_use = callback("fun(prop: Prop, agent: Agent)", "Replaces what using it does."),
 })
 
 schemas.spawn = record("An agent to make, in a level or by `ai.spawn`.", {
-  npc = required(spec("name", "", { kind = "npc" })),
+  npc = required(spec("name", "Its type.", { kind = "npc" })),
   at = required(spec("position", "It starts on the nearest walkable ground.")),
   name = spec("string", "For `ai.agent`; no two agents share one."),
   facing = number(0, -LONG, LONG, "Degrees."),
@@ -230,7 +234,7 @@ schemas.spawn = record("An agent to make, in a level or by `ai.spawn`.", {
 })
 
 schemas.placement = record("A prop to make, in a level or by `ai.spawn`.", {
-  prefab = required(spec("name", "", { kind = "prefab" })),
+  prefab = required(spec("name", "Its type.", { kind = "prefab" })),
   at = required(spec("position", "Its centre.")),
   name = spec("string", "For `ai.prop`; no two props share one."),
   angle = number(0, -LONG, LONG, "Degrees."),
@@ -265,22 +269,22 @@ schemas.level = record("What a file in `levels/` returns.", {
     spec("row", "")
   ),
   walls = list(
-    "",
+    "Fixed obstacles, each a box or an outline.",
     record("", {
       from = spec("position", "One corner of a box."),
       to = spec("position", "The opposite corner."),
       angle = number(0, -LONG, LONG, "Degrees that the box is turned about its centre."),
       points = list("An outline of up to 64 points, in place of a box.", point, 3),
-      height = number(3, 0, 1000, ""),
+      height = number(3, 0, 1000, "In metres."),
       color = spec("color", "How a host may draw it."),
     })
   ),
   props = list("", schemas.placement),
   spawns = list("", schemas.spawn),
   routes = list(
-    "",
+    "See [Routes](routes.md).",
     record("", {
-      name = spec("string", ""),
+      name = spec("string", "By which a spawn or a script picks it."),
       kind = spec("choice", "Who takes it without being told to.", {
         values = { "any", table.unpack(schemas.kinds) },
         default = "any",
@@ -297,9 +301,9 @@ schemas.level = record("What a file in `levels/` returns.", {
   ),
   cover_height = number(0.9, 0, 1000, "Of the lowest obstacle that has them."),
   compounds = list(
-    "",
+    "See [Compounds](compounds.md).",
     record("", {
-      name = required(spec("string", "")),
+      name = required(spec("string", "What `agent.compound` holds.")),
       compound = spec("name", "Its rules. Without it, `garrison`.", { kind = "compound" }),
       from = spec("position", "One corner. Without both, it is the whole level."),
       to = spec("position", "The opposite corner."),
@@ -309,9 +313,9 @@ schemas.level = record("What a file in `levels/` returns.", {
   junction_reach = number(1, 0, 10, "Routes that come this near each other have a junction."),
   markers = spec("map", "Named places, for `ai.marker`.", { of = point, default = {} }),
   volumes = list(
-    "",
+    "Areas that scripts can ask about, or that change sight or music.",
     record("", {
-      name = spec("string", ""),
+      name = spec("string", "For scripts, and for a host to show."),
       from = required(spec("position", "One corner.")),
       to = required(spec("position", "The opposite corner.")),
       visibility = number(nil, 0, 100, "Multiplies how fast hostiles in it are noticed."),
@@ -326,7 +330,7 @@ schemas.level = record("What a file in `levels/` returns.", {
 
 schemas.pack = record("What `pack.lua` returns.", {
   name = spec("string", "Without it, the folder's."),
-  version = spec("string", ""),
+  version = spec("string", "For people; nothing compares it."),
   depends = list("Packs that must be there, and whose names it may use bare.", text),
   level = spec("string", "The level to start in. Without it, the first by name; Lua before Tiled."),
 })

@@ -106,7 +106,7 @@ describe("the reference", function()
   end)
 
   it("gives a meaning for every name", function()
-    for _, page in ipairs { "docs/reference.md" } do
+    for _, page in ipairs { "docs/reference.md", "docs/definitions.md" } do
       for row in helper.read(page):gmatch "[^\n]+" do
         assert(not row:find "|  |$" and not row:find "| In `[^`]*` |$", page .. ": " .. row)
       end

@@ -1,10 +1,10 @@
 ---@meta
 -- What scripts can use, for editors. docs/scripting.md and docs/trees.md explain it.
 
----@alias Position Vector|Agent|Prop|Sensed|number[]|{ x: number, y: number, z?: number }
----@alias Status "running"|"success"|"failure"
----@alias ExitReason "switched"|"success"|"failure"|"aborted"|"reloaded"|"removed"|"error"
----@alias AgentState "idle"|"patrol"|"alerted"|"combat"|"fleeing"|"taking_cover"|"dead"
+---@alias Position Vector|Agent|Prop|Sensed|number[]|{ x: number, y: number, z?: number } anything that has a place
+---@alias Status "running"|"success"|"failure" what a node, an action or a move gives
+---@alias ExitReason "switched"|"success"|"failure"|"aborted"|"reloaded"|"removed"|"error" why an action or a state ends
+---@alias AgentState "idle"|"patrol"|"alerted"|"combat"|"fleeing"|"taking_cover"|"dead" what `agent.state` holds
 ---@alias Side Agent|integer|string an agent's team, a team's number, or its name
 
 ---@class Vector
@@ -25,24 +25,26 @@
 
 ---What an agent remembers of another, or of a noise.
 ---@class Sensed
----@field valid boolean
+---@field valid boolean false once it is forgotten
 ---@field position Vector where it was last sensed
----@field time number
----@field distance number
+---@field time number when it was last sensed
+---@field distance number metres to that place
 ---@field bearing number degrees from the agent's facing to the place, from -180 to 180; positive is to its left
----@field agent Agent of a contact
----@field visible boolean of a contact
----@field hostile boolean of a contact
----@field awareness number of a contact
----@field strength number of a noise
+---@field agent Agent whom a contact is of
+---@field visible boolean whether a contact is in sight
+---@field hostile boolean whether a contact is
+---@field awareness number of a contact: from 0, a glimpse, to 1, seen
+---@field strength number of a noise: 1 at its source, 0 at the edge of hearing
 
+---What an npc's `on_damage` is told.
 ---@class Hit
 ---@field amount number
----@field from Vector
----@field at Vector
+---@field from Vector where the attacker was
+---@field at Vector where the harm came from, such as a blast
 ---@field attacker? Agent
 ---@field weapon? string
 
+---An agent's personality. A profile's fields of these names say what each does.
 ---@class Traits
 ---@field courage number
 ---@field aggressivity number
@@ -50,6 +52,7 @@
 ---@field loyalty number
 ---@field discipline number
 
+---A point of a route at which followers halt, with the fields that its level gave it.
 ---@class Stop
 ---@field position Vector
 ---@field name? string
@@ -58,6 +61,7 @@
 ---@field face? number
 ---@field errand? string
 
+---A quaternion.
 ---@class Rotation
 ---@field w number
 ---@field x number
@@ -75,6 +79,7 @@
 ---@field tilt fun(pose: Rotation, rest?: Rotation): number degrees by which the line through the ears is off level
 ---@field neck fun(bones: { rest?: Rotation, animated?: Rotation, weight: number }[], yaw: number, pitch: number, steady?: number): Rotation[] spreads a look over a chain of bones, and gives their local rotations
 
+---Where an agent looks: degrees left and up, and rotations each in the frame of the one before.
 ---@class Pose
 ---@field head_yaw number
 ---@field head_pitch number
@@ -83,7 +88,7 @@
 ---@field body Rotation
 ---@field head Rotation
 ---@field eyes Rotation
----@field curves table<string, number>
+---@field curves table<string, number> ARKit's eight for the eyes, by name
 
 ---A place that a query considered.
 ---@class Candidate
@@ -98,50 +103,56 @@
 ---@field height? number of a cover point
 ---@field prop? Prop of a cover point
 
+---One measure of a query's candidates.
 ---@class Test
 ---@field test "distance"|"angle"|"facing"|"spacing"|"sight"|"peek"|"path"|"passing"|(fun(place: Candidate): number|boolean?)
----@field name? string
----@field to? Position|Position[]
----@field from? Position
----@field stance? "standing"|"crouching"
----@field height? number
----@field min? number
----@field max? number
----@field best? number
----@field weight? number
+---@field name? string for a loser's `lost`
+---@field to? Position|Position[] what it is measured to; up to 8
+---@field from? Position the other side of an `angle`
+---@field stance? "standing"|"crouching" of whoever is there, for `sight`
+---@field height? number of their eyes, in place of `stance`
+---@field min? number a lower value rejects the candidate
+---@field max? number a higher value rejects it
+---@field best? number scores by nearness to this value
+---@field weight? number multiplies its part of the score
 
+---What every query takes.
 ---@class QueryOptions
----@field tests? Test[]
----@field limit? integer
----@field explain? boolean
----@field wait? boolean
+---@field tests? Test[] up to 16
+---@field limit? integer how many the list holds; 1 by default
+---@field explain? boolean the list holds the losers too
+---@field wait? boolean gives "busy" if this tick's queries have spent their budget
 
+---What `ai.query` takes. The four sources of candidates can be combined.
 ---@class Query: QueryOptions
----@field agent? Agent
----@field from? Position
+---@field agent? Agent whose body it is for
+---@field from? Position where paths start; by default at the agent
 ---@field ring? { around?: Position, radius: number, inner?: number, rings?: integer, count?: integer, start?: number }
 ---@field grid? { around?: Position, radius: number, step?: number }
 ---@field cover? { around?: Position, radius: number, kind?: "cover"|"hiding"|"any" }
 ---@field points? Position[]
----@field snap? number
+---@field snap? number how far a candidate may be moved onto walkable ground
 
+---What `agent:find_cover` takes.
 ---@class CoverSearch: QueryOptions
----@field threats? Position|Position[]
+---@field threats? Position|Position[] by default its hostile contacts
 ---@field around? Position
 ---@field radius? number
 ---@field kind? "cover"|"hiding"|"any"
----@field peek? boolean
----@field clearance? number
----@field range? number
----@field exposure? number
+---@field peek? boolean whether it must be able to shoot at the first threat
+---@field clearance? number the least distance to a threat
+---@field range? number the best distance to the first
+---@field exposure? number the share of the threats that may see in
 ---@field weights? { path?: number, angle?: number, range?: number, exposure?: number }
 
+---One thing that an agent has half noticed.
 ---@class Suspicion
 ---@field kind string
 ---@field position Vector
----@field amount number
+---@field amount number what it adds to the total
 ---@field time number
 
+---Something that has been reported to a compound.
 ---@class Threat
 ---@field kind string
 ---@field position Vector
@@ -152,57 +163,61 @@
 ---@field told number when it was last broadcast
 ---@field count integer of reports
 
+---A copy of a garrison's state.
 ---@class Compound
 ---@field name string
----@field rules string
+---@field rules string the name of its `ai.compound`
 ---@field team string
 ---@field state string
----@field rank number
----@field since number
----@field alerts integer
+---@field rank number of its state
+---@field since number when it entered that state
+---@field alerts integer how often it has left its calm state
 ---@field threats Threat[]
----@field lead? Vector
----@field from Vector
----@field to Vector
+---@field lead? Vector where its requests are sent
+---@field from Vector one corner
+---@field to Vector the opposite corner
 ---@field headquarters Vector
 
+---A job that is open.
 ---@class Request
 ---@field id integer
----@field kind string
+---@field kind string a full name
 ---@field at? Vector
----@field capacity integer
+---@field capacity integer how many can hold it
 ---@field priority number
 ---@field compound? string
----@field data table
+---@field data table shared by all its holders
 ---@field slot? integer in agent.request
 ---@field agents? Agent[] in what ai.requests gives
 
+---What an adaptive agent decides from.
 ---@class Context
----@field distance number
----@field target_ranged number
----@field wounds number
----@field allies integer
----@field others integer
----@field attacks number
----@field dashes number
----@field actions string[]
----@field pattern? string
+---@field distance number metres to the target
+---@field target_ranged number 1 if the target holds a ranged weapon
+---@field wounds number the share of its own health lost
+---@field allies integer team-mates near it
+---@field others integer living agents near it
+---@field attacks number the target's, of late
+---@field dashes number the same
+---@field actions string[] what the target has done
+---@field pattern? string the dominant run among those
 ---@field mode "melee"|"ranged"
 ---@field in_range boolean
----@field state string
----@field seconds number
+---@field state string the current one
+---@field seconds number spent in that state
 ---@field threat number for a utility
 ---@field factors table<string, number> for a utility
 
+---An adaptive agent's choice. `threat` and what follows it are there only if `adaptive` is true.
 ---@class Decision: Event
----@field state string
+---@field state string the one chosen
 ---@field previous string
----@field since number
+---@field since number when it was entered
 ---@field reason string
 ---@field mode "melee"|"ranged"
----@field reach number
----@field melee_reach? number
----@field distance number
+---@field reach number metres within which it attacks in this mode
+---@field melee_reach? number the same for its melee weapon
+---@field distance number metres to the target
 ---@field adaptive boolean
 ---@field threat? number
 ---@field factors? table<string, number>
@@ -319,11 +334,13 @@
 ---@field damage fun(self: Prop, amount: number, at?: Position): boolean harms the piece nearest to `at`, or all, and gives whether any broke
 ---@field memory table its own plain data
 
+---What a hook is given, with the fields of its kind.
 ---@class Event
 ---@field name string
 ---@field time number
 ---@field [string] any
 
+---An area of the level, with the fields that the level gave it.
 ---@class Volume
 ---@field name? string
 ---@field from Vector
@@ -331,24 +348,29 @@
 ---@field visibility? number
 ---@field music? table<string, string>
 
+---A way to walk.
 ---@class Path
----@field length number
+---@field length number in metres
 ---@field points Vector[]
 
+---Where a ray ends. It has neither `agent` nor `prop` for a wall.
 ---@class RayHit
 ---@field position Vector
 ---@field agent? Agent
 ---@field prop? Prop
 
+---A part of a tree, as `ai.bt` and `ai.act` make them.
 ---@class Node
 
+---What any node takes.
 ---@class NodeOptions
----@field id? string
+---@field id? string unique in its behavior; patches and reloads know the node by it
 ---@field [string] "no such field"
 
+---What a guard takes.
 ---@class GuardOptions: NodeOptions
----@field abort? "both"|"self"|"lower"|"none"
----@field retry? number
+---@field abort? "both"|"self"|"lower"|"none" which branches it interrupts: its own, less urgent ones, or by default both
+---@field retry? number seconds before a branch that failed is tried again
 
 ---@class Trees
 ---@field sequence fun(children: table): Node runs each in turn until one fails. It remembers its place
@@ -367,20 +389,23 @@
 ---@field request fun(options?: NodeOptions): Node a guard that runs the behavior of the request that the agent has won
 ---@field machine fun(states: { [integer]: string, group?: string, default?: string, id?: string }): Node a state machine, of the states listed or those of a group
 
+---Which agents count.
 ---@class TeamFilter
----@field team? Side
----@field hostile_to? Side
+---@field team? Side only those on it
+---@field hostile_to? Side only those hostile to it
 
+---What `ai.near` takes.
 ---@class NearOptions: TeamFilter
----@field dead? boolean
----@field limit? integer
----@field facing? number
----@field width? number
+---@field dead? boolean bodies in place of the living
+---@field limit? integer the most to give
+---@field facing? number of the cone; by default that of `at`, if it is an agent
+---@field width? number of a cone, in degrees
 ---@field corridor? number metres to either side of the line ahead, beyond which agents are left out
 
+---What `ai.raycast` takes.
 ---@class RayOptions: TeamFilter
----@field ignore? Agent
----@field agents? boolean
+---@field ignore? Agent one that it passes through
+---@field agents? boolean false hits only obstacles
 
 ---@class Ai: Definers
 ---@field bt Trees makes the nodes of trees

@@ -63,12 +63,12 @@
 
 ---@class ProfileInput.posture
 ---@field body_rate? number How fast the body closes in on its goal.
----@field eye_pitch? number
+---@field eye_pitch? number How far the eyes turn up or down.
 ---@field eye_rate? number How fast the eyes close in on their goal.
----@field eye_yaw? number
----@field head_pitch? number
+---@field eye_yaw? number How far the eyes turn sideways.
+---@field head_pitch? number How far the head turns up or down.
 ---@field head_rate? number How fast the head closes in on its goal.
----@field head_yaw? number
+---@field head_yaw? number How far the head turns sideways.
 ---@field [string] "no such field"
 
 ---@class ProfileInput.reaction
@@ -108,12 +108,12 @@
 ---@field [string] "no such field"
 
 ---@class ProfileInput.speed
----@field alerted? number
----@field combat? number
----@field fleeing? number
----@field idle? number
----@field patrol? number
----@field taking_cover? number
+---@field alerted? number While alerted.
+---@field combat? number While it fights.
+---@field fleeing? number While it flees.
+---@field idle? number Calm, and on no route.
+---@field patrol? number Calm, and on a route.
+---@field taking_cover? number While it takes cover.
 ---@field [string] "no such field"
 
 ---@class ProfileInput.suspicion
@@ -133,7 +133,7 @@
 ---@field [string] "no such field"
 
 ---@class ProfileInput.thresholds
----@field alert? number
+---@field alert? number At which it is alerted.
 ---@field attack? number|false False never attacks.
 ---@field flee? number|false False never flees.
 ---@field [string] "no such field"
@@ -278,7 +278,7 @@
 ---@field extends? string Another hook to start from. Nested tables merge and lists replace.
 ---@field on? string The event's name.
 ---@field once? false|true|"agent"|"compound" Whether it runs only once: in the world, or for each agent or compound.
----@field run? (fun(event: Event))
+---@field run? (fun(event: Event)) Called with each such event.
 ---@field [string] "no such field"
 
 ---@class HookFields
@@ -330,7 +330,7 @@
 ---@class PrefabInput.cover
 ---@field at? Position Where the agent stands.
 ---@field height? number Of what shelters it. Without it, its prefab's, or 1.1.
----@field kind? "cover"|"hiding"
+---@field kind? "cover"|"hiding" A fight ignores a hiding spot, and a search checks it.
 ---@field normal? Position The direction away from what shelters it. On a prefab, `at` if not given.
 ---@field peeks? Position[] Up to 3 offsets at which to stand and look out. Without it, cover has `{ 0, 0 }`.
 ---@field [string] "no such field"
@@ -341,11 +341,11 @@
 ---@field cover_lost_at? number The share of its pieces gone at which it is cover no more.
 ---@field door? boolean Whether paths lead through it. Using a door opens or shuts it.
 ---@field extends? string Another prefab to start from. Nested tables merge and lists replace.
----@field height? number
+---@field height? number In metres.
 ---@field key? string What an agent needs among its `keys` to use it.
 ---@field memory? table Plain data; each prop gets its own copy.
 ---@field on_use? (fun(prop: Prop, agent: Agent)) Replaces what using it does.
----@field piece_health? number
+---@field piece_health? number The damage that breaks one piece.
 ---@field pieces? integer|false Makes it destructible: the slices that its box breaks in, along its length.
 ---@field points? Position[] An outline about its origin, in place of `size`.
 ---@field size? Position Of a box, along and across its angle.
@@ -425,7 +425,7 @@
 
 ---@class RequestInput.costs
 ---@field ammo? number With all ammunition spent.
----@field base? number
+---@field base? number To begin with.
 ---@field distance? number For each metre.
 ---@field wounds? number With all health lost.
 ---@field [string] "no such field"
@@ -469,7 +469,7 @@
 
 ---@class CalloutInput.lines
 ---@field sound? string A name for the host.
----@field text? string
+---@field text? string What is said.
 ---@field [string] "no such field"
 
 ---@class CalloutInput
@@ -502,8 +502,8 @@
 
 ---@class StateInput
 ---@field behavior? string A tree that it runs after `update`.
----@field enter? (fun(agent: Agent, run: table, previous?: string): string?)
----@field exit? (fun(agent: Agent, run: table, next?: string, reason: ExitReason): string?)
+---@field enter? (fun(agent: Agent, run: table, previous?: string): string?) On the way in.
+---@field exit? (fun(agent: Agent, run: table, next?: string, reason: ExitReason): string?) On the way out.
 ---@field extends? string Its parent, which is active whenever it is, and whose functions run first.
 ---@field group? string It joins every machine of this group. Its children do not inherit that.
 ---@field inputs? table<string, (fun(agent: Agent, run: table, value: any): string?)|string|false> By the name of the host's input.
@@ -553,7 +553,7 @@
 ---@field [string] "no such field"
 
 ---@class TuningInput.inertia
----@field most? number
+---@field most? number Its limit.
 ---@field rate? number A second.
 ---@field [string] "no such field"
 
@@ -562,7 +562,7 @@
 ---@field least? number Of a weight.
 ---@field most? number Of a weight.
 ---@field normalize? boolean Whether the weights are brought back to a sum of 1.
----@field rate? number
+---@field rate? number What a reward of 1 adds to the weights, in all.
 ---@field taken? number The reward for damage taken.
 ---@field [string] "no such field"
 
@@ -572,13 +572,13 @@
 ---@field dashes? string[] The same for `dashes`.
 ---@field decay? number Each action counts exp(-decay × age).
 ---@field repeats? integer How often a pattern must occur.
----@field seconds? number
+---@field seconds? number How long an action is remembered.
 ---@field [string] "no such field"
 
 ---@class TuningInput.roles
----@field attack? string
----@field chase? string
----@field retreat? string
+---@field attack? string For a target in range.
+---@field chase? string For one out of range.
+---@field retreat? string For one too close.
 ---@field [string] "no such field"
 
 ---@class TuningInput.states.bonus
@@ -592,7 +592,7 @@
 
 ---@class TuningInput.states.damping
 ---@field beyond? string One of `ranges`.
----@field by? number
+---@field by? number The multiplier.
 ---@field within? string One of `ranges`.
 ---@field [string] "no such field"
 
@@ -607,7 +607,7 @@
 ---@class TuningInput.states
 ---@field bonus? TuningInput.states.bonus Is then added, if it has an `input`.
 ---@field by_bravery? boolean Whether bravery shifts `center`.
----@field center? number
+---@field center? number The threat at the curve's peak, or a logistic's middle.
 ---@field curve? "bell"|"logistic"|"parabola" Utility by threat.
 ---@field damping? TuningInput.states.damping Then multiplies it, at some distances.
 ---@field in_range? boolean Whether it can be picked only with the target in sight and in range.
@@ -621,16 +621,16 @@
 
 ---@class TuningInput.styles
 ---@field melee_within? number Less than `ranged_beyond`.
----@field ranged_beyond? number
+---@field ranged_beyond? number Metres past which it shoots.
 ---@field [string] "no such field"
 
 ---@class TuningInput.weapons
----@field melee? string|false
----@field ranged? string|false
+---@field melee? string|false For close quarters.
+---@field ranged? string|false For a distance.
 ---@field [string] "no such field"
 
 ---@class TuningInput
----@field braveries? table<string, TuningInput.braveries|false>
+---@field braveries? table<string, TuningInput.braveries|false> Grades of courage, by name.
 ---@field bravery? string|false One of `braveries`. Without it, by its courage.
 ---@field costs? table<string, table<string, number>> Of a change, by the state left and then the one entered; 0 if not given.
 ---@field extends? string Another tuning to start from. Nested tables merge and lists replace.
@@ -638,7 +638,7 @@
 ---@field inertia? TuningInput.inertia For the current state.
 ---@field initial? string The state before the first decision.
 ---@field interval? number Seconds between decisions.
----@field learning? TuningInput.learning
+---@field learning? TuningInput.learning How rewards move the factors' weights.
 ---@field memory? TuningInput.memory Of what the target has done.
 ---@field neighbourhood? number Metres within which allies and others count.
 ---@field patterns? table<string, table<string, number>|false> What a run of actions, such as `"shot shot"`, adds to each state.
@@ -718,7 +718,7 @@
 ---@field hostile? boolean In place of its npc's.
 ---@field memory? table Laid over its npc's.
 ---@field name? string For `ai.agent`; no two agents share one.
----@field npc? string
+---@field npc? string Its type.
 ---@field route? string|false The route it patrols. Without one, the nearest of its kind.
 ---@field [string] "no such field"
 
@@ -739,7 +739,7 @@
 ---@field key? string In place of its prefab's.
 ---@field memory? table Laid over its prefab's.
 ---@field name? string For `ai.prop`; no two props share one.
----@field prefab? string
+---@field prefab? string Its type.
 ---@field solid? boolean In place of its prefab's.
 ---@field [string] "no such field"
 
@@ -756,14 +756,14 @@
 ---@field compound? string Its rules. Without it, `garrison`.
 ---@field from? Position One corner. Without both, it is the whole level.
 ---@field headquarters? Position What it defends. Without it, its middle.
----@field name? string
+---@field name? string What `agent.compound` holds.
 ---@field to? Position The opposite corner.
 ---@field [string] "no such field"
 
 ---@class LevelInput.cover
 ---@field at? Position Where the agent stands.
 ---@field height? number Of what shelters it. Without it, its prefab's, or 1.1.
----@field kind? "cover"|"hiding"
+---@field kind? "cover"|"hiding" A fight ignores a hiding spot, and a search checks it.
 ---@field normal? Position The direction away from what shelters it. On a prefab, `at` if not given.
 ---@field peeks? Position[] Up to 3 offsets at which to stand and look out. Without it, cover has `{ 0, 0 }`.
 ---@field [string] "no such field"
@@ -784,14 +784,14 @@
 ---@class LevelInput.routes
 ---@field kind? "any"|"civilian"|"enemy"|"protector" Who takes it without being told to.
 ---@field loop? boolean Otherwise followers turn round at the ends.
----@field name? string
+---@field name? string By which a spawn or a script picks it.
 ---@field points? (Vector|LevelInput.routes.points)[] The curve passes through each.
 ---@field [string] "no such field"
 
 ---@class LevelInput.volumes
 ---@field from? Position One corner.
 ---@field music? table<string, string> The track that is due in it, by the compound's state or for `any`.
----@field name? string
+---@field name? string For scripts, and for a host to show.
 ---@field to? Position The opposite corner.
 ---@field visibility? number Multiplies how fast hostiles in it are noticed.
 ---@field [string] "no such field"
@@ -800,13 +800,13 @@
 ---@field angle? number Degrees that the box is turned about its centre.
 ---@field color? string|integer How a host may draw it.
 ---@field from? Position One corner of a box.
----@field height? number
+---@field height? number In metres.
 ---@field points? Position[] An outline of up to 64 points, in place of a box.
 ---@field to? Position The opposite corner.
 ---@field [string] "no such field"
 
 ---@class LevelInput
----@field compounds? LevelInput.compounds[]
+---@field compounds? LevelInput.compounds[] See [Compounds](compounds.md).
 ---@field cover? LevelInput.cover[] Beyond those of props and walls.
 ---@field cover_height? number Of the lowest obstacle that has them.
 ---@field cover_spacing? number|false Metres at most between the points generated along a wall.
@@ -814,18 +814,18 @@
 ---@field map? string[] Rows of 1 m cells, north first: `#` wall, `o` low cover, `.` floor.
 ---@field markers? table<string, Position> Named places, for `ai.marker`.
 ---@field props? PlacementInput[]
----@field routes? LevelInput.routes[]
+---@field routes? LevelInput.routes[] See [Routes](routes.md).
 ---@field size? Position Metres from (0, 0), each from 1 to 2048. Without it, the map's, or 100 by 100.
 ---@field spawns? SpawnInput[]
----@field volumes? LevelInput.volumes[]
----@field walls? LevelInput.walls[]
+---@field volumes? LevelInput.volumes[] Areas that scripts can ask about, or that change sight or music.
+---@field walls? LevelInput.walls[] Fixed obstacles, each a box or an outline.
 ---@field [string] "no such field"
 
 ---@class PackInput
 ---@field depends? string[] Packs that must be there, and whose names it may use bare.
 ---@field level? string The level to start in. Without it, the first by name; Lua before Tiled.
 ---@field name? string Without it, the folder's.
----@field version? string
+---@field version? string For people; nothing compares it.
 ---@field [string] "no such field"
 
 ---@alias DefinitionKind "behavior"|"npc"|"profile"|"action"|"hook"|"weapon"|"prefab"|"team"|"compound"|"request"|"callout"|"state"|"tuning"|"command"
