@@ -29,7 +29,7 @@ ai.hook "open" {
   end,
 }
 
--- A locked profile may come free, and another window may change it. A fight is never held up for it.
+-- A locked profile may come free, and another window may change it. No fight is held up for it.
 ai.hook "retry" {
   on = "dungeon.retry",
   run = function()

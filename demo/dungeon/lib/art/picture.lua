@@ -110,7 +110,8 @@ function PANELS.history(pen, memory)
   pen:box(-370, -270, 740, 470).alpha = 0.94
   row(-236, hud.MUTED, "When (UTC)", "End", "Rooms", "Time", "Banked")
   for index, run in ipairs(runs) do
-    local won, time = run.won == 1, hud.clock(math.min(tonumber(run.seconds) or 0, 1e9))
+    local won, time =
+      run.won == 1, hud.clock(math.max(0, math.min(tonumber(run.seconds) or 0, 1e9)))
     row(
       index * 40 - 230,
       won and hud.GOLD or nil,
