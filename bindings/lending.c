@@ -14,6 +14,7 @@ struct pk_call {
   int answer; // on the stack
   bool failed, starved;
   double entered;
+  const char *game;
 };
 
 static int push_answer(lua_State *state) {
@@ -36,6 +37,8 @@ void pk_call_fail(pk_call *call, const char *message) {
   pk_call_return(call, &text);
   if (call) call->failed = true;
 }
+
+const char *pk_call_game(const pk_call *call) { return call ? call->game : NULL; }
 
 static pk_call begin_call(lua_State *state) {
   lua_settop(state, 0);
@@ -63,8 +66,10 @@ static int host_call(lua_State *state) {
   const pk_lending *lending = &pk_world_of(state)->lending;
   const pk_function *function =
       &lending->functions.items[check_number(state, lending->functions.count) - 1];
-  pk_value *arguments = pk_value_export_from(state, 2);
+  pk_value *arguments = pk_value_export_from(state, 3);
+  const char *game = lua_tostring(state, 2); // which the registry keeps alive
   pk_call call = begin_call(state);
+  call.game = game;
   function->call(function->user, arguments, &call);
   pk_value_free(arguments);
   return end_call(&call);

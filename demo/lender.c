@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <sqlite3.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "common.h"
@@ -18,6 +19,12 @@ static void run_store(void *user, const pk_value *arguments, pk_call *call) {
   const pk_value *request = pk_value_item(arguments, 0);
   const char *refusal = store_refusal(request);
   uint32_t tick = lender->world ? pk_world_ticks(lender->world) : ++lender->calls;
+  if (lender->lasting) {
+    char path[FILENAME_MAX];
+    const char *game = pk_call_game(call);
+    bool named = game && user_database(path, sizeof path, game, lender->folder);
+    store_use_file(lender->store, named ? path : "");
+  }
   if (refusal) pk_call_fail(call, refusal);
   else pk_call_return(call, store_run(lender->store, request, tick));
 }
@@ -52,10 +59,8 @@ void lender_open(lender *made, const options *options, pk_config *config) {
                                  {"store", run_store, made, .kind = PK_EFFECT},
                                  {"token", token, made, .kind = PK_QUERY},
                                  {"luck", luck, made, .kind = PK_QUERY}}};
-  char path[FILENAME_MAX];
-  if (made->lasting && !user_database(path, sizeof path, options->packs[0], options->data))
-    *path = 0;
-  made->store = store_create(made->lasting ? path : NULL);
+  made->store = store_create();
+  made->folder = options->data ? copy_text(options->data) : NULL;
   config->functions = made->functions;
   config->function_count = LENT_FUNCTIONS;
 }
@@ -63,6 +68,7 @@ void lender_open(lender *made, const options *options, pk_config *config) {
 void lender_close(lender *lender) {
   if (lender->store) store_destroy(lender->store);
   scene_release(&lender->scene);
+  free(lender->folder);
   memset(lender, 0, sizeof *lender);
 }
 

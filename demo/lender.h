@@ -14,6 +14,7 @@ typedef struct {
   scene scene;
   store *store;
   bool lasting; // the store is a file
+  char *folder; // of that file, unless it is the data folder
   bool lucky;
   uint32_t tokens, calls;
   pk_function functions[LENT_FUNCTIONS];

@@ -43,10 +43,11 @@ struct store {
   pk_value answer;
 };
 
-store *store_create(const char *path) {
-  store *store = allocate(1, sizeof *store);
-  store->path = path ? copy_text(path) : NULL;
-  return store;
+store *store_create(void) { return allocate(1, sizeof(store)); }
+
+void store_use_file(store *store, const char *path) {
+  free(store->path);
+  store->path = copy_text(path);
 }
 
 static void drop_answer(store *store) {

@@ -6,10 +6,11 @@
 
 typedef struct store store;
 
-// With a null path it is kept in memory, and lost with the store. An empty path says that there is
-// no data folder. No file is touched before the first call.
-store *store_create(const char *path);
+// It is kept in memory, and lost with the store.
+store *store_create(void);
 void store_destroy(store *store);
+// Has the calls from here on use a file instead. An empty path says that there is no data folder.
+void store_use_file(store *store, const char *path);
 
 // Gives a new store in memory the contents of another.
 bool store_copy(store *to, const store *from);

@@ -26,10 +26,9 @@ static int end_loan(lua_State *state) {
   return 0;
 }
 
-// Takes a game's folder and one for its database, or nil.
+// Takes a folder for the database, or nil.
 static int lend(lua_State *state) {
-  const char *game = luaL_checkstring(state, 1);
-  options asked = {COMMAND_TEST, &game, 1, .data = luaL_optstring(state, 2, NULL)};
+  options asked = {COMMAND_TEST, .data = luaL_optstring(state, 1, NULL)};
   loan *made = lua_newuserdatauv(state, sizeof *made, 0);
   *made = (loan){0};
   if (luaL_newmetatable(state, LENDER)) {

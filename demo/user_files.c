@@ -33,11 +33,6 @@ static bool data_folder(char folder[FILENAME_MAX]) {
               FILENAME_MAX);
 }
 
-static char *resolve(const char *game_folder) {
-  char *resolved = realpath(game_folder, NULL);
-  return resolved ? resolved : copy_text(game_folder);
-}
-
 bool make_folders_for(const char *path) {
   char *partial = copy_text(path);
   int problem = 0;
@@ -55,21 +50,33 @@ bool make_folders_for(const char *path) {
 bool user_file(char *path, size_t size, const char *game_folder, const char *ending) {
   char folder[FILENAME_MAX];
   if (!data_folder(folder)) return false;
-  char *game = resolve(game_folder);
+  char *game = realpath(game_folder, NULL);
+  if (!game) game = copy_text(game_folder);
   int length = snprintf(path, size, "%s/%.64s-%08x.%s", folder, file_name(game),
                         (unsigned)hash_text(game), ending);
   free(game);
   return fits(length, size) && make_folders_for(path);
 }
 
-bool user_database(char *path, size_t size, const char *game_folder, const char *folder) {
-  char usual[FILENAME_MAX];
-  if (!folder && !data_folder(usual)) return false;
+// What some file system cannot have in a name becomes "%2F" or the like. Players have these files,
+// so the rule must never change.
+static bool escape(char *escaped, size_t size, const char *name) {
+  size_t used = 0;
+  for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
+    bool plain = *at >= ' ' && *at != 0x7F && !strchr("\"%*/:<>?\\|", *at);
+    int length = snprintf(escaped + used, size - used, plain ? "%c" : "%%%02X", *at);
+    if (!fits(length, size - used)) return false;
+    used += (size_t)length;
+  }
+  escaped[used] = 0;
+  return true;
+}
+
+bool user_database(char *path, size_t size, const char *game, const char *folder) {
+  char usual[FILENAME_MAX], name[FILENAME_MAX];
+  if (!escape(name, sizeof name, game) || (!folder && !data_folder(usual))) return false;
   folder = folder ? folder : usual;
-  char *game = resolve(game_folder);
   // SQLite takes a path that starts with "file:" for a URI.
-  int length =
-      snprintf(path, size, "%s%s/%s.sqlite", *folder == '/' ? "" : "./", folder, file_name(game));
-  free(game);
-  return fits(length, size);
+  return fits(snprintf(path, size, "%s%s/%s.sqlite", *folder == '/' ? "" : "./", folder, name),
+              size);
 }

@@ -10,9 +10,9 @@
 // Such as ".../picket/compound-1a2b3c4d.save" for the ending "save". Games in folders of the same
 // name get different files. It makes the data folder.
 bool user_file(char *path, size_t size, const char *game_folder, const char *ending);
-// Such as ".../picket/dungeon.sqlite", which stays the game's when its folder is moved. It lies in
+// Such as ".../picket/dungeon.sqlite" for the `game` whose pack is called "dungeon". It lies in
 // `folder`, or else in the data folder. Nothing is made.
-bool user_database(char *path, size_t size, const char *game_folder, const char *folder);
+bool user_database(char *path, size_t size, const char *game, const char *folder);
 // Makes the folders on the way to a file.
 bool make_folders_for(const char *path);
 

@@ -34,24 +34,32 @@ local function look_up(name, ...)
   return key, answers.recall(key)
 end
 
+---@param index integer
+---@param ... any
+---@return boolean answered
+---@return any value
+local function call(index, ...)
+  return native.host_call(index, world.registry and world.registry.game.name, ...)
+end
+
 ---@type table<string, fun(index: integer, name: string, ...: any): any>
 local CALLERS = {}
 
 function CALLERS.pure(index, name, ...)
-  return pass_on(name, nil, native.host_call(index, ...))
+  return pass_on(name, nil, call(index, ...))
 end
 
 function CALLERS.query(index, name, ...)
   local key, answered, value = look_up(name, ...)
   if answered ~= nil then return pass_on(name, key, answered, value) end
-  return pass_on(name, key, native.host_call(index, ...))
+  return pass_on(name, key, call(index, ...))
 end
 
 function CALLERS.effect(index, name, ...)
   local key, answered, value = look_up(name, ...)
   if answered ~= nil then return pass_on(name, key, answered, value) end
   if answers.rerun then return pass_on(name, key, false, UNANSWERED) end
-  return pass_on(name, key, native.host_call(index, ...))
+  return pass_on(name, key, call(index, ...))
 end
 
 function CALLERS.output(index, name, ...)

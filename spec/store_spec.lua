@@ -74,6 +74,23 @@ it("binds values, is all or nothing, and migrates", function()
   assert.equal(before, helper.read(path))
 end)
 
+it("is named after the game's pack, whatever its folder and its mods are called", function()
+  local code = PRELUDE:format "" .. 'ai.hook "note" { on = "start", run = function() %s end }'
+  local function visit(folder, name, before)
+    local script = code:format(("assert(count() == %d) %s"):format(before, ADD))
+    local manifest = ("return { name = %q }"):format(name)
+    local game = helper.pack({ ["pack.lua"] = manifest }, folder)
+    local mod = helper.pack({ ["behaviors/main.lua"] = script }, "extra")
+    local arguments = { "sim", game, "--mod", mod, "--seconds", "0.1", "--data", data }
+    local status, output, log = helper.run(process_helper.picket(arguments))
+    assert.equal(0, status, output .. log)
+  end
+  visit("game", "Château 2", 0)
+  visit("game-1.1", "Château 2", 1)
+  visit("game", "../up 100%", 0)
+  assert.same({ "..%2Fup 100%25.sqlite", "Château 2.sqlite" }, files())
+end)
+
 it("reaches no other file", function()
   run(([[
     local other = %q

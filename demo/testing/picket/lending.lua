@@ -2,7 +2,7 @@
 
 local picket = require "picket"
 
----@param lend fun(game: string, data?: string): userdata lends to the next world, while it lasts
+---@param lend fun(data?: string): userdata lends to the next world, while it lasts
 return function(lend)
   local make, lenders = picket.world, setmetatable({}, { __mode = "k" })
   function picket.world(options)
@@ -13,8 +13,7 @@ return function(lend)
     end
     local data = rest.data
     rest.data = nil
-    local game = type(rest.packs) == "table" and rest.packs[1] or "."
-    local lender = lend(tostring(game), data)
+    local lender = lend(data)
     local made, world = pcall(make, rest)
     if not made then error(world, 2) end
     lenders[world] = lender
