@@ -5,7 +5,9 @@ local bot = {}
 
 local THINK, REACTION, ALERTNESS, AIM_ERROR = 0.1, 0.22, 0.6, 0.12
 
+-- It is told the last room that it made for, whose middle is slow to find.
 local LOOK = [[
+  local known, heart = %d, ai.vector(%.17g, %.17g)
   local tiles, stats = require "tiles", require("items").stats(run)
   local seen = { screen = memory.screen, now = ai.now(), at = hero.position, threats = {},
     wounds = stats.health - hero.health, stats = stats, dash = hero.memory.next_dash or 0 }
@@ -43,7 +45,8 @@ local LOOK = [[
         if not done and from.seen and cost < best then goal, best = index, cost end
       end
     end
-    goal = run.exit or goal and tiles.heart(run.map, goal)
+    seen.room, seen.heart = goal, goal and (goal == known and heart or tiles.heart(run.map, goal))
+    goal = run.exit or seen.heart
     for _, chest in ipairs(run.chests) do
       if not chest.open and tiles.room_at(run.map, chest.at) == run.room then goal = chest.at end
     end
@@ -84,13 +87,14 @@ end
 
 -- Plays the run that is under way to its end, or for so many seconds, and gives its result.
 function bot.play(game, seconds, on_think)
-  local state = 1
+  local state, room, heart = 1, 0, { x = 0, y = 0 }
   local function random()
     state = state * 6364136223846793005 + 1442695040888963407
     return (state >> 11) / (1 << 53)
   end
   for _ = 1, seconds / THINK do
-    local seen = game:run(LOOK)
+    local seen = game:run(LOOK:format(room, heart.x, heart.y))
+    room, heart = seen.room or room, seen.heart or heart
     if seen.screen ~= "run" then break end
     act(game, seen, random)
     game:step(THINK)
