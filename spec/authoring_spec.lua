@@ -2,9 +2,7 @@ local helper = require "spec.helper"
 local lfs = require "lfs"
 local process_helper = require "spec.process_helper"
 
-local function picket(...)
-  return helper.run("timeout 120 " .. process_helper.picket { ... })
-end
+local picket = process_helper.run
 
 local function has(text, part)
   assert.matches(part, text, 1, true)

@@ -2,9 +2,7 @@ local helper = require "spec.helper"
 local json = require "dkjson"
 local process_helper = require "spec.process_helper"
 
-local function picket(...)
-  return helper.run("timeout 120 " .. process_helper.picket { ... })
-end
+local picket = process_helper.run
 
 describe("the crowd demo", function()
   after_each(process_helper.clean)

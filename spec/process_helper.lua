@@ -43,6 +43,11 @@ function process_helper.picket(arguments, environment)
   return table.concat(words, " ")
 end
 
+-- Runs the program to its end, and gives its status, output and messages.
+function process_helper.run(...)
+  return helper.run("timeout 120 " .. process_helper.picket { ... })
+end
+
 -- The process is ended by process_helper.clean, or by its own `stop`.
 function process_helper.start(command)
   local folder = os.tmpname()

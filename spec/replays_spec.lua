@@ -3,9 +3,7 @@ local json = require "dkjson"
 local lfs = require "lfs"
 local process_helper = require "spec.process_helper"
 
-local function picket(...)
-  return helper.run("timeout 120 " .. process_helper.picket { ... })
-end
+local picket = process_helper.run
 
 local function has(text, part)
   assert.matches(part, text, 1, true)
