@@ -78,10 +78,7 @@ local function problem_of(map)
 end
 
 it("makes 1,000 dungeons that are connected, with every shape and no blocked door", function()
-  local seen, lit, tops, pause = {}, 0, 0, collectgarbage("setpause", 1000)
-  finally(function()
-    collectgarbage("setpause", pause)
-  end)
+  local seen, lit, tops = {}, 0, 0
   for seed = 1, 1000 do
     local map, shapes, kinds = generator.dungeon(seed), {}, {}
     local problem = problem_of(map)
