@@ -111,7 +111,8 @@ typedef struct pk_call pk_call;
 // Each copies what it is given. The last counts; with neither, the script gets nil.
 PK_API void pk_call_return(pk_call *call, const pk_value *result);
 PK_API void pk_call_fail(pk_call *call, const char *message); // raises an error in the script
-// The name of the game's pack, as in "NAME:guard". Null in an action, and while files first load.
+// The name of the game's pack, as in "NAME:guard". Null with no game, in an action, and while
+// files first load.
 PK_API const char *pk_call_game(const pk_call *call);
 
 // What becomes of a call when a seek or a replay runs a tick again. The answers of the first two

@@ -4,7 +4,7 @@
 
 #include "platform.h"
 
-#define CHUNK 64
+#define LEAST_CHUNK 32
 // Jobs come in bursts and end together, so a thread watches for this many reads before it sleeps.
 #define PATIENCE 100000
 
@@ -23,9 +23,15 @@ struct pk_pool {
   atomic_uint next;
 };
 
+// Chunks shrink as the work runs out: long ones prefetch well, and short ones end together.
 static void take_chunks(pk_pool *pool) {
-  for (uint32_t begin; (begin = atomic_fetch_add(&pool->next, CHUNK)) < pool->count;)
-    pool->task(pool->context, begin, pool->count - begin < CHUNK ? pool->count : begin + CHUNK);
+  for (unsigned begin = pool->next; begin < pool->count;) {
+    uint32_t left = pool->count - begin, size = left / (3 * (pool->worker_count + 1));
+    if (size < LEAST_CHUNK) size = left < LEAST_CHUNK ? left : LEAST_CHUNK;
+    if (!atomic_compare_exchange_weak(&pool->next, &begin, begin + size)) continue;
+    pool->task(pool->context, begin, begin + size);
+    begin = pool->next;
+  }
 }
 
 // A worker that wakes too late for a job is not waited for.
@@ -76,7 +82,7 @@ void pk_pool_destroy(pk_pool *pool) {
 
 void pk_pool_run(void *self, uint32_t count, pk_task task, void *context) {
   pk_pool *pool = self;
-  if (count <= 2 * CHUNK) {
+  if (count <= 4 * LEAST_CHUNK) {
     task(context, 0, count);
     return;
   }

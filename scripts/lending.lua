@@ -39,7 +39,8 @@ end
 ---@return boolean answered
 ---@return any value
 local function call(index, ...)
-  return native.host_call(index, world.registry and world.registry.game.name, ...)
+  local game = world.registry and world.registry.game
+  return native.host_call(index, game and game.name, ...)
 end
 
 ---@type table<string, fun(index: integer, name: string, ...: any): any>
