@@ -125,15 +125,20 @@ pk_scan pk_grid_scan(const pk_grid *grid, const pk_query *query) {
   return start_scan(grid, query, query->radius);
 }
 
+typedef struct {
+  pk_reals distance2;
+  pk_wholes index;
+  size_t matches; // a bit for each
+} tested;
+
 // Every lane is written, and the count steps over those that match: there is no branch to mistake.
-static inline size_t gather(pk_neighbour *found, size_t count, pk_reals distance2, pk_wholes index,
-                            size_t matches) {
+static inline size_t gather(pk_neighbour *found, size_t count, tested four) {
   pk_wholes pairs[2];
-  pk_interleave((pk_wholes)distance2, index, pairs);
+  pk_interleave((pk_wholes)four.distance2, four.index, pairs);
 #pragma GCC unroll 4
   for (int lane = 0; lane < PK_LANES; lane++) {
     memcpy(found + count, (const char *)pairs + lane * sizeof *found, sizeof *found);
-    count += matches >> lane & 1;
+    count += four.matches >> lane & 1;
   }
   return count;
 }
@@ -146,7 +151,9 @@ __attribute__((always_inline)) static inline uint32_t scan_on(pk_scan *scan, pk_
   const uint32_t *row = scan->row, *last = scan->last;
   uint32_t at = scan->at, width = scan->width;
   float limit = scan->limit, squared = query.cosine * fabsf(query.cosine);
-  while (row <= last && count <= PK_BATCH - PK_LANES) {
+  // Each four are gathered a turn late, or the next loads would wait to learn where they go.
+  tested before = {0};
+  while (row <= last && count <= PK_BATCH - 2 * PK_LANES) {
     uint32_t end = row[width];
     pk_reals x = pk_load(grid.x + at) - query.center.x, y = pk_load(grid.y + at) - query.center.y,
              z = pk_load(grid.z + at) - query.center.z, flat = x * x + y * y,
@@ -159,16 +166,18 @@ __attribute__((always_inline)) static inline uint32_t scan_on(pk_scan *scan, pk_
       pk_reals ahead = x * query.forward.x + y * query.forward.y;
       near &= ahead * pk_abs(ahead) >= squared * flat;
     }
-    count = gather(found, count, distance2, index, pk_bits(near) & ~pk_bits(unwanted));
+
     // On along the row, or to the start of the next, again with no branch.
     at += PK_LANES;
     uint32_t done = -(uint32_t)(at >= end), next = row[grid.columns];
     at ^= (at ^ next) & done;
     row += (uint32_t)grid.columns & done;
+    count = gather(found, count, before);
+    before = (tested){distance2, index, pk_bits(near) & ~pk_bits(unwanted)};
   }
   scan->row = row;
   scan->at = at;
-  return (uint32_t)count;
+  return (uint32_t)gather(found, count, before);
 }
 
 uint32_t pk_scan_on(pk_scan *scan, pk_neighbour found[PK_BATCH], uint32_t count) {
@@ -278,9 +287,10 @@ uint32_t pk_grid_nearest(const pk_grid *grid, const pk_query *query, pk_neighbou
   pk_neighbour batch[PK_BATCH];
   uint32_t count = 0;
   float radius = likely_radius(grid, query, most);
-  for (bool whole = false; !whole && count<most; radius *= 2 * count> most ? 1.3f : 1.7f) {
+  for (bool whole = false; !whole && count < most;) {
     whole = !(radius * 1.15f < query->radius);
     count = nearest_within(grid, query, whole ? query->radius : radius, batch, most);
+    radius *= count > most / 2 ? 1.3f : 1.7f;
   }
   memcpy(found, batch, count * sizeof *batch);
   return count;
