@@ -31,6 +31,7 @@ static double read_clock(clockid_t clock) {
 }
 
 double pk_clock(void) { return read_clock(CLOCK_MONOTONIC); }
+double pk_cpu_clock(void) { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
 const char *pk_environment(const char *name) { return getenv(name); }
 
 void pk_lock_init(pk_lock *lock) { pthread_mutex_init(lock, NULL); }

@@ -12,6 +12,8 @@
 
 // Seconds on a clock that never goes back.
 double pk_clock(void);
+// Seconds that this thread has run for.
+double pk_cpu_clock(void);
 const char *pk_environment(const char *name);
 
 typedef pthread_mutex_t pk_lock;

@@ -1,7 +1,6 @@
 #include "vm.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 #include "natives.h"
 #include "world.h"
@@ -102,9 +101,9 @@ static void check_time(pk_vm *vm) {
   if (budget->slice_start > 0 && now - budget->slice_start > SLOW_SLICE) {
     budget->slow_seconds += now - budget->slice_start;
     // A process that only waits its turn on a busy machine is not blamed either.
-    double used = (double)clock() / CLOCKS_PER_SEC;
+    double used = pk_cpu_clock();
     if (!budget->slow_slices) budget->slow_since = used;
-    bool worked = used < 0 || used - budget->slow_since > SLOW_SECONDS / 2;
+    bool worked = used - budget->slow_since > SLOW_SECONDS / 2;
     if (++budget->slow_slices >= SLOW_SLICES && budget->slow_seconds > SLOW_SECONDS && worked)
       exhaust(vm, too_long);
   }

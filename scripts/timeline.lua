@@ -63,7 +63,8 @@ end
 ---@param entries? table[]
 ---@param again? boolean whether they are happening anew
 local function perform(entries, again)
-  for _, entry in ipairs(entries or {}) do
+  if not entries then return end -- a tick with nothing to do makes no garbage
+  for _, entry in ipairs(entries) do
     local call = calls[entry[1]]
     if call then
       if again and is_kept() then note(entry) end
