@@ -252,24 +252,34 @@ static void push_value(lua_State *state, const unsigned char **next) {
   }
 }
 
+// As tables, events can be many times their size here. So the newest pages are unpacked first, and
+// those for which there is no room are lost.
 static int take_log(lua_State *state) {
-  enum { TAKEN = 1, LOG, LIST };
+  enum { LOG = 1, TAKEN, LIST };
+  const pk_vm *vm = pk_vm_of(state);
   lua_settop(state, 0);
-  lua_newtable(state);
   event_log *log = push_log(state);
   drop_pages(state, log, false);
+  lua_Integer count = (lua_Integer)log->events, lost = count;
+  lua_createtable(state, (int)count, 0);
   lua_getiuservalue(state, LOG, PAGES);
-  lua_Integer place = log->events > MOST_EVENTS ? MOST_EVENTS - (lua_Integer)log->events : 0;
-  for (lua_Integer number = log->first; number <= log->last; number++, lua_settop(state, LIST)) {
+  uint64_t most = vm->allocated + vm->heap_cap / 3 * 2;
+  for (lua_Integer number = log->last; number >= log->first && vm->allocated < most; number--) {
     lua_rawgeti(state, LIST, number);
     const page *each = lua_touserdata(state, -1);
+    lua_Integer place = lost -= (lua_Integer)each->events;
     for (const unsigned char *next = each->bytes; next < each->bytes + each->used;) {
       push_value(state, &next);
-      if (++place > 0) lua_rawseti(state, TAKEN, place);
-      else lua_pop(state, 1);
+      lua_rawseti(state, TAKEN, ++place);
     }
+    lua_settop(state, LIST);
   }
-  lua_settop(state, LOG);
+  if (lost < count - MOST_EVENTS) lost = count - MOST_EVENTS;
+  for (lua_Integer place = 1; lost && place <= count; place++) {
+    lua_rawgeti(state, TAKEN, place + lost);
+    lua_rawseti(state, TAKEN, place);
+  }
+  lua_pushvalue(state, LOG);
   drop_pages(state, log, true);
   lua_settop(state, TAKEN);
   return 1;

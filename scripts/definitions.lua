@@ -81,6 +81,13 @@ local function inherit(spec, own, name)
   return fields
 end
 
+---A hook's `about` belongs to its `run`, so a patch or an heir with another does not take it over.
+---@param kind string
+---@param fields table checked ones
+local function unfilter(kind, fields)
+  if kind == "hook" and fields.run then fields.about = fields.about or false end
+end
+
 local SILENT = { path = {}, report = function() end }
 
 ---Patches a definition, after its ancestors, since a `function(old)` may read what it inherits.
@@ -101,6 +108,7 @@ local function apply_patches(registry, kind, name, own, pending, problems)
     local old = inherit(spec, own, name) or native.snapshot(own[name])
     validate.complete(spec, old, SILENT)
     local fields = patches.check(registry, patch, old, checker_for(registry, patch, problems))
+    unfilter(kind, fields)
     table.insert(registry.entries[kind][name].layers, { place = patch, fields = fields })
     own[name] = validate.merge(own[name], fields)
   end
@@ -117,6 +125,7 @@ local function resolve_kind(registry, kind, pending, problems)
   for _, name in ipairs(names) do
     own[name] =
       validate.check(spec, entries[name].fields, checker_for(registry, entries[name], problems))
+    if own[name].extends then unfilter(kind, own[name]) end
     entries[name].layers = { { place = entries[name], fields = own[name] } }
   end
   for _, name in ipairs(native.keys(pending)) do

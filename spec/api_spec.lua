@@ -84,6 +84,42 @@ describe("the ai API", function()
     assert.same({}, world:events())
   end)
 
+  it("gives the host the newest events when all would not fit in memory", function()
+    local world = helper.world("", { max_megabytes = 8 })
+    for n = 1, 60 do
+      world:eval(
+        ("local all = {} for i = 1, 2000 do all[i] = {} end ai.emit('x', { n = %d, all = all })"):format(
+          n
+        )
+      )
+    end
+    local events = world:events()
+    assert.is_true(#events > 1 and #events < 60)
+    for index, event in ipairs(events) do
+      assert.same({ 60 - #events + index, 2000 }, { event.n, #event.all })
+    end
+    assert.same({}, world:events())
+  end)
+
+  it("does not narrow a patch's or an heir's run to those that the stock hook is about", function()
+    local world = helper.scene(
+      "{}",
+      [[
+      ai.patch("hook", "grow_suspicious", { run = function(event) ai.memory[event.agent.name] = true end })
+      ai.hook "heir" { extends = "report_sighting", on = "heard", run = function(event)
+        ai.memory.heir = (ai.memory.heir or "") .. event.agent.name
+      end }
+      ai.patch("hook", "call_on_sight", { on = "heard", about = "garrison", run = function(event)
+        ai.memory.narrow = (ai.memory.narrow or "") .. event.agent.name
+      end })]]
+    )
+    world:spawn { npc = "guard", name = "g", at = { 5, 5 } }
+    world:spawn { npc = "shooter", name = "s", at = { 7, 5 } }
+    world:eval "ai.noise { at = { 6, 6 } }"
+    world:step(0.05)
+    assert.same({ g = true, s = true, heir = "gs", narrow = "s" }, world:eval "return ai.memory")
+  end)
+
   it("finds the props near a place as a scan of all would", function()
     local world = helper.world ""
     assert.is_true(world:eval [[
