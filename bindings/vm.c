@@ -176,6 +176,7 @@ void pk_vm_hold_collector(pk_vm *vm) {
 // grown is also gone through while nothing is allocated.
 void pk_vm_collect(pk_vm *vm) {
   vm->owed += vm->allocated - vm->allocated_at_hold;
+  if (vm->owed > vm->bytes) vm->owed = vm->bytes; // a full collection has paid the rest
   uint64_t steps = vm->owed / (TICKS_TO_PAY * BYTES_A_STEP);
   vm->owed -= steps * BYTES_A_STEP;
   if (vm->bytes > vm->settled + vm->settled / 4 && steps < vm->bytes / HELD_BYTES_A_STEP)

@@ -197,8 +197,6 @@ function agents.run(record, call, ...)
   return ran, result
 end
 
-local NOBODY = false --[[@as any]]
-
 ---Like `run`, for one think after another. They stop early when one faults or has to end.
 ---@param think fun() it keeps `world.thinker` and `world.record` up to date
 function agents.think(think)
@@ -209,7 +207,8 @@ function agents.think(think)
     record.faulted = true
   end
   -- Not nil: keys that come and go in every tick would have the table rebuilt.
-  world.thinker, world.record, world.leaf = false, NOBODY, false
+  ---@diagnostic disable-next-line: assign-type-mismatch
+  world.thinker, world.record, world.leaf = false, false, false
   if record and (not ran or record.ending) then agents.interrupt(record, "error") end
 end
 

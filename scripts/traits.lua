@@ -82,12 +82,20 @@ local function check_name(name)
   end
 end
 
+---One that a script has set comes back as it was given, which may be an integer.
+---@param record Record
+---@param name string
+---@return number
+local function read(record, name)
+  return record.traits and record.traits[name] or (select(NAMES[name], traits.of(record)))
+end
+
 ---@param record Record
 ---@return table<string, number>
 function traits.copy(record)
   local copy = {}
-  for name, place in next, NAMES do
-    copy[name] = select(place, traits.of(record))
+  for name in next, NAMES do
+    copy[name] = read(record, name)
   end
   return copy
 end
@@ -100,7 +108,7 @@ function traits.view(record)
     or setmetatable({}, {
       __index = function(_, name)
         check_name(name)
-        return record.agent.valid and select(NAMES[name], traits.of(record)) or nil
+        return record.agent.valid and read(record, name) or nil
       end,
       __newindex = function(_, name, value)
         check_name(name)

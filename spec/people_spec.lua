@@ -141,6 +141,8 @@ describe("a personality", function()
     local second = courages(world)
     assert.near(first[1] + 0.2, second[1], 1e-9)
     assert.equal(0.05, second[2])
+    local whole = "local traits = ai.agent(3).traits traits.caution = 1 return traits.caution .. ''"
+    assert.equal("1", world:eval(whole))
     local other = helper.open { packs = { folder }, seed = 5 }
     other:spawn { npc = "person", at = { 50, 50 } }
     assert.not_equal(second[1], courages(other)[1])
