@@ -170,7 +170,7 @@ static void read_agents(view *view) {
 
 static void read_tools(view *view, float seconds) {
   if (!inspector_read(&view->inspector, view->game->world))
-    notices_toast(&view->notices, COLOR_WARY, "The inspector is off", "Start with --tools on.");
+    notices_toast(&view->notices, COLOR_WARY, "The inspector is off", "start with --tools on");
   timeline_read(&view->timeline, view->game, view->inspector.agent);
   if (view->overlays[OVERLAY_PROFILER])
     profiler_update(&view->profiler, view->game->world, seconds);
