@@ -69,7 +69,7 @@ RUN_LUA = PICKET_BUILD='$(BUILD)' LUA_CPATH='$(BUILD)/?.so;;' LD_PRELOAD='$(PREL
 TOOLS = PATH="$$PWD/build/stylua/node_modules/.bin:$$PWD/build/tools/bin:$$PATH"
 
 .PHONY: all library examples install uninstall dist run setup setup-lint test test-c test-lua test-sanitized \
-	test-threads test-portable test-install fuzz-saves conformance fuzz-levels bench bench-peers reference lint \
+	test-threads test-memory test-portable test-install fuzz-saves conformance fuzz-levels bench bench-peers reference lint \
 	format clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -262,6 +262,9 @@ test-portable: $(BUILD)/spec/kernel/war_hash
 		CPPFLAGS=$(call quote,$(CPPFLAGS) -DPK_PORTABLE)
 	native=$$($<) && portable=$$(build/portable/spec/kernel/war_hash) && \
 		echo "native:   $$native" && echo "portable: $$portable" && [ "$$native" = "$$portable" ]
+
+test-memory: $(BUILD)/spec/embedding/memory_test
+	STRIDE=1 $<
 
 fuzz-saves:
 	FUZZ_ROUNDS=$(or $(ROUNDS),20000) $(MAKE) test-sanitized SPEC=spec/saves_spec.lua C_TESTS=

@@ -5,7 +5,8 @@
 // swapped in, those while files are listed, and every STRIDE-th of the rest.
 // It does so again with the stock pack, which is read from the disk, but only in new places,
 // and in one of the three ways at each.
-// With STRIDE=1 in the environment it fails them all, which takes many minutes.
+// STRIDE=1 in the environment fails them all, as `make test-memory` does. STOCK_STRIDE is the same
+// for the stock pack, which has seven times as many.
 #undef _XOPEN_SOURCE
 #define _XOPEN_SOURCE 700
 #include <execinfo.h>
@@ -284,8 +285,8 @@ static void every_call_succeeds_or_says_so_and_nothing_leaks(void **state) {
   (void)state;
   static reference expected;
   static bool seen[PLACES];
-  const char *stride = getenv("STRIDE");
   for (int stock = 0; stock < 2; stock++) {
+    const char *stride = getenv(stock ? "STOCK_STRIDE" : "STRIDE");
     host unhindered = {.stock = stock}, hindered = {.stock = stock, .seen = seen};
     hindered.stride = stride ? strtol(stride, NULL, 10) : stock ? 9973 : 997;
     live(&unhindered, &expected);
