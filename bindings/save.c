@@ -9,7 +9,7 @@
 #include "world.h"
 
 #define MAGIC "PICKET\x1a"
-#define FORMAT 2
+#define FORMAT 3
 #define CHECKSUM_SIZE 8
 
 static int write_save(lua_State *state) {

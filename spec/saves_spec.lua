@@ -231,6 +231,16 @@ describe("saves", function()
     end)
   end
 
+  it("of format 3 still open", function()
+    local world = helper.open { packs = { "spec/packs/raid" } }
+    assert.is_true(world:restore(helper.read "spec/fixtures/raid-format-3.save"))
+    assert.equal("combat", world:overview().compounds[1].state)
+    world:step(2)
+    -- Its host has said nothing more, so the hosted body is where it was reported.
+    assert.near(0, helper.distance(world:agent("hosted").position, { x = 44, y = 27, z = 0 }), 1e-6)
+    assert.same({}, world:errors())
+  end)
+
   it("of format 2 still open", function()
     local world = helper.open { packs = { "spec/packs/raid" } }
     assert.is_true(world:restore(helper.read "spec/fixtures/raid-format-2.save"))
