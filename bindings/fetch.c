@@ -108,7 +108,7 @@ void pk_fetch_ahead(lua_State *state, uint32_t place, uint32_t count) {
     }
     const pk_mind *mind = &kernel->minds[slot];
     for (uint32_t i = 0; i < mind->count; i++) {
-      uint32_t other = (uint32_t)(mind->contacts[i].subject & PK_MAX_AGENTS) - 1;
+      uint32_t other = pk_slot_in(mind->contacts[i].subject);
       if (other < kernel->slots) __builtin_prefetch(&kernel->bodies[other]);
     }
     fetch(&kernel->bodies[slot], sizeof *kernel->bodies);

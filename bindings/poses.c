@@ -58,7 +58,7 @@ pk_pose pk_pose_of(const pk_stance *stance, uint32_t tick) {
 bool pk_world_pose_sized(pk_world *world, int64_t id, pk_pose *pose, size_t pose_size) {
   if (!world || !pose) return false;
   pk_poses *poses = &world->poses;
-  uint32_t slot = (uint32_t)((pk_id)id & PK_MAX_AGENTS) - 1;
+  uint32_t slot = pk_slot_in((pk_id)id);
   pk_lock_take(&poses->lock);
   pk_stance stance =
       slot < poses->shown.stances.count ? poses->shown.stances.items[slot] : (pk_stance){0};

@@ -21,6 +21,9 @@ typedef uint64_t pk_id;
 #define PK_CONTACTS 8
 #define PK_CORRIDOR 24
 
+// The slot that an id names, whether or not it is stale. Nobody's is PK_NONE.
+static inline uint32_t pk_slot_in(pk_id id) { return (uint32_t)(id & PK_MAX_AGENTS) - 1; }
+
 typedef struct {
   float radius, height, crouch_height;
   uint32_t keys;

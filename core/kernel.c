@@ -81,7 +81,7 @@ const pk_grid *pk_kernel_index(pk_kernel *kernel) {
 }
 
 uint32_t pk_agent_slot(const pk_kernel *kernel, pk_id id) {
-  uint32_t slot = (uint32_t)(id & PK_MAX_AGENTS) - 1;
+  uint32_t slot = pk_slot_in(id);
   bool live =
       slot < kernel->slots && kernel->entities[slot].used && pk_agent_id(kernel, slot) == id;
   return live ? slot : PK_NONE;

@@ -175,7 +175,7 @@ static inline pk_id pk_agent_id(const pk_kernel *kernel, uint32_t slot) {
 
 // Null if the id is stale.
 static inline const pk_body *pk_body_of(const pk_kernel *kernel, pk_id id) {
-  uint32_t slot = (uint32_t)(id & PK_MAX_AGENTS) - 1;
+  uint32_t slot = pk_slot_in(id);
   return slot < kernel->slots && kernel->bodies[slot].id == id ? &kernel->bodies[slot] : NULL;
 }
 

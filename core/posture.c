@@ -144,8 +144,7 @@ static void pose_range(void *context, uint32_t begin, uint32_t end) {
   pk_kernel *kernel = context;
   for (uint32_t slot = begin; slot < end; slot++) {
     const pk_gaze *gaze = &kernel->gazes[slot];
-    uint32_t watched =
-        slot + PK_AHEAD < end ? (gaze[PK_AHEAD].subject & PK_MAX_AGENTS) - 1 : PK_NONE;
+    uint32_t watched = slot + PK_AHEAD < end ? pk_slot_in(gaze[PK_AHEAD].subject) : PK_NONE;
     if (watched < kernel->slots) {
       pk_prefetch(&kernel->bodies[watched], sizeof(pk_body));
       pk_prefetch(&kernel->minds[slot + PK_AHEAD], sizeof(pk_mind));

@@ -7,9 +7,9 @@
 #include <sys/stat.h>
 
 #include "files.h"
+#include "utf8.h"
 
 #define MOST_BYTES 4096
-#define BOM "\xEF\xBB\xBF"
 
 // A pack may come from anyone, so it sets nothing that names a file.
 static const char *take_line(options *options, char *line) {
@@ -53,7 +53,7 @@ bool pack_flags_load(options *options) {
   if (!text) return refuse(path, 1, strerror(errno));
   const char *problem = strlen(text) == size ? NULL : "this must be text in UTF-8";
   int number = problem ? 1 : 0;
-  for (char *line = text + (strncmp(text, BOM, 3) == 0 ? 3 : 0), *next; line && !problem;
+  for (char *line = text + (strncmp(text, UTF8_MARK, 3) == 0 ? 3 : 0), *next; line && !problem;
        line = next) {
     next = strchr(line, '\n');
     if (next) *next++ = '\0';

@@ -6,16 +6,11 @@
 #include "core/ground.h"
 #include "core/orders.h"
 #include "detour_crowd.h"
+#include "race.h"
 
 #define SPEED 3.5f
 #define ACCELERATION 20.0f
 #define MARGIN 2.0f
-
-static void need(bool done, const char *failure) {
-  if (done) return;
-  fprintf(stderr, "the crowd cannot be run: %s\n", failure);
-  exit(1);
-}
 
 static vec2s random_pair(uint64_t seed) {
   return (vec2s){{(float)pk_unit(pk_mix(2 * seed)), (float)pk_unit(pk_mix(2 * seed + 1))}};

@@ -3,6 +3,8 @@
 #define RACE_H
 
 #include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 // One side of a race. `run` does a round of the work; `prepare`, if given, comes first, untimed.
 typedef struct {
@@ -21,6 +23,13 @@ timing race(racer ours, racer theirs, int rounds);
 double cpu_seconds(void);
 // Sorts the values. A `share` of 0.5 gives the median.
 double percentile(double *values, int count, double share);
+
+// Ends the program, saying why, if a contest cannot be run.
+static inline void need(bool done, const char *failure) {
+  if (done) return;
+  fprintf(stderr, "the contest cannot be run: %s\n", failure);
+  exit(1);
+}
 
 // A row of the report: both times for one of a round's `items`, and the speedup aimed at.
 void report_race(const char *work, const char *peer, const char *item, double items, timing timing,

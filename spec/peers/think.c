@@ -34,12 +34,6 @@ static const char tree_changed[] = "local agents = ai.agents()\n"
                                    "agents[1].health, agents[3].memory.ammo = 10, 0\n"
                                    "agents[2]:inform(ai.spawn { npc = 'foe', at = { 1, 1 } })";
 
-static void need(bool done, const char *failure) {
-  if (done) return;
-  fprintf(stderr, "the thinks cannot be run: %s\n", failure);
-  exit(1);
-}
-
 static void on_slice(lua_State *state, lua_Debug *frame) { lua_getinfo(state, "S", frame); }
 
 static void think_by_hand(void *self) {
